@@ -1,0 +1,1 @@
+"""An independent toolchain for STUDIO HAZE's Topaz language."""

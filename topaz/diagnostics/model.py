@@ -1,0 +1,59 @@
+"""A diagnostic says what is wrong, where, and what to write instead."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from topaz.diagnostics.codes import Code
+from topaz.diagnostics.source import SourceFile
+
+
+class Edit(NamedTuple):
+    """Replaces `lo..hi` of the diagnostic's own source."""
+
+    lo: int
+    hi: int
+    text: str
+
+
+class Fix(NamedTuple):
+    """Edits that do not overlap and are certainly what the author meant."""
+
+    title: str
+    edits: tuple[Edit, ...]
+
+
+class Label(NamedTuple):
+    source: SourceFile
+    lo: int
+    hi: int
+    message: str
+
+
+class StackFrame(NamedTuple):
+    function: str
+    source: SourceFile
+    offset: int
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    code: Code
+    message: str
+    source: SourceFile
+    lo: int
+    hi: int
+    label: str = ""
+    secondary: tuple[Label, ...] = ()
+    notes: tuple[str, ...] = ()
+    help: str = ""
+    fixes: tuple[Fix, ...] = ()
+    section: str = ""
+    """A `topaz_spec` query that finds the rule, where there is a better one than the code."""
+    rule: str = ""
+    """The profile rule, for TPZ5801."""
+    stack: tuple[StackFrame, ...] = ()
+    """A fault's calls, innermost first."""
+
+    @property
+    def is_warning(self) -> bool:
+        return self.code.is_warning

@@ -1,0 +1,5 @@
+"""A host's authority over files."""
+
+
+class Files:
+    """The no-capability host."""
