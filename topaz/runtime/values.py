@@ -17,7 +17,9 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any as Value
+    from typing import Any, TypeAlias
+
+    Value: TypeAlias = Any
 else:
     Value = object  # importing `typing` would add a third to a worker's start-up
 

@@ -8,7 +8,8 @@ from topaz.syntax import tree
 def children(node: tree.Node) -> list[tree.Node]:
     """The direct children, in source order."""
     found: list[tree.Node] = []
-    for field in node.__match_args__[2:]:
+    fields: tuple[str, ...] = node.__match_args__
+    for field in fields[2:]:
         value = getattr(node, field)
         if isinstance(value, tree.Node):
             found.append(value)

@@ -1,0 +1,63 @@
+"""Text to diagnostics, and a clean unit to a runnable image. Every shell calls this, so all give the same answers."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from topaz.check import Facts, check
+from topaz.check.profiles import profile_findings
+from topaz.diagnostics import Code, Diagnostic, SourceFile, StackFrame
+from topaz.resolve import Loader, Unit, resolve
+from topaz.runtime.faults import FaultReport
+
+Engine = Literal["self", "reference"]
+
+# The parser bounds a tree's height; the passes over it spend a few Python frames, and no C stack, on each level.
+_RECURSION_LIMIT = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    unit: Unit
+    facts: Facts | None
+    """None if the checker did not run. They are complete only when there are no diagnostics."""
+    diagnostics: tuple[Diagnostic, ...]
+    warnings: tuple[Diagnostic, ...]
+
+    @property
+    def has_type_errors(self) -> bool:
+        return any(found.code.phase == "check" for found in self.diagnostics)
+
+    @property
+    def exports_main(self) -> bool:
+        return self.facts is not None and self.facts.main is not None
+
+
+def analyze(loader: Loader, profile: str | None = None, *, profile_despite_errors: bool = False) -> Analysis:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    unit = resolve(loader)
+    if unit.diagnostics:
+        return Analysis(unit, None, unit.diagnostics, ())
+    checked = check(unit)
+    diagnostics = checked.diagnostics
+    if profile and (profile_despite_errors or not diagnostics):
+        diagnostics += profile_findings(unit, checked.facts, profile)
+    return Analysis(unit, checked.facts, diagnostics, checked.warnings)
+
+
+def build(analysis: Analysis, engine: Engine = "self") -> bytes:
+    """The image that `topaz.launch.prepare` runs. The analysis must have no diagnostics."""
+    from topaz.codegen import compile_unit
+
+    assert analysis.facts is not None
+    return compile_unit(analysis.unit, analysis.facts)
+
+
+def fault_diagnostic(report: FaultReport, sources: Iterable[SourceFile]) -> Diagnostic:
+    by_name = {source.name: source for source in sources}
+    stack = tuple(StackFrame(function, by_name[file], offset) for function, file, offset in report.stack)
+    source = by_name[report.file]
+    return Diagnostic(Code(report.code), report.message, source, report.lo, report.hi, notes=report.notes, stack=stack)
