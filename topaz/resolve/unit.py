@@ -28,3 +28,7 @@ class Unit:
     @property
     def entry(self) -> Module:
         return self.modules[-1]
+
+
+def path_span(item: tree.Import) -> tuple[int, int]:
+    return item.path[0].lo, item.path[-1].hi
