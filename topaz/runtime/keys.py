@@ -1,0 +1,100 @@
+"""Map keys and Set elements: deep snapshots that Python's `dict` matches exactly as Topaz's `==` would.
+
+An int, string, `()`, `null`, Bytes or keyable library value is its own key, and so is a tuple value made only of those.
+Python takes `1`, `1.0` and `True` for one key and cannot hash a list, so those become tuples that start with a tag.
+"""
+
+from __future__ import annotations
+
+from topaz.runtime.faults import NOT_COMPARABLE, Fault
+from topaz.runtime.values import NONE, NOTHING, Null, Opaque, Value, describe_kind
+
+MAX_NODES = 100_000
+MAX_DEPTH = 128
+
+_OWN_KEYS = frozenset((int, str, type(None), Null, bytes))
+_BOOL = object()
+_FLOAT = object()
+_ARRAY = object()
+
+
+class Unmatchable:
+    """A key that holds a NaN. Each `freeze` makes a new one, which equals no other."""
+
+    __slots__ = ("key",)
+
+    def __init__(self, key: Value) -> None:
+        self.key = key
+
+
+def freeze(value: Value) -> Value:
+    kind = type(value)
+    if kind in _OWN_KEYS:
+        return value
+    if kind is tuple:
+        for part in value[1:]:
+            if type(part) not in _OWN_KEYS:
+                break
+        else:
+            return value
+    freezer = _Freezer()
+    key = freezer.freeze(value, 0)
+    return Unmatchable(key) if freezer.met_nan else key
+
+
+def thaw(key: Value) -> Value:
+    """The value that a key was made from. Its arrays are new."""
+    if type(key) is not tuple:
+        return thaw(key.key) if type(key) is Unmatchable else key
+    head = key[0]
+    if head is _BOOL or head is _FLOAT:
+        return key[1]
+    if head is _ARRAY:
+        return thaw_all(key[1:])
+    for part in key:
+        if type(part) is tuple:
+            return tuple(map(thaw, key))
+    return NONE if head is NOTHING else key
+
+
+def thaw_all(keys: Value) -> list[Value]:
+    """A new array of the values that these keys were made from."""
+    return list(keys) if _OWN_KEYS.issuperset(map(type, keys)) else list(map(thaw, keys))
+
+
+def freeze_all(values: list[Value]) -> list[Value]:
+    """May be `values` itself."""
+    return values if _OWN_KEYS.issuperset(map(type, values)) else list(map(freeze, values))
+
+
+class _Freezer:
+    __slots__ = ("budget", "met_nan")
+
+    def __init__(self) -> None:
+        self.budget = MAX_NODES - 1
+        self.met_nan = False
+
+    def freeze(self, value: Value, depth: int) -> Value:
+        kind = type(value)
+        if kind is tuple:
+            return value if len(value) == 1 else (value[0], *self.parts(value[1:], depth + 1))
+        if kind is list:
+            return (_ARRAY, *self.parts(value, depth + 1))
+        if kind is bool:
+            return (_BOOL, value)
+        if kind is float:
+            self.met_nan |= value != value
+            return (_FLOAT, value)
+        if kind in _OWN_KEYS or (isinstance(value, Opaque) and value.keyable):
+            return value
+        raise Fault(NOT_COMPARABLE, f"a `{describe_kind(value)}` value cannot be part of a Map key or Set element")
+
+    def parts(self, parts: Value, depth: int) -> Value:
+        self.budget -= len(parts)
+        if self.budget < 0:
+            raise Fault(NOT_COMPARABLE, f"a Map key or Set element may hold at most {MAX_NODES} values")
+        if parts and depth > MAX_DEPTH:
+            raise Fault(NOT_COMPARABLE, f"a Map key or Set element may be nested at most {MAX_DEPTH} deep")
+        if _OWN_KEYS.issuperset(map(type, parts)):
+            return parts
+        return [self.freeze(part, depth) for part in parts]

@@ -1,0 +1,82 @@
+"""`Set` and its members.
+
+Two sets can hold the very same `Unmatchable`, which Python would match by identity, so set algebra tests for one.
+"""
+
+from __future__ import annotations
+
+from topaz.runtime.keys import Unmatchable, freeze, freeze_all, thaw_all
+from topaz.runtime.library.declare import Table
+from topaz.runtime.values import OrderedSet, Value
+
+SET = Table("Set", "T")
+
+
+def _set_of_keys(keys: Value) -> OrderedSet:
+    return OrderedSet(dict.fromkeys(keys))
+
+
+@SET.function("of<T>(...items: T) -> Set<T>")
+def of(items: list[Value]) -> OrderedSet:
+    """A set of the arguments, keeping the first of equal ones. An empty set is `Set.of<int>()`."""
+    return _set_of_keys(freeze_all(items))
+
+
+@SET.property("length: int")
+def length(elements: OrderedSet) -> int:
+    """The number of elements."""
+    return len(elements)
+
+
+@SET.method("isEmpty() -> bool")
+def is_empty(elements: OrderedSet) -> bool:
+    """Whether there are no elements."""
+    return not elements
+
+
+@SET.method("contains(x: T) -> bool")
+def contains(elements: OrderedSet, x: Value) -> bool:
+    """The same as `x in s`."""
+    return freeze(x) in elements
+
+
+@SET.method("toArray() -> Array<T>")
+def to_array(elements: OrderedSet) -> list[Value]:
+    """A new array of the elements, in the order they were added."""
+    return thaw_all(elements)
+
+
+@SET.method("union(other: Set<T>) -> Set<T>")
+def union(elements: OrderedSet, other: OrderedSet) -> OrderedSet:
+    """A new set: these elements, then those of `other` that are not among them."""
+    return _set_of_keys([*elements, *[Unmatchable(key.key) if type(key) is Unmatchable else key for key in other]])
+
+
+@SET.method("intersection(other: Set<T>) -> Set<T>")
+def intersection(elements: OrderedSet, other: OrderedSet) -> OrderedSet:
+    """A new set of the elements that are also in `other`, in this set's order."""
+    return _set_of_keys([key for key in elements if key in other and type(key) is not Unmatchable])
+
+
+@SET.method("difference(other: Set<T>) -> Set<T>")
+def difference(elements: OrderedSet, other: OrderedSet) -> OrderedSet:
+    """A new set of the elements that are not in `other`, in this set's order."""
+    return _set_of_keys([key for key in elements if key not in other or type(key) is Unmatchable])
+
+
+@SET.method("add(x: T) -> ()", mutates=True)
+def add(elements: OrderedSet, x: Value) -> None:
+    """Adds a copy of `x` unless it is present. It returns `()`, not whether it was new."""
+    elements[freeze(x)] = None
+
+
+@SET.method("remove(x: T) -> bool", mutates=True)
+def remove(elements: OrderedSet, x: Value) -> bool:
+    """Removes `x` and tells whether it was present."""
+    return elements.pop(freeze(x), False) is None
+
+
+@SET.method("clear() -> ()", mutates=True)
+def clear(elements: OrderedSet) -> None:
+    """Removes every element."""
+    elements.clear()
