@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from topaz.diagnostics import Code, SourceFile
+from topaz.diagnostics import Code, Diagnostic, SourceFile
 from topaz.diagnostics.spelling import nearest
 
 EXTENSION = ".tpz"
@@ -20,12 +20,19 @@ class LoadError(Exception):
         self.message = message
         self.help = help
 
+    def at(self, source: SourceFile, lo: int, hi: int) -> Diagnostic:
+        return Diagnostic(self.code, self.message, source, lo, hi, help=self.help)
+
 
 class Loader:
-    """`entry_name` is the entry's file name in diagnostics. Both methods raise `LoadError`."""
+    """`entry_name` is the entry's file name in diagnostics. Both reading methods raise `LoadError`."""
 
     entry_name: str
     entry_identity: str
+
+    def qualify(self, path: Segments, importer: str) -> Segments:
+        """The identity that an import path has when the module `importer` writes it."""
+        return path
 
     def read_entry(self) -> SourceFile:
         raise NotImplementedError

@@ -16,7 +16,7 @@ def load_modules(loader: Loader) -> tuple[dict[str, Module], list[Diagnostic]]:
     try:
         entry = loader.read_entry()
     except LoadError as error:
-        return {}, [Diagnostic(error.code, error.message, SourceFile(loader.entry_name, ""), 0, 0, help=error.help)]
+        return {}, [error.at(SourceFile(loader.entry_name, ""), 0, 0)]
     loading = _Loading(loader, entry)
     while loading.pending:
         loading.add(*loading.pending.popleft())
@@ -43,7 +43,7 @@ class _Loading:
         first_imports: dict[Segments, tree.Import] = {}
         for item in module.program.items:
             if isinstance(item, tree.Import) and source.line_number(item.lo) not in broken_lines:
-                path = tuple(segment.text for segment in item.path)
+                path = self.loader.qualify(tuple(segment.text for segment in item.path), identity)
                 problem = self._follow(module, item, path, first_imports.setdefault(path, item))
                 if problem:
                     self.diagnostics.append(problem)
@@ -65,8 +65,7 @@ class _Loading:
                 try:
                     source = self.loader.read_module(path)
                 except LoadError as error:
-                    problem = Diagnostic(error.code, error.message, module.source, *path_span(item), help=error.help)
-                    return with_library_advice(problem, item, path)
+                    return with_library_advice(error.at(module.source, *path_span(item)), item, path)
             self.found.add(identity)
             self.pending.append((identity, source))
         module.imports[item] = identity

@@ -1,0 +1,11 @@
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import Shell  # noqa: E402
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """An empty folder in which to write files and run the real `topaz` command."""
+    return Shell(tmp_path)

@@ -1,0 +1,118 @@
+"""What tests share: checking and running a program in this process, and the real command in a folder."""
+
+import os
+import subprocess
+import sys
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+CASES = REPOSITORY / "tests" / "cases"
+
+ENGINES = ["self"]
+
+TOPAZ = [sys.executable, "-m", "topaz"]
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(REPOSITORY), "TOPAZ_TRACEBACK": "1"}
+
+
+def load_cases():
+    """Every case, by `file/name`."""
+    cases = {}
+    for path in sorted(CASES.glob("*.toml")):
+        for case in tomllib.loads(path.read_text(encoding="utf-8"))["case"]:
+            name = f"{path.stem}/{case['name']}"
+            assert name not in cases, f"two cases are named {name}"
+            cases[name] = case
+    return cases
+
+
+def analyze(program, profile=None):
+    """`program` is the entry's text, or texts by path with the entry as `main.tpz`."""
+    from topaz import pipeline
+    from topaz.resolve import MemoryLoader
+
+    return pipeline.analyze(MemoryLoader({"main.tpz": program} if isinstance(program, str) else program), profile)
+
+
+def rendered(diagnostics):
+    from topaz.diagnostics.terminal import render
+
+    return "".join(map(render, diagnostics))
+
+
+@dataclass
+class Run:
+    stdout: list
+    deferred_errors: list
+    outcome: object
+    fault: object
+    """The fault as a diagnostic, or None."""
+
+    @property
+    def value(self):
+        from topaz.runtime.render import render
+
+        return render(self.outcome.value)
+
+
+def run(program, engine="self", *, input="", args=(), files=None):
+    """Runs a program that must pass the checker. It has no file access unless `files` gives it some."""
+    from topaz.launch import prepare
+
+    from topaz import pipeline
+    from topaz.runtime.host import Host
+
+    analysis = analyze(program)
+    assert not analysis.diagnostics, rendered(analysis.diagnostics)
+    stdout, deferred_errors = [], []
+
+    class RecordingHost(Host):
+        print = staticmethod(stdout.append)
+        deferred_error = staticmethod(deferred_errors.append)
+
+        def input(self):
+            return input
+
+    outcome = prepare(pipeline.build(analysis, engine))(RecordingHost(list(args), files))
+    sources = [module.source for module in analysis.unit.modules]
+    return Run(stdout, deferred_errors, outcome, outcome.fault and pipeline.fault_diagnostic(outcome.fault, sources))
+
+
+def write_files(folder, files):
+    """Texts are written as they are, with no change to their line ends."""
+    for name, content in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+@dataclass
+class Finished:
+    status: int
+    stdout: str
+    stderr: str
+
+
+class Shell:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, files):
+        write_files(self.folder, files)
+
+    def read(self, name):
+        return (self.folder / name).read_bytes().decode()
+
+    def topaz(self, *words, input="", cwd=".", env=None):
+        done = subprocess.run(
+            [*TOPAZ, *map(str, words)],
+            cwd=self.folder / cwd,
+            input=input if isinstance(input, bytes) else input.encode(),
+            env=ENVIRONMENT | (env or {}),
+            capture_output=True,
+            timeout=120,
+        )
+        stderr = done.stderr.decode()
+        assert "Traceback" not in stderr, stderr
+        return Finished(done.returncode, done.stdout.decode(), stderr)

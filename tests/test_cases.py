@@ -1,0 +1,95 @@
+"""Runs every case in `cases/`, whose README gives the format."""
+
+import pytest
+from support import ENGINES, analyze, load_cases, rendered, run, write_files
+
+from topaz.fixing import apply_edits
+from topaz.runtime.console import exit_status
+from topaz.runtime.disk import DiskFiles
+
+CHECK_KEYS = {"error", "errors", "clean", "warning"}
+RUN_KEYS = {"stdout", "value", "exit", "fault", "deferred_errors"}
+OTHER_KEYS = {"name", "source", "files", "input", "args", "profile", "line", "rule", "hint", "fixable"}
+
+ADVICE_LIMIT = 600  # characters; advice that lists everything teaches nothing
+FIX_ROUNDS = 6
+
+CASES = load_cases()
+CHECKED = [name for name, case in CASES.items() if case.keys() & CHECK_KEYS]
+RUN = [name for name, case in CASES.items() if case.keys() & RUN_KEYS and not case.keys() & {"error", "errors"}]
+
+
+def program_of(case):
+    return case.get("files") or {"main.tpz": case["source"]}
+
+
+def test_every_case_is_well_formed():
+    assert {name for name, case in CASES.items() if case.keys() - CHECK_KEYS - RUN_KEYS - OTHER_KEYS} == set()
+    assert {name for name, case in CASES.items() if ("source" in case) == ("files" in case)} == set()
+    assert CASES.keys() - {*CHECKED, *RUN} == set()
+
+
+@pytest.mark.parametrize("name", CHECKED)
+def test_check(name):
+    case = CASES[name]
+    analysis = analyze(program_of(case), case.get("profile"))
+    errors, shown = analysis.diagnostics, rendered([*analysis.diagnostics, *analysis.warnings])
+    if "errors" in case:
+        assert [error.code.value for error in errors] == case["errors"], shown
+    if "error" in case:
+        assert any(is_expected(case, error) for error in errors), shown
+    if not case.keys() & {"error", "errors"}:
+        assert not errors, shown
+    if "warning" in case:
+        assert bool(analysis.warnings) == case["warning"], shown
+    if "hint" in case:
+        expect_hint(case["hint"], (errors or analysis.warnings)[0])
+    if case.get("fixable"):
+        expect_fixable(program_of(case))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("name", RUN)
+def test_run(name, engine, request):
+    case = CASES[name]
+    files = None
+    if "files" in case:
+        folder = request.getfixturevalue("tmp_path")
+        write_files(folder, case["files"])
+        request.getfixturevalue("monkeypatch").chdir(folder)
+        files = DiskFiles()
+    result = run(program_of(case), engine, input=case.get("input", ""), args=case.get("args", ()), files=files)
+    fault = result.fault
+    assert (fault and fault.code.value) == case.get("fault"), rendered([fault] if fault else [])
+    if fault and "line" in case:
+        assert fault.source.line_number(fault.lo) == case["line"]
+    for key in ("stdout", "value", "deferred_errors"):
+        if key in case:
+            assert getattr(result, key) == case[key]
+    if "files" in case or "exit" in case:
+        assert (1 if fault else exit_status(result.outcome)) == case.get("exit", 1 if fault else 0)
+
+
+def is_expected(case, error):
+    details = {"line": error.source.line_number(error.lo), "rule": error.rule}
+    return case["error"] in (error.code, "any") and all(case.get(key, got) == got for key, got in details.items())
+
+
+def expect_hint(hints, diagnostic):
+    told = f"{diagnostic.message}\n{diagnostic.help}"
+    assert len(told) <= ADVICE_LIMIT, told
+    for fix in diagnostic.fixes:
+        told += "\n".join(["", fix.title, *(edit.text for edit in fix.edits)])
+    assert any(hint in told for hint in hints), f"none of {hints} in {told!r}"
+
+
+def expect_fixable(files):
+    for _ in range(FIX_ROUNDS):
+        analysis = analyze(files)
+        found = analysis.diagnostics or analysis.warnings
+        if not found:
+            return
+        first = found[0]
+        assert first.fixes, f"no fix for\n{rendered([first])}"
+        files = files | {first.source.name: apply_edits(first.source.text, first.fixes[0].edits)}
+    pytest.fail(f"the fixes do not converge: {files}")

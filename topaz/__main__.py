@@ -1,0 +1,5 @@
+import sys
+
+from topaz.cli import main
+
+sys.exit(main())

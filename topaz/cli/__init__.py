@@ -1,0 +1,67 @@
+"""The `topaz` command. However a command ends, the user gets at most one line about it, never a traceback."""
+
+import io
+import os
+import sys
+
+# What a shell reports for a process that the signal ended.
+_INTERRUPTED = 128 + 2
+_PIPE_CLOSED = 128 + 13
+
+
+def main(argv: list[str] | None = None) -> int:
+    try:
+        _settle_streams()
+        status = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        status = _PIPE_CLOSED
+    except OSError as error:
+        status = 1
+        sys.stderr.write(f"topaz: cannot write the output: {error.strerror}\n")
+    _abandon_streams()
+    return status
+
+
+def _run(words: list[str]) -> int:
+    from topaz.cli.commands import dispatch
+    from topaz.cli.output import ToolError, tell
+    from topaz.packages import PackageError
+
+    try:
+        return dispatch(words)
+    except (ToolError, PackageError) as error:
+        tell(str(error))
+    except MemoryError:
+        tell("out of memory")
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        tell(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
+    except Exception as error:
+        if os.environ.get("TOPAZ_TRACEBACK"):
+            raise
+        tell(f"internal error: {error!r}. This is a bug in the toolchain; TOPAZ_TRACEBACK=1 shows where")
+    return 1
+
+
+def _settle_streams() -> None:
+    """Topaz text is UTF-8 with LF whatever the locale, and a closed stream counts as an empty one."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def _abandon_streams() -> None:
+    """Python flushes once more as it exits, and complains aloud if that fails."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except (OSError, KeyboardInterrupt):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,0 +1,77 @@
+"""Every flag, declared once, and the parser that a command builds from those it takes."""
+
+import argparse
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NoReturn
+
+from topaz.cli.output import ToolError
+from topaz.version import LANGUAGE_LINE
+
+_SWITCH = {"action": "store_true"}
+
+FLAGS: dict[str, dict[str, Any]] = {
+    "--root": {"metavar": "DIR", "help": "with a file, the module root; without one, the package's folder"},
+    "--locked": {**_SWITCH, "help": "first verify topaz.lock and the dependencies' content"},
+    "--format": {"choices": ("human", "json"), "default": "human", "help": "how to write diagnostics"},
+    "--profile": {"choices": ("agent-pack", "test-profile"), "help": "also reject the forms that a profile forbids"},
+    "--fix": {**_SWITCH, "help": "apply the fixes that errors offer, and rewrite the files"},
+    "--deny-warnings": {**_SWITCH, "help": "fail if there is a warning"},
+    "--compiler": {
+        "choices": ("self", "reference", "rust"),
+        "default": "self",
+        "help": "the engine; `rust` is another name for `reference`",
+    },
+    "--json": {**_SWITCH, "help": "answer with one line of JSON"},
+    "--target": {"metavar": "TARGET", "help": "the build target to write into the manifest"},
+    "--path": {"metavar": "DIR", "help": "the dependency's folder, relative to the package's"},
+    "--update": {**_SWITCH, "help": "first write the dependencies' present hashes into topaz.toml"},
+    "--verbose": {**_SWITCH, "help": "say more"},
+    # Scripts written for the original toolchain pass these. They change nothing here.
+    "--language-version": {"choices": (LANGUAGE_LINE,), "help": argparse.SUPPRESS},
+    "--out-dir": {"metavar": "DIR", "help": argparse.SUPPRESS},
+    "--types": {**_SWITCH, "help": argparse.SUPPRESS},
+    "--unchecked": {**_SWITCH, "help": argparse.SUPPRESS},
+}
+
+_SHORT_NAMES = {"--verbose": ("-v",)}
+_ALLOWED_EVERYWHERE = ("--root", "--verbose", "--out-dir", "--language-version")
+
+
+def takes_value(flag: str) -> bool:
+    return flag in FLAGS and "action" not in FLAGS[flag]
+
+
+class Parser(argparse.ArgumentParser):
+    """A mistake is a `ToolError`, so the exit status is 1. Flags and arguments may come in any order."""
+
+    def __init__(self, command: str, synopsis: str, description: str, flags: Sequence[str] = ()) -> None:
+        super().__init__(
+            prog=f"topaz {command}",
+            usage=f"topaz {command} {synopsis}",
+            description=description,
+            allow_abbrev=False,
+            # With a width of its own, argparse does not import `shutil` to ask the terminal.
+            formatter_class=partial(argparse.HelpFormatter, width=100, max_help_position=40),
+        )
+        for flag in dict.fromkeys([*flags, *_ALLOWED_EVERYWHERE]):
+            listed = {} if flag in flags else {"help": argparse.SUPPRESS}
+            self.add_argument(*_SHORT_NAMES.get(flag, ()), flag, **FLAGS[flag] | listed)
+
+    def parse(self, words: list[str], *, runs_program: bool = False) -> argparse.Namespace:
+        """The words after `--` become `program_arguments`."""
+        end = words.index("--") if "--" in words else len(words)
+        options, unknown = self.parse_known_intermixed_args(words[:end])
+        if unknown:
+            self.error(self._refusal(unknown[0], runs_program))
+        options.program_arguments = words[end + 1 :]
+        if options.program_arguments and not runs_program:
+            self.error(f"`{self.prog}` runs no program, so nothing may follow `--`")
+        return options
+
+    def error(self, message: str) -> NoReturn:
+        raise ToolError(f"{message}\n\nusage: {self.usage}\n`{self.prog} --help` lists the flags.")
+
+    def _refusal(self, word: str, runs_program: bool) -> str:
+        refusal = f"`{self.prog}` has no flag `{word}`" if word.startswith("-") else f"unexpected argument `{word}`"
+        return refusal + ("; arguments for the program go after `--`" if runs_program else "")

@@ -1,0 +1,105 @@
+"""Finds the command among the words, and imports only the module that serves it.
+
+To add a command, write a function that takes the remaining words and returns the exit status, and list it here.
+"""
+
+from importlib import import_module
+from itertools import takewhile
+
+from topaz.cli.arguments import takes_value
+from topaz.cli.output import ToolError
+
+# Each command's `module:function` under `topaz.cli`, and its line in the usage text.
+COMMANDS = {
+    "check": ("check:main", "report the mistakes in files, a folder or a package"),
+    "run": ("run:main", "check a program, then run it"),
+    "test": ("testing:main", "run test programs, with files kept in memory"),
+    "parse": ("syntax:parse", "check one file's syntax only"),
+    "dump-ast": ("syntax:dump_ast", "print one file's syntax tree"),
+    "bench": ("bench:main", "time the checking of a program"),
+    "explain": ("explain:main", "explain a diagnostic code"),
+    "docs": ("docs:main", "read or serve the language manual"),
+    "init": ("package:init", "start a package"),
+    "add": ("package:add", "add a path dependency to a package"),
+    "lock": ("package:lock", "write a package's topaz.lock"),
+    "mcp": ("mcp:main", "serve assistants over the Model Context Protocol"),
+    "compiler": ("about:compiler", "describe the installed engines"),
+    "version": ("about:version", "print the version"),
+}
+
+_NO_REGISTRY = "it has no registries; `topaz add NAME --path DIR` adds a local package"
+_NO_SERVICES = "it has no web or HTTP-service targets"
+_NO_LEGAL_TEXT = "it bundles no legal texts"
+
+# The original toolchain's commands that this one does not have, each with the reason or the way round.
+NOT_BUILT = {
+    "build": "`topaz run` runs a program from its sources",
+    "emit": "`topaz run` runs a program from its sources",
+    "fmt": "it has no formatter",
+    "lsp": "it has no language server",
+    "doc": "it generates no package documentation; `topaz docs` has the language manual",
+    "vendor": _NO_REGISTRY,
+    "fetch": _NO_REGISTRY,
+    "dev": _NO_SERVICES,
+    "storage": _NO_SERVICES,
+    "refactor": "`topaz check --fix` applies the fixes that diagnostics offer",
+    "migrate": "it reads only the current language line",
+    "lispex": "it has no Lispex",
+    "check-corpus": "`topaz check FOLDER` checks every file in a folder",
+    "license": _NO_LEGAL_TEXT,
+    "notice": _NO_LEGAL_TEXT,
+}
+
+
+def dispatch(words: list[str]) -> int:
+    name, rest = _split_command(words)
+    if name == "help" and rest and not rest[0].startswith("-"):
+        name, rest = rest[0], [*rest[1:], "--help"]
+    if name == "help":
+        print(usage())
+        return 0
+    if name in COMMANDS:
+        module, function = COMMANDS[name][0].split(":")
+        status: int = getattr(import_module(f"topaz.cli.{module}"), function)(rest)
+        return status
+    if name in NOT_BUILT:
+        raise ToolError(f"`{name}` is not part of this toolchain: {NOT_BUILT[name]}")
+    raise ToolError(f"{_unknown(name)}\n\n{usage()}")
+
+
+def usage() -> str:
+    return "\n".join(
+        [
+            "usage: topaz <command> [arguments] [flags] [-- program arguments]",
+            "",
+            "commands:",
+            *(f"  {name:10}{summary}" for name, (_, summary) in COMMANDS.items()),
+            "",
+            "`topaz <command> --help` lists a command's arguments and flags.",
+        ]
+    )
+
+
+def _split_command(words: list[str]) -> tuple[str, list[str]]:
+    own = list(takewhile(lambda word: word != "--", words))
+    if "--version" in own or "-V" in own:
+        return "version", [word for word in own if word in ("--verbose", "-v")]
+    place = 0
+    while place < len(own) and own[place].startswith("-"):
+        place += 2 if takes_value(own[place]) else 1
+    if place >= len(own):
+        if words and not {"--help", "-h"} & set(own):
+            raise ToolError(f"a command is missing\n\n{usage()}")
+        return "help", []
+    # Flags from before the command go after its subcommand, if it has one, and stay ahead of the later flags.
+    leading = list(takewhile(lambda word: not word.startswith("-"), own[place + 1 :]))
+    return own[place], [*leading, *own[:place], *words[place + 1 + len(leading) :]]
+
+
+def _unknown(name: str) -> str:
+    from topaz.diagnostics.spelling import nearest
+
+    if name.endswith(".tpz"):
+        return f"`{name}` is not a command; did you mean `topaz run {name}`?"
+    near = nearest(name, COMMANDS)
+    return f"unknown command `{name}`" + (f"; did you mean `{near}`?" if near else "")

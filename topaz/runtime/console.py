@@ -1,0 +1,68 @@
+"""The host of a program that is run from a shell, and the exit status that its outcome means."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from topaz.runtime.files import Files
+from topaz.runtime.host import Host, Outcome
+from topaz.runtime.values import OK
+
+_HIGHEST_STATUS = 255
+
+
+class ConsoleHost(Host):
+    """Standard streams and the real clock. `words` are the arguments as Python has them in `sys.argv`."""
+
+    def __init__(self, words: list[str], files: Files) -> None:
+        super().__init__([os.fsencode(word).decode(errors="replace") for word in words], files)
+        self._write = sys.stdout.write
+
+    def print(self, text: str) -> None:
+        self._write(text + "\n")
+
+    def input(self) -> str:
+        return standard_input()
+
+    def deferred_error(self, text: str) -> None:
+        _write_error(f"deferred action error: {text}")
+
+    def clock_millis(self) -> float:
+        return time.monotonic() * 1000
+
+
+_input_text: str | None = None
+
+
+def standard_input() -> str:
+    """Read whole, once. It is empty on a terminal, and if it cannot be read or is not UTF-8."""
+    global _input_text
+    if _input_text is None:
+        sys.stdout.flush()
+        try:
+            _input_text = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode()
+        except (OSError, UnicodeDecodeError):
+            _input_text = ""
+    return _input_text
+
+
+def exit_status(outcome: Outcome) -> int:
+    """The status of a run that ended without a fault. Says on standard error why `main` failed, if it did."""
+    if not outcome.called_main:
+        return 0
+    shape, payload = outcome.value
+    if shape is not OK:
+        _write_error(payload)
+        return 1
+    if not 0 <= payload <= _HIGHEST_STATUS:
+        _write_error(f"topaz: `main` returned Ok({payload}), but an exit status must be in 0..{_HIGHEST_STATUS}")
+        return 1
+    status: int = payload
+    return status
+
+
+def _write_error(line: str) -> None:
+    sys.stdout.flush()
+    sys.stderr.write(line + "\n")
