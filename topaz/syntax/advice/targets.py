@@ -1,0 +1,31 @@
+"""Advice on an assignment to something that is not a place."""
+
+from topaz.diagnostics import Edit, Fix
+from topaz.syntax import tree
+from topaz.syntax.tokens import Token
+
+
+def advise_on_target(text: str, target: tree.Expr, operator: Token, value: tree.Expr) -> tuple[str, Fix | None]:
+    match target:
+        case tree.Lambda():
+            while isinstance(target.body, tree.Lambda):
+                target = target.body
+            edits = (Edit(target.body.lo, target.body.lo, "{ "), Edit(value.hi, value.hi, " }"))
+            return "an assignment in a lambda needs braces: `x => { total += x }`", Fix("add braces", edits)
+        case tree.Placeholder() if operator.kind == "=":
+            return "to discard a value, write `let _ = ...`", Fix("add `let`", (Edit(target.lo, target.lo, "let "),))
+        case tree.Paren(inner=tree.Name() | tree.Index() as inner):
+            edit = Edit(target.lo, target.hi, text[inner.lo : inner.hi])
+            return "leave out the parentheses", Fix("remove the parentheses", (edit,))
+        case tree.ArrayLiteral() | tree.RecordLiteral() | tree.Block():
+            return (
+                "assign one name at a time; to swap, `let held = a`, `a = b`, `b = held`; `let` can destructure",
+                None,
+            )
+        case tree.Member(optional=True):
+            return "unwrap first, with `if let Some(v) = ...`, then assign a changed copy", None
+        case tree.Call(callee=tree.Member(name=tree.Ident(text="get" | "getOr"))):
+            return "to store into a map, call `m.insert(key, value)`; for an array, write `xs[i] = value`", None
+        case tree.Call():
+            return "a call gives a value, not a place; a function is declared with `function f(x: int) { ... }`", None
+    return "to compare, write `==`; to declare a name, `let name = ...`", None

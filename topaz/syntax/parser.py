@@ -1,0 +1,42 @@
+"""The way from text to tree: lex, lay out, retag, parse. Advice is loaded only for a text that needs it."""
+
+from typing import NamedTuple
+
+from topaz.diagnostics import Diagnostic, SourceFile
+from topaz.syntax import tree
+from topaz.syntax.driver import drive
+from topaz.syntax.layout import lay_out
+from topaz.syntax.lexer import lex
+from topaz.syntax.limits import Refusal, check_height
+from topaz.syntax.reductions import Reductions
+from topaz.syntax.retag import retag
+
+
+class Parsed(NamedTuple):
+    """Where there are diagnostics, the program holds the statements that did parse."""
+
+    program: tree.Program
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def parse(source: SourceFile) -> Parsed:
+    """Mistakes come back as diagnostics: the lexer's, then layout's, then the parser's, each in source order."""
+    program, diagnostics = _parse_once(source)
+    return Parsed(program, tuple(sorted(diagnostics, key=lambda found: (found.code[3], found.lo))))
+
+
+def _parse_once(source: SourceFile) -> tuple[tree.Program, list[Diagnostic]]:
+    raw, _, diagnostics = lex(source)
+    reductions = Reductions(source)
+    try:
+        tokens, misplaced = lay_out(source, raw)
+        tokens = retag(source.text, tokens)
+        program, recovery = drive(tokens, reductions)
+        check_height(source, program)
+    except Refusal as refusal:
+        return tree.Program(0, len(source.text), []), [*diagnostics, *refusal.diagnostics]
+    if recovery or misplaced:
+        from topaz.syntax.advice.explain import explain
+
+        diagnostics += explain(source, tokens, recovery, misplaced, diagnostics)
+    return program, diagnostics + reductions.diagnostics
