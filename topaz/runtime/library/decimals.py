@@ -1,0 +1,153 @@
+"""`Decimal` and `RoundingMode`, on Python's `decimal` with its precision lifted."""
+
+from __future__ import annotations
+
+import decimal
+
+from topaz.runtime.faults import TYPE_MISMATCH, Fault
+from topaz.runtime.library.declare import Table
+from topaz.runtime.library.keyed import Keyed
+from topaz.runtime.library.long_digits import EXACT
+from topaz.runtime.values import ERR, INT_MAX, INT_MIN, NONE, OK, SOME, Opaque, Value
+
+DECIMAL = Table("Decimal")
+ROUNDING_MODE = Table("RoundingMode")
+
+MAX_SCALE = 2**32 - 1
+MAX_QUOTIENT_DIGITS = 10_000_000
+"""A scale alone can ask for gigabytes of `1 / 3`."""
+
+_WORTH_PADDING = 64
+
+
+class Decimal(Keyed):
+    """Python's `+`, `-`, `*` and comparisons on two of these are Topaz's.
+
+    `key` may have trailing zeros or be a negative zero. Neither affects comparing, so they go only when it is read.
+    """
+
+    __slots__ = ()
+    type_name = "Decimal"
+
+    def __add__(self, other: Decimal) -> Decimal:
+        return Decimal(EXACT.add(self.key, other.key))
+
+    def __sub__(self, other: Decimal) -> Decimal:
+        return Decimal(EXACT.subtract(self.key, other.key))
+
+    def __mul__(self, other: Decimal) -> Decimal:
+        try:
+            # Trailing zeros would pile up from one product to the next.
+            return Decimal(EXACT.normalize(EXACT.multiply(self.key, other.key)))
+        except decimal.DecimalException:
+            raise Fault(TYPE_MISMATCH, f"a Decimal cannot have more than {decimal.MAX_EMAX} digits") from None
+
+    def __neg__(self) -> Decimal:
+        return Decimal(self.key.copy_negate())
+
+    def __pos__(self) -> Decimal:
+        return self
+
+    def text(self) -> str:
+        return format(EXACT.normalize(self.key), "f") if self.key else "0"
+
+
+class RoundingMode(Opaque):
+    """There is one instance of each."""
+
+    __slots__ = ("name", "rounding")
+    type_name = "RoundingMode"
+    comparable = True
+
+    def __init__(self, name: str, rounding: str) -> None:
+        self.name = name
+        self.rounding = rounding
+
+    def render(self) -> str:
+        return f"RoundingMode.{self.name}"
+
+
+def _declare_mode(name: str, rounding: str, doc: str) -> RoundingMode:
+    mode = RoundingMode(name, rounding)
+
+    def constant() -> RoundingMode:
+        return mode
+
+    constant.__doc__ = doc
+    ROUNDING_MODE.constant(f"{name}: RoundingMode")(constant)
+    return mode
+
+
+_declare_mode("Down", decimal.ROUND_FLOOR, "Toward minus infinity, not toward zero: -2.1 gives -3.")
+_declare_mode("Up", decimal.ROUND_CEILING, "Toward plus infinity: 2.1 gives 3, and -2.5 gives -2.")
+_declare_mode("TowardZero", decimal.ROUND_DOWN, "Drops the extra digits: -2.5 gives -2.")
+_declare_mode("AwayFromZero", decimal.ROUND_UP, "Away from zero: -2.1 gives -3.")
+_declare_mode("HalfUp", decimal.ROUND_HALF_UP, "To the nearest; a tie goes away from zero: 2.5 gives 3.")
+HALF_EVEN = _declare_mode("HalfEven", decimal.ROUND_HALF_EVEN, "To the nearest; a tie goes to even: 2.5 gives 2.")
+
+
+def _require_scale(scale: int) -> None:
+    if not 0 <= scale <= MAX_SCALE:
+        raise Fault(TYPE_MISMATCH, f"the scale of a Decimal must be in 0..{MAX_SCALE}, found {scale}")
+
+
+@DECIMAL.function("fromInt(n: int) -> Decimal")
+def from_int(n: int) -> Decimal:
+    """An int as a Decimal. `+`, `-`, `*` and the comparisons need a Decimal on both sides, and are exact."""
+    return Decimal(decimal.Decimal(n))
+
+
+@DECIMAL.function("parse(text: string) -> Option<Decimal>")
+def parse(text: str) -> Value:
+    """Reads a number such as `12`, `-4.50` or `.5`. `None` for `5.`, an exponent or white space around it."""
+    unsigned = text[1:] if text.startswith(("+", "-")) else text
+    if not text.isascii() or not unsigned.replace(".", "", 1).isdigit() or text.endswith("."):
+        return NONE
+    return (SOME, Decimal(decimal.Decimal(text)))
+
+
+@DECIMAL.method("toString() -> string")
+def to_string(x: Decimal) -> str:
+    """The digits, never with an exponent or trailing fractional zeros: `4.50` is `4.5`."""
+    return x.text()
+
+
+@DECIMAL.method("scale() -> int")
+def scale_of(x: Decimal) -> int:
+    """The number of fractional digits, without trailing zeros."""
+    return max(-int(EXACT.normalize(x.key).as_tuple().exponent), 0)
+
+
+@DECIMAL.method("toInt() -> Option<int>")
+def to_int(x: Decimal) -> Value:
+    """The same number as an int. `None` if it has a fraction or needs more than 64 bits: it never truncates."""
+    return (SOME, int(x.key)) if INT_MIN <= x.key <= INT_MAX and x.key == int(x.key) else NONE
+
+
+@DECIMAL.method("round(scale: int, mode: RoundingMode = RoundingMode.HalfEven) -> Decimal")
+def round_to(x: Decimal, scale: int, mode: RoundingMode = HALF_EVEN) -> Decimal:
+    """Rounded to at most `scale` fractional digits. It never pads with zeros. A negative scale is fault TPZ5001."""
+    _require_scale(scale)
+    if scale > _WORTH_PADDING and scale >= scale_of(x):
+        return x
+    return Decimal(x.key.quantize(EXACT.scaleb(1, -scale), mode.rounding, EXACT))
+
+
+@DECIMAL.method(
+    "div(other: Decimal, scale: int, mode: RoundingMode = RoundingMode.HalfEven) -> Result<Decimal, string>"
+)
+def div(x: Decimal, other: Decimal, scale: int, mode: RoundingMode = HALF_EVEN) -> Value:
+    """The exact quotient, rounded once to `scale` fractional digits. `Err` for a zero divisor.
+    A result of more than ten million digits is fault TPZ5001."""
+    _require_scale(scale)
+    if not other.key:
+        return (ERR, "Decimal.div: division by zero")
+    digits = max(x.key.adjusted() - other.key.adjusted() + 1 + scale, 0)
+    context = EXACT.copy()
+    context.clear_flags()
+    # With a digit to spare, ROUND_05UP leaves the second rounding the result that the exact quotient would have had.
+    context.prec, context.rounding = min(digits, MAX_QUOTIENT_DIGITS) + 1, decimal.ROUND_05UP
+    quotient = context.divide(x.key, other.key)
+    if digits > MAX_QUOTIENT_DIGITS and context.flags[decimal.Inexact]:
+        raise Fault(TYPE_MISMATCH, f"the quotient would have more than {MAX_QUOTIENT_DIGITS} digits; use a lower scale")
+    return (OK, round_to(Decimal(quotient), scale, mode))
