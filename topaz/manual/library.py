@@ -1,0 +1,52 @@
+"""The library's declarations as Markdown."""
+
+from collections.abc import Iterator
+
+from topaz.runtime.library import TABLE_NAMES, table
+from topaz.runtime.library.declare import Member, Table
+
+
+def all_members() -> Iterator[Member]:
+    for name in TABLE_NAMES:
+        if found := table(name):
+            yield from found.statics.values()
+            yield from found.members.values()
+
+
+def listing(table_name: str) -> str:
+    found = table(table_name)
+    if found is None:
+        return ""
+    parts = ["\n".join(f"- {_describe(member)}" for member in found.statics.values())]
+    if found.members:
+        parts.append(f"On a value of type `{_type_text(found)}`:")
+        parts.append("\n".join(f"- {_describe(member)}" for member in found.members.values()))
+    return "\n\n".join(filter(None, parts))
+
+
+def entry(member: Member) -> str:
+    kind = {"function": "Function", "constant": "Constant"}.get(member.role)
+    kind = kind or f"{member.role.capitalize()} of `{_type_text(member.table)}`"
+    return f"### {member.qualified_name}\n\n{kind}: {_describe(member)}"
+
+
+def usage(member: Member) -> str:
+    """A regular expression for a use of the member in source text."""
+    if member.role in ("method", "property"):
+        return rf"[a-z0-9)\]\"?]\.{member.name}\b"
+    return rf"(?<![.\w]){member.qualified_name}\b" + (r"[(<]" if member.role == "function" else "")
+
+
+def module_listing() -> str:
+    return ""
+
+
+def _describe(member: Member) -> str:
+    on_value = member.role in ("method", "property")
+    head = "." if on_value else member.qualified_name.removesuffix(member.name)
+    mutation = " Needs `let mut`." if member.mutates else ""
+    return f"`{head}{member.text}` {member.doc}{mutation}"
+
+
+def _type_text(found: Table) -> str:
+    return f"{found.name}<{', '.join(found.type_parameters)}>" if found.type_parameters else found.name
