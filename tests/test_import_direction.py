@@ -12,19 +12,19 @@ LAYERS = [
     {"runtime", "diagnostics", "identity"},
     {"syntax", "fixing"},
     {"resolve"},
-    {"check", "packages"},
+    {"checker", "packages"},
     {"codegen", "evaluator"},  # one row, so that neither engine can borrow from the other
     {"launch"},
     {"pipeline"},
     {"sandbox", "manual"},
-    {"server"},
+    {"server", "api"},
     {"cli"},
     {"__init__", "__main__"},
 ]
 LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 
 # Their texts come from a loader, and what they find goes back as values.
-PURE_PARTS = {"diagnostics", "resolve", "check", "codegen", "evaluator", "pipeline", "fixing"}
+PURE_PARTS = {"diagnostics", "resolve", "checker", "codegen", "evaluator", "pipeline", "fixing"}
 INPUT_OUTPUT_MODULES = {"os", "io", "pathlib", "shutil", "socket", "subprocess", "tempfile"}
 
 
@@ -47,8 +47,9 @@ PARTS = sorted({path.relative_to(REPOSITORY).parts[1].removesuffix(".py") for pa
 @pytest.mark.parametrize("part", PARTS)
 def test_a_part_imports_only_from_lower_layers(part):
     assert part in LEVELS, f"give `{part}` a row in LAYERS"
+    lower = {other for other, level in LEVELS.items() if level < LEVELS[part]}
     own = [(file, module, module.split(".")[1]) for file, module in imports_of(part) if module.startswith("topaz.")]
-    assert [(file, module) for file, module, used in own if used != part and LEVELS[used] >= LEVELS[part]] == []
+    assert [(file, module) for file, module, used in own if used != part and used not in lower] == []
 
 
 def test_the_runtime_needs_only_python():

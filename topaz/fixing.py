@@ -13,7 +13,7 @@ MAX_ROUNDS = 32
 def fix_source(text: str, diagnose: Callable[[str], Sequence[Diagnostic]]) -> tuple[str, int]:
     """The fixed text and the number of fixes applied. Warnings, and errors in other files, are left alone."""
     applied = 0
-    texts_seen = set()
+    texts_seen: set[str] = set()
     errors_seen = set()
     last_progress = (text, applied)
     while text not in texts_seen and len(texts_seen) < MAX_ROUNDS:

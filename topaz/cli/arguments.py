@@ -55,7 +55,7 @@ class Parser(argparse.ArgumentParser):
             formatter_class=partial(argparse.HelpFormatter, width=100, max_help_position=40),
         )
         for flag in dict.fromkeys([*flags, *_ALLOWED_EVERYWHERE]):
-            listed = {} if flag in flags else {"help": argparse.SUPPRESS}
+            listed: dict[str, Any] = {} if flag in flags else {"help": argparse.SUPPRESS}
             self.add_argument(*_SHORT_NAMES.get(flag, ()), flag, **FLAGS[flag] | listed)
 
     def parse(self, words: list[str], *, runs_program: bool = False) -> argparse.Namespace:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from topaz import pipeline
 from topaz.cli.output import ToolError
 from topaz.diagnostics import Code
 from topaz.packages import has_manifest
@@ -19,6 +18,7 @@ from topaz.packages.text_files import MAX_FILE_BYTES, source_files
 
 if TYPE_CHECKING:
     from topaz.packages.package import Package
+    from topaz.pipeline import Analysis
 
 STDIN = "-"
 
@@ -32,7 +32,9 @@ class Entry(NamedTuple):
     is_package_entry: bool = False
 
 
-def analyze(loader: DiskLoader, profile: str | None = None) -> pipeline.Analysis:
+def analyze(loader: DiskLoader, profile: str | None = None) -> Analysis:
+    from topaz import pipeline  # `topaz parse` has no use for the checker
+
     # A tree is built and then kept or dropped whole, so collecting in the middle of the work only costs time.
     if gc.isenabled():
         gc.disable()

@@ -28,7 +28,8 @@ def dump_ast(words: list[str]) -> int:
     while pending:
         depth, node = pending.pop()
         line, column = source.line_and_column(node.lo)
-        fields = ((name, getattr(node, name)) for name in node.__match_args__[2:])
+        names: tuple[str, ...] = node.__match_args__
+        fields = ((name, getattr(node, name)) for name in names[2:])
         details = "".join(f" {name}={value!r}" for name, value in fields if _is_plain(value))
         say(f"{'  ' * depth}{type(node).__name__} {line}:{column}{details}")
         pending += ((depth + 1, child) for child in reversed(children(node)))

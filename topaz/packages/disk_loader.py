@@ -67,7 +67,13 @@ class DiskLoader(Loader):
         return name in self._own_files
 
     def read_from(self, folder: Folder, path: Segments, identity: str) -> SourceFile:
-        return self.read_file(folder, locate(path, partial(self.listing, folder), identity), identity)
+        try:
+            file = locate(path, partial(self.listing, folder), identity)
+        except LoadError as error:
+            if error.code is Code.OUTSIDE_ROOT:
+                error.message = f"module `{identity}` is outside the module root: {error.message}"
+            raise
+        return self.read_file(folder, file, identity)
 
     def read_file(self, folder: Folder, segments: Segments, identity: str) -> SourceFile:
         return self._read(folder, segments, identity, _name(folder, segments))
@@ -75,8 +81,7 @@ class DiskLoader(Loader):
     def listing(self, folder: Folder, segments: Segments, want_folders: bool) -> set[str]:
         path = os.path.realpath(os.path.join(folder.real, *segments))
         if not _is_within(path, folder.real):
-            message = f"the folder `{_name(folder, segments)}` is a symbolic link that leads outside the module root"
-            raise LoadError(Code.OUTSIDE_ROOT, message)
+            raise LoadError(Code.OUTSIDE_ROOT, f"the folder `{_name(folder, segments)}` is a symbolic link")
         if (path, want_folders) not in self._listings:
             unsaved = (os.path.relpath(file, path).split(os.sep) for file in self._overlay if _is_within(file, path))
             names = {rest[0] for rest in unsaved if (len(rest) > 1) == want_folders}

@@ -72,9 +72,11 @@ def add_dependency(root: str, name: str, path: str) -> None:
 def refresh_hashes(root: str) -> list[str]:
     """Makes the manifest accept its dependencies as they now are. Returns the names of those that had changed."""
     changed = []
-    for name, mounted in open_package(root).mounts.items():
+    package = open_package(root)
+    for name in package.manifest.dependencies:
+        mounted = package.mounts[name]
         old, new = mounted.dependency.hash or "", content_hash(mounted.folder.real)
-        if old != new:
+        if old.lower() != new:
             manifest = require_manifest(root)
             text = manifest.text
             edits = (text[: found.start()] + new + text[found.end() :] for found in re.finditer(re.escape(old), text))

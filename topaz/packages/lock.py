@@ -8,7 +8,7 @@ from typing import Any
 
 from topaz.packages import MANIFEST_NAME, PackageError
 from topaz.packages.manifest import parse_toml, read_package_file
-from topaz.packages.package import Mount, Package
+from topaz.packages.package import Package
 from topaz.packages.text_files import TOOL_FOLDERS, read_bytes
 from topaz.resolve.loader import EXTENSION, LoadError
 
@@ -35,8 +35,7 @@ def toml_string(text: str) -> str:
 
 
 def lock_text(package: Package) -> str:
-    for mount in package.mounts.values():
-        _verify_content(mount)
+    _verify_contents(package)
     tables = ("".join(f"{key} = {toml_string(value)}\n" for key, value in row.items()) for row in _rows(package))
     return "\n".join(f"[[package]]\n{table}" for table in tables)
 
@@ -47,8 +46,7 @@ def verify_lock(package: Package) -> None:
         raise PackageError(f"`--locked` needs {path}, which does not exist; run `topaz lock`")
     if problem := _lock_problem(parse_toml(read_package_file(path), path), _rows(package)):
         raise PackageError(f"{path} {problem}; run `topaz lock`")
-    for mount in package.mounts.values():
-        _verify_content(mount)
+    _verify_contents(package)
 
 
 def _rows(package: Package) -> list[_Row]:
@@ -79,13 +77,17 @@ def _lock_problem(lock: dict[str, Any], expected: list[_Row]) -> str | None:
     return f"has a row for `{extra[0]}`, which is not a dependency" if extra else None
 
 
-def _verify_content(mount: Mount) -> None:
-    dependency, actual = mount.dependency, content_hash(mount.folder.real)
-    if actual != (dependency.hash or "").lower():
-        raise PackageError(
-            f"the content of `{dependency.path}` no longer matches `dependencies.{dependency.name}.hash`: "
-            f"its hash is now {actual}; `topaz lock --update` accepts the change"
-        )
+def _verify_contents(package: Package) -> None:
+    """An indirect dependency needs no row: its hash is in a manifest that a direct one's hash covers."""
+    for prefix, mount in package.mounts.items():
+        dependency, actual = mount.dependency, content_hash(mount.folder.real)
+        if actual != (dependency.hash or "").lower():
+            dependant = prefix.rpartition("/")[0]
+            place = f" in `{package.mounts[dependant].folder.shown}`" if dependant else ""
+            raise PackageError(
+                f"the content of `{mount.folder.shown}` no longer matches `dependencies.{dependency.name}.hash`: "
+                f"its hash is now {actual}; `topaz lock --update`{place} accepts the change"
+            )
 
 
 def _hashed_sources(root: str, prefix: str) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 import os
 import posixpath
-from dataclasses import dataclass, replace
+from collections import deque
+from dataclasses import dataclass, field
 from functools import partial
 
 from topaz.diagnostics import SourceFile
@@ -16,7 +17,10 @@ from topaz.resolve.loader import EXTENSION, LoadError, Segments, locate
 class Mount:
     dependency: Dependency
     folder: Folder
+    """Shown relative to the root package."""
     manifest: Manifest
+    prefixes: dict[str, str] = field(default_factory=dict)
+    """Where each of its own dependencies is mounted."""
 
     @property
     def exported_file(self) -> Segments:
@@ -28,11 +32,17 @@ class Package:
     root: str
     manifest: Manifest
     mounts: dict[str, Mount]
+    """By the first segment of their modules' identities.
+
+    That is the name of a direct dependency. A dependency's dependency gets `outer/inner`, which no import can spell.
+    """
 
 
 def open_package(root: str) -> Package:
     manifest = require_manifest(root)
-    return Package(root, manifest, {name: mount(root, found) for name, found in manifest.dependencies.items()})
+    mounts = {name: mount(root, found) for name, found in manifest.dependencies.items()}
+    _mount_indirect(root, mounts)
+    return Package(root, manifest, mounts)
 
 
 def require_manifest(root: str) -> Manifest:
@@ -45,20 +55,42 @@ def require_manifest(root: str) -> Manifest:
     return read_manifest(root)
 
 
-def mount(root: str, dependency: Dependency) -> Mount:
-    name, field = dependency.name, f"`dependencies.{dependency.name}`"
+def mount(root: str, dependency: Dependency, shown_root: str = "") -> Mount:
+    name, key = dependency.name, f"`dependencies.{dependency.name}`"
     if dependency.path is None:
-        raise PackageError(f"{field} asks for a registry version, but this toolchain supports only path dependencies")
+        raise PackageError(f"{key} asks for a registry version, but this toolchain supports only path dependencies")
     folder = os.path.join(root, dependency.path)
     if not has_manifest(folder):
-        raise PackageError(f"{field}: there is no {MANIFEST_NAME} in `{dependency.path}`")
+        raise PackageError(f"{key}: there is no {MANIFEST_NAME} in `{dependency.path}`")
     manifest = read_manifest(os.path.relpath(os.path.realpath(folder)))
     if manifest.name != name:
-        raise PackageError(f"{field}: the package in `{dependency.path}` is named `{manifest.name}`, not `{name}`")
+        raise PackageError(f"{key}: the package in `{dependency.path}` is named `{manifest.name}`, not `{name}`")
     for rival, exists in ((f"{name}/", os.path.isdir), (name + EXTENSION, os.path.isfile)):
         if exists(os.path.join(root, rival)):
-            raise PackageError(f"{field} conflicts with the package's own `{rival}`: `import {name}` could mean either")
-    return Mount(dependency, Folder(os.path.realpath(folder), dependency.path), manifest)
+            raise PackageError(f"{key} conflicts with the package's own `{rival}`: `import {name}` could mean either")
+    shown = posixpath.normpath(posixpath.join(shown_root, dependency.path))
+    return Mount(dependency, Folder(os.path.realpath(folder), shown), manifest)
+
+
+def _mount_indirect(root: str, mounts: dict[str, Mount]) -> None:
+    """The root's choice for a name holds everywhere. One folder is mounted once, so that its types stay the same."""
+    by_folder = {found.folder.real: prefix for prefix, found in mounts.items()}
+    pending = deque(mounts.items())
+    while pending:
+        prefix, outer = pending.popleft()
+        for name, dependency in outer.manifest.dependencies.items():
+            if name in mounts:
+                continue
+            try:
+                inner = mount(outer.folder.real, dependency, outer.folder.shown)
+            except PackageError as error:
+                raise PackageError(f"in the dependency `{outer.folder.shown}`: {error}") from None
+            if inner.folder.real == os.path.realpath(root):
+                raise PackageError(f"the dependency `{outer.folder.shown}` depends on this package in turn")
+            outer.prefixes[name] = inner_prefix = by_folder.setdefault(inner.folder.real, f"{prefix}/{name}")
+            if inner_prefix not in mounts:
+                mounts[inner_prefix] = inner
+                pending.append((inner_prefix, inner))
 
 
 class PackageLoader(DiskLoader):
@@ -72,26 +104,27 @@ class PackageLoader(DiskLoader):
     ) -> None:
         root = os.path.realpath(package.root)
         super().__init__(os.path.join(root, entry or package.manifest.entry), root, overlay, shown_root)
-        self._mounts = {
-            name: replace(found, folder=Folder(found.folder.real, posixpath.join(shown_root, found.folder.shown)))
-            for name, found in package.mounts.items()
-        }
+        self._mounts = package.mounts
 
     def qualify(self, path: Segments, importer: str) -> Segments:
-        """A dependency's own files come first for its imports, so it means the same here as it does alone."""
-        name = importer.partition(".")[0]
-        if name not in self._mounts or path[0] in ("std", "topaz", *self._mounts):
+        """A dependency's own files and dependencies come first for its imports, so it means what it does alone."""
+        prefix = importer.partition(".")[0]
+        mounted = self._mounts.get(prefix)
+        if mounted is None or path[0] in ("std", "topaz"):
             return path
+        if path[0] in mounted.prefixes:
+            return (mounted.prefixes[path[0]], *path[1:])
         try:
-            file = locate(path, partial(self.listing, self._mounts[name].folder))
+            file = locate(path, partial(self.listing, mounted.folder))
         except LoadError:
             return path
-        return (name,) if file == self._mounts[name].exported_file else (name, *path)
+        return (prefix,) if file == mounted.exported_file else (prefix, *path)
 
     def read_module(self, path: Segments) -> SourceFile:
         mounted = self._mounts.get(path[0])
         if mounted is None:
             return super().read_module(path)
+        folder = Folder(mounted.folder.real, posixpath.join(self.root.shown, mounted.folder.shown))
         if len(path) == 1:
-            return self.read_file(mounted.folder, mounted.exported_file, path[0])
-        return self.read_from(mounted.folder, path[1:], ".".join(path))
+            return self.read_file(folder, mounted.exported_file, path[0])
+        return self.read_from(folder, path[1:], ".".join(path))
