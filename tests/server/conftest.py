@@ -1,0 +1,12 @@
+import pytest
+
+pytest.register_assert_rewrite("served")
+
+from served import Served  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def server():
+    """Starting one takes seconds, so tests share it. Its time limit is one that a busy machine does not reach."""
+    with Served("--wall-seconds", "120") as served:
+        yield served

@@ -1,0 +1,69 @@
+"""However the server ends, its children do too, also where the kernel gives us nothing."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+from served import ANSWER, SPIN, Served, eventually, has_ended
+from support import ENVIRONMENT, TOPAZ
+
+from topaz.sandbox import system
+
+# Runs a command under a filter that denies prctl, setrlimit and prlimit64: a kernel that refuses all our measures.
+REFUSING_KERNEL = """
+import os, sys
+from topaz.sandbox import seccomp, system
+machine = system.filterable_machine()
+calls = {"x86_64": [157, 160, 302], "aarch64": [167, 164, 261]}[machine]
+assert system.install_filter(seccomp.assemble(machine, calls, seccomp.DENY, seccomp.ALLOW))
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+UNCONFINABLE = [sys.executable, "-c", REFUSING_KERNEL, *TOPAZ]
+
+needs_filter = pytest.mark.skipif(not system.filterable_machine(), reason="there is no filter for this system")
+
+
+def assert_nothing_survives(server, ending):
+    """The time limit must be far off, or it would end the worker for us."""
+    server.start("topaz_run", source=SPIN)
+    server.spinning_workers(1)
+    children = server.children()
+    server.process.send_signal(ending) if ending else server.process.stdin.close()
+    server.process.wait(10)
+    eventually(lambda: all(map(has_ended, children)), 10)
+
+
+@pytest.mark.parametrize(("ending", "status"), [(None, 0), ("SIGTERM", 143), ("SIGINT", 130), ("SIGKILL", -9)])
+def test_no_child_outlives_the_server(ending, status):
+    with Served("--wall-seconds", "120") as server:
+        assert_nothing_survives(server, ending and getattr(signal, ending))
+        assert (server.process.returncode, server.stderr()) == (status, "")
+
+
+def test_dead_idle_children_are_replaced_unnoticed(server):
+    assert server.run(ANSWER)["value"] == "42"
+    for child in server.children():
+        if "sandbox." in " ".join(child.cmdline()):
+            child.kill()
+    assert server.run(ANSWER)["value"] == "42"
+
+
+@needs_filter
+def test_without_the_kernels_help_the_parent_watches_memory_and_says_so():
+    with Served("--wall-seconds", "120", "--memory-mib", "64", command=UNCONFINABLE) as server:
+        result = server.run("let all = [for n in 0..<30000000 => n]\n" + SPIN)
+        assert (result["status"], result["limit"]) == ("host-limit", "memory")
+        assert result["execution_identity"]["isolation"] == ["memory-watch", "empty-environment"]
+        bounds = result["resource_profile"]
+        assert not bounds["operating_system_memory_ceiling"] and not bounds["cpu_hard_bound_claimed"]
+        assert_nothing_survives(server, signal.SIGKILL)
+
+
+@needs_filter
+def test_require_isolation_serves_only_under_the_filter():
+    command = [*UNCONFINABLE, "mcp", "serve", "--require-isolation"]
+    refused = subprocess.run(command, env=ENVIRONMENT, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    assert (refused.returncode, refused.stdout) == (1, "") and "refused the system-call filter" in refused.stderr
+    with Served("--require-isolation") as server:
+        assert "seccomp" in server.run(ANSWER)["execution_identity"]["isolation"]

@@ -1,0 +1,104 @@
+"""`topaz mcp serve`, `verify` and `config`. All three take the server's flags."""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable
+
+from topaz import identity
+from topaz.cli.arguments import Parser
+from topaz.cli.output import ToolError, say
+from topaz.sandbox.limits import DEFAULT_RUN_SLOTS, MOST_RUN_SLOTS, Limits, require_between
+
+_DESCRIPTION = (
+    "`serve` speaks the Model Context Protocol on standard input and output. `verify` starts that server through a "
+    "real client and makes four calls. `config` prints a client's entry for it, with the flags given here."
+)
+
+
+def main(argv: list[str]) -> int:
+    parser = _parser()
+    options = parser.parse(argv)
+    try:
+        _limits(options)
+        require_between("the number of run slots", options.run_slots, 1, MOST_RUN_SLOTS, "slots")
+    except ValueError as error:
+        parser.error(str(error))
+    options.compiler = identity.ENGINE_ALIASES.get(options.compiler, options.compiler)
+    if options.compiler != identity.DEFAULT_ENGINE and not identity.is_installed(options.compiler):
+        raise ToolError(f"the `{options.compiler}` engine is not part of this installation")
+    return _ACTIONS[options.action](options)
+
+
+def _parser() -> Parser:
+    parser = Parser("mcp", "serve|verify|config [flags]", _DESCRIPTION, ["--compiler"])
+    parser.add_argument("action", choices=_ACTIONS, help=argparse.SUPPRESS, metavar="serve|verify|config")
+    limits = Limits()
+    for flag, kind, default, meaning in (
+        ("--wall-seconds", float, limits.seconds, "real time for a check, or for a run with its check"),
+        ("--output-bytes", int, limits.output_bytes, "the size of a result, as compact JSON"),
+        ("--memory-mib", int, limits.memory_mib, "a worker's memory"),
+        ("--run-slots", int, DEFAULT_RUN_SLOTS, "runs at a time; one more is refused"),
+    ):
+        parser.add_argument(flag, type=kind, default=default, metavar="N", help=f"{meaning} (default {default:,})")
+    isolation = "refuse to serve unless the kernel filters the workers' system calls"
+    parser.add_argument("--require-isolation", action="store_true", help=isolation)
+    return parser
+
+
+def _limits(options: argparse.Namespace) -> Limits:
+    return Limits(options.wall_seconds, options.output_bytes, options.memory_mib, options.require_isolation)
+
+
+def _serve(options: argparse.Namespace) -> int:
+    from topaz.sandbox.jobs import Sandbox
+
+    # With two spares, a run can start while the worker of the one before it is being replaced.
+    sandbox = Sandbox(run_slots=options.run_slots, spares=2, engine=options.compiler)
+    if options.require_isolation and (problem := sandbox.isolation_problem()):
+        sandbox.close()
+        raise ToolError(f"--require-isolation cannot be met here: {problem}")
+
+    from topaz.server.serving import serve
+
+    serve(sandbox, _limits(options))
+
+
+def _verify(options: argparse.Namespace) -> int:
+    from topaz.server.verify import Unverified, load_manifest, verify
+
+    try:
+        verify(_server_command(options), load_manifest(), say)
+    except Unverified as error:
+        raise ToolError(f"verification failed: {error}") from None
+    say("topaz mcp: verified")
+    return 0
+
+
+def _config(options: argparse.Namespace) -> int:
+    command, *args = _server_command(options)
+    print(json.dumps({"mcpServers": {"topaz": {"command": command, "args": args}}}, indent=2, ensure_ascii=False))
+    return 0
+
+
+_ACTIONS: dict[str, Callable[[argparse.Namespace], int]] = {"serve": _serve, "verify": _verify, "config": _config}
+
+
+def _server_command(options: argparse.Namespace) -> list[str]:
+    words = [*_own_command(), "mcp", "serve"]
+    defaults = vars(_parser().parse(["serve"]))
+    for name, value in vars(options).items():
+        if name not in ("action", "root", "out_dir") and value != defaults[name]:
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return words
+
+
+def _own_command() -> list[str]:
+    """Absolute, because desktop clients do not have a shell's PATH."""
+    started_as = os.path.abspath(sys.argv[0])
+    if os.path.basename(started_as).removesuffix(".exe") == "topaz" and (script := shutil.which(started_as)):
+        return [script]
+    # -P keeps the client's working folder off the module path.
+    return [sys.executable, "-P", "-m", "topaz"]

@@ -1,0 +1,100 @@
+"""What a supervisor and its children say to each other: a kind byte, a four-byte length, a payload.
+
+A job travels down in `marshal` format. Nothing that travels up does, because a child is not trusted.
+"""
+
+import marshal
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+HEADER_BYTES = 5
+
+JOB = b"J"
+# From any child.
+READY = b"R"
+ACCEPTED = b"A"
+OUT_OF_MEMORY = b"M"
+FAILED = b"X"
+# From a checker.
+REPORT = b"C"
+IMAGE = b"I"
+# From a worker.
+CONFINED = b"S"
+PRINTED = b"P"
+DEFERRED_ERROR = b"D"
+VALUE = b"V"
+FAULT = b"F"
+
+
+def encode(kind: bytes, payload: bytes = b"") -> bytes:
+    return kind + len(payload).to_bytes(4) + payload
+
+
+def send(kind: bytes, payload: bytes = b"") -> None:
+    """Unbuffered, so that what a program printed has left the child before any kill."""
+    frame = encode(kind, payload)
+    written = os.write(1, frame)
+    while written < len(frame):
+        written += os.write(1, memoryview(frame)[written:])
+
+
+def accept_job() -> "dict[str, Any]":
+    """Waits for the next job, and ends the child once its supervisor has none left to give."""
+    header = sys.stdin.buffer.read(HEADER_BYTES)
+    if len(header) < HEADER_BYTES:
+        os._exit(0)
+    job: dict[str, Any] = marshal.loads(sys.stdin.buffer.read(int.from_bytes(header[1:])))
+    send(ACCEPTED)
+    return job
+
+
+class FailureReporter:
+    """Wraps all that a child does: says why it gave up, if it did, and ends it without the interpreter's clean-up."""
+
+    # Built ahead: when memory has run out, even five bytes may not be had.
+    _OUT_OF_MEMORY_FRAME = encode(OUT_OF_MEMORY)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        try:
+            if isinstance(error, MemoryError):
+                os.write(1, self._OUT_OF_MEMORY_FRAME)
+            elif error is not None:
+                send(FAILED, f"internal error: {describe_failure(error)}".encode())
+        finally:
+            os._exit(0 if error is None else 1)
+
+
+def describe_failure(error: BaseException) -> str:
+    """The kind of exception and where we raised it. Its message could quote the program, so it is left out."""
+    place = ""
+    trace = error.__traceback__
+    while trace is not None:
+        module = trace.tb_frame.f_globals.get("__name__", "")
+        if module.startswith("topaz."):
+            place = f" in {module}, line {trace.tb_lineno}"
+        trace = trace.tb_next
+    return type(error).__name__ + place
+
+
+def pack_texts(texts: list[str]) -> bytes:
+    encoded = [text.encode(errors="replace") for text in texts]
+    return b"".join(len(item).to_bytes(4) + item for item in encoded)
+
+
+def unpack_texts(payload: bytes) -> list[str]:
+    texts = []
+    position = 0
+    while position < len(payload):
+        start = position + 4
+        position = start + int.from_bytes(payload[position:start])
+        texts.append(payload[start:position].decode(errors="replace"))
+    if position != len(payload):
+        raise ValueError("a text runs past the end of its frame")
+    return texts

@@ -1,0 +1,83 @@
+"""The process that runs one program: import what it needs, give up everything else, run, end.
+
+One starts for every run, so this module and those it imports stay clear of `typing`, `json`, `re` and `enum`.
+"""
+
+from __future__ import annotations
+
+from topaz.runtime.faults import FaultReport
+from topaz.runtime.host import Host
+from topaz.sandbox import frames, system
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from topaz.runtime.host import Outcome
+
+
+class PipeHost(Host):
+    def __init__(self, args: list[str], input_text: str, output_bytes: int) -> None:
+        super().__init__(args)
+        self._input_text = input_text
+        # One character more than could fit is enough for the parent to see that the budget is passed.
+        self._longest = output_bytes + 1
+
+    def print(self, text: str) -> None:
+        self.send_text(frames.PRINTED, text)
+
+    def input(self) -> str:
+        return self._input_text
+
+    def deferred_error(self, text: str) -> None:
+        self.send_text(frames.DEFERRED_ERROR, text)
+
+    def send_text(self, kind: bytes, text: str) -> None:
+        frames.send(kind, text[: self._longest].encode("utf-8", "replace"))
+
+
+def main(parent: int) -> None:
+    with frames.FailureReporter():
+        measures = system.settle_child(parent)
+        from topaz.launch import prepare, warm_up
+
+        warm_up()
+        serve(measures, prepare)
+
+
+def serve(measures: list[str], prepare: Callable[[bytes], Callable[[Host], Outcome]]) -> None:
+    from topaz.runtime.render import render
+
+    frames.send(frames.READY, " ".join(measures).encode())
+    job = frames.accept_job()
+    host = PipeHost(job["args"], job["input"], job["output_bytes"])
+    program = prepare(job["image"])
+    confinement = system.confine(job["seconds"], job["memory_bytes"])
+    frames.send(frames.CONFINED, " ".join(confinement).encode())
+    if job["require_isolation"] and system.SECCOMP not in confinement:
+        frames.send(frames.FAILED, b"the kernel refused the system-call filter, so nothing ran")
+        return
+    outcome = program(host)
+    if outcome.fault:
+        frames.send(frames.FAULT, pack_fault(outcome.fault))
+    else:
+        host.send_text(frames.VALUE, render(outcome.value))
+
+
+def pack_fault(fault: FaultReport) -> bytes:
+    place = [fault.code, fault.file, str(fault.lo), str(fault.hi), str(len(fault.notes))]
+    told = [_clipped(text) for text in (fault.message, *fault.notes)]
+    return frames.pack_texts([*place, *told, *(str(part) for frame in fault.stack for part in frame)])
+
+
+def unpack_fault(payload: bytes) -> FaultReport:
+    """Raises `ValueError` for anything that `pack_fault` could not have made."""
+    code, file, lo, hi, note_count, message, *rest = frames.unpack_texts(payload)
+    notes, parts = rest[: int(note_count)], rest[int(note_count) :]
+    stack = tuple(zip(parts[::3], parts[1::3], map(int, parts[2::3]), strict=True))
+    return FaultReport(code, message, file, int(lo), int(hi), tuple(notes), stack)
+
+
+def _clipped(text: str, longest: int = 8000) -> str:
+    """A fault that quotes a huge value should still be reported as that fault, not as too much output."""
+    return text if len(text) <= longest else text[:longest] + "…"

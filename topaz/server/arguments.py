@@ -1,0 +1,130 @@
+"""The arguments of the four language tools. The descriptions are read by models, and quoted in complaints."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, NotRequired
+
+from pydantic import AfterValidator, ConfigDict, Field, with_config
+from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
+
+from topaz.sandbox.limits import KIB, MIB
+from topaz.sandbox.program import path_problem
+
+QUERY_BYTES = 160
+SOURCE_BYTES = 64 * KIB
+INPUT_BYTES = 64 * KIB
+ARGS_BYTES = 64 * KIB
+MOST_ARGS = 1024
+MOST_FILES = 64
+FILES_BYTES = MIB
+
+
+def _require_within(texts: Iterable[str], most_bytes: int) -> None:
+    size = sum(len(text.encode()) for text in texts)
+    if size > most_bytes:
+        raise ValueError(f"it has {size:,} bytes of UTF-8, and the limit is {most_bytes:,}")
+
+
+def _bytes_at_most(most_bytes: int) -> AfterValidator:
+    def validate(text: str) -> str:
+        _require_within([text], most_bytes)
+        return text
+
+    return AfterValidator(validate)
+
+
+def _validate_files(files: dict[str, str]) -> dict[str, str]:
+    if len(files) > MOST_FILES:
+        raise ValueError(f"it has {len(files):,} files, and the limit is {MOST_FILES}")
+    for path in files:
+        if problem := path_problem(path):
+            raise ValueError(problem)
+    _require_within(files.values(), FILES_BYTES)
+    return files
+
+
+def _validate_args(args: list[str]) -> list[str]:
+    if len(args) > MOST_ARGS:
+        raise ValueError(f"it has {len(args):,} entries, and the limit is {MOST_ARGS:,}")
+    _require_within(args, ARGS_BYTES)
+    return args
+
+
+# The schema's `maxLength` counts characters, so it never refuses what the byte limit allows.
+_Query = Annotated[str, _bytes_at_most(QUERY_BYTES), Field(json_schema_extra={"maxLength": QUERY_BYTES})]
+_Source = Annotated[
+    str,
+    _bytes_at_most(SOURCE_BYTES),
+    Field(
+        description=f"The program's text, as main.tpz: a string of at most {SOURCE_BYTES:,} UTF-8 bytes.",
+        json_schema_extra={"maxLength": SOURCE_BYTES},
+    ),
+]
+_Input = Annotated[
+    str,
+    _bytes_at_most(INPUT_BYTES),
+    Field(
+        description=f"What `input()` returns and `main` gets as stdin: a string of at most {INPUT_BYTES:,} bytes.",
+        json_schema_extra={"maxLength": INPUT_BYTES},
+    ),
+]
+_Files = Annotated[
+    dict[str, str],
+    AfterValidator(_validate_files),
+    Field(
+        description='Other modules, as an object from relative path to source: {"lib/names.tpz": "..."} is '
+        f"`import lib.names`. At most {MOST_FILES} files and {FILES_BYTES // MIB} MiB in all."
+    ),
+]
+_Args = Annotated[
+    list[str],
+    AfterValidator(_validate_args),
+    Field(description="An array of strings for the program's exported `main`."),
+]
+
+_CLOSED = ConfigDict(extra="forbid")
+
+
+@with_config(_CLOSED)
+class SpecArguments(TypedDict):
+    section: NotRequired[
+        Annotated[
+            _Query,
+            Field(
+                description="A heading, page slug, library name (`Map.getOr`), diagnostic code (`TPZ5003`) or a few "
+                "words, as a string. Leave it out for the index."
+            ),
+        ]
+    ]
+
+
+@with_config(_CLOSED)
+class ExamplesArguments(TypedDict):
+    concept: Annotated[
+        _Query, Field(description="A string naming a topic, keyword or library member: `match`, `parse json`.")
+    ]
+
+
+@with_config(_CLOSED)
+class CheckArguments(TypedDict):
+    source: _Source
+    profile: NotRequired[
+        Annotated[
+            Literal["agent-pack"],
+            Field(description="agent-pack also rejects `>>`, `assert` and the test framework."),
+        ]
+    ]
+    files: NotRequired[_Files]
+    fix: NotRequired[
+        Annotated[
+            bool,
+            Field(description="With true, every certain fix is applied to `source`, which comes back as fixed_source."),
+        ]
+    ]
+
+
+@with_config(_CLOSED)
+class RunArguments(TypedDict):
+    source: _Source
+    input: NotRequired[_Input]
+    files: NotRequired[_Files]
+    args: NotRequired[_Args]

@@ -1,0 +1,111 @@
+"""Serves tools and documents through the SDK's low-level server, which speaks both eras of the protocol."""
+
+import json
+import logging
+import re
+import sys
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, cast
+
+import mcp_types as types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
+
+from topaz.sandbox.frames import describe_failure
+from topaz.sandbox.output import compact
+from topaz.server.shapes import quote
+from topaz.server.stdio import Wire
+from topaz.server.tool import Reply, Request, ToolSet
+from topaz.version import VERSION
+
+RESOURCE_BASE = "topaz://manual/"
+
+Context = ServerRequestContext[Any]
+Documents = Callable[[], Awaitable[Mapping[str, str]]]
+"""Gives the text of each resource, by its path under RESOURCE_BASE."""
+
+_RESOURCE_NOT_FOUND = -32002
+_MEDIA_TYPES = {"md": "text/markdown", "json": "application/json"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Service:
+    def __init__(self, tools: ToolSet, documents: Documents, instructions: str) -> None:
+        self._tools = {tool.name: (tool, handler) for tool, handler in tools}
+        self._documents = documents
+        self._server = Server(
+            "topaz-mcp",
+            title="Topaz",
+            version=VERSION,
+            instructions=instructions,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            on_list_resources=self._list_resources,
+            on_list_resource_templates=self._list_resource_templates,
+            on_read_resource=self._read_resource,
+        )
+
+    async def serve(self, wire: Wire) -> None:
+        # The SDK's traces and logs can quote a request, and we promise that source goes nowhere.
+        self._server.middleware.clear()
+        logging.getLogger("mcp").setLevel(logging.CRITICAL + 1)
+        async with stdio_server(cast(Any, wire), cast(Any, wire)) as (incoming, outgoing):
+            await self._server.run(incoming, outgoing, self._server.create_initialization_options())
+
+    async def _list_tools(self, context: Context, params: object) -> types.ListToolsResult:
+        listings = [types.Tool.model_validate(tool.listing()) for tool, _ in self._tools.values()]
+        return types.ListToolsResult(tools=listings)
+
+    async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in self._tools:
+            known = list(self._tools)
+            raise MCPError(types.INVALID_PARAMS, f"unknown tool {quote(params.name)}", {"known_tools": known})
+        tool, handler = self._tools[params.name]
+        arguments = params.arguments or {}
+        if complaints := tool.arguments.complaints(arguments):
+            text = "\n".join([f"Bad arguments for {tool.name}.", *complaints])
+            return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
+        try:
+            return _tool_result(await handler(Request(arguments, context.protocol_version)))
+        except Exception as error:
+            message = f"internal error in {tool.name}: {describe_failure(error)}"
+            print(f"topaz: {message}", file=sys.stderr, flush=True)
+            raise MCPError(types.INTERNAL_ERROR, message) from None
+
+    async def _list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
+        resources = [
+            types.Resource(uri=RESOURCE_BASE + path, name=path, mime_type=_media_type(path), size=len(text.encode()))
+            for path, text in (await self._documents()).items()
+        ]
+        return types.ListResourcesResult(resources=resources)
+
+    async def _list_resource_templates(self, context: Context, params: object) -> types.ListResourceTemplatesResult:
+        """There are none, but clients ask any server that has resources."""
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
+    async def _read_resource(
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        uri = str(params.uri)
+        text = (await self._documents()).get(uri[len(RESOURCE_BASE) :]) if uri.startswith(RESOURCE_BASE) else None
+        if text is None:
+            # The 2026 revision retires the protocol's own code for this.
+            code = _RESOURCE_NOT_FOUND if context.protocol_version < "2026" else types.INVALID_PARAMS
+            raise MCPError(code, f"there is no resource {quote(uri)}")
+        content = types.TextResourceContents(uri=uri, text=text, mime_type=_media_type(uri))
+        return types.ReadResourceResult(contents=[content])
+
+
+def _tool_result(reply: Reply) -> types.CallToolResult:
+    """Clients show a model only one of the two halves, so each is the whole result."""
+    # A lone surrogate cannot be written as UTF-8, and the SDK would end the server over it.
+    text, scrubbed = _SURROGATE.subn("\ufffd", compact(reply.result))
+    result = json.loads(text) if scrubbed else reply.result
+    content: list[types.ContentBlock] = [types.TextContent(text=text)]
+    return types.CallToolResult(content=content, structured_content=result, is_error=reply.is_error)
+
+
+def _media_type(path: str) -> str:
+    return _MEDIA_TYPES.get(path.rpartition(".")[2], "text/plain")
