@@ -4,13 +4,13 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint format clean
+.PHONY: demo test lint format clean bytecode
 
-demo: $(VENV)/.installed
+demo: $(VENV)/.installed bytecode
 	$(BIN)/topaz mcp verify
 	$(BIN)/topaz run examples/sales_report.tpz < examples/data/sales.csv
 
-test: $(VENV)/.installed-dev
+test: $(VENV)/.installed-dev bytecode
 	$(BIN)/python -m pytest -q -n auto
 
 lint: $(VENV)/.installed-dev
@@ -24,6 +24,10 @@ format: $(VENV)/.installed-dev
 
 clean:
 	rm -rf $(VENV) dist .mypy_cache .ruff_cache .pytest_cache .hypothesis
+
+# pip compiles a wheel but not an editable install. Where PYTHONDONTWRITEBYTECODE is set, every start would.
+bytecode: | $(BIN)/pip
+	@$(BIN)/python -m compileall -q topaz
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.11")'

@@ -14,6 +14,8 @@ ENGINES = ["self"]
 
 TOPAZ = [sys.executable, "-m", "topaz"]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(REPOSITORY), "TOPAZ_TRACEBACK": "1"}
+# Whatever the machine sets, commands start from cached bytecode and buffer their output, as they do for users.
+ENVIRONMENT |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONUNBUFFERED": ""}
 
 
 def load_cases():

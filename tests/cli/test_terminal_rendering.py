@@ -1,6 +1,10 @@
 """Snapshots of diagnostics as a terminal shows them."""
 
 import re
+import unicodedata
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from topaz.diagnostics import Code, Diagnostic, Edit, Fix, Label, SourceFile, StackFrame
 from topaz.diagnostics.terminal import render
@@ -127,3 +131,12 @@ def test_colour_adds_nothing_but_colour():
     coloured = render(diagnostic, colour=True)
     assert coloured.startswith("\x1b[1;31merror[TPZ5001]")
     assert re.sub("\x1b\\[[0-9;]*m", "", coloured) == render(diagnostic)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.text(st.characters() | st.sampled_from("\n\r\t\ufeff\x1b")), st.integers(0, 40), st.integers(0, 40))
+def test_no_text_or_span_gets_a_control_character_through(text, start, length):
+    lo, hi = min(start, len(text)), min(start + length, len(text))
+    fix = Fix(text, (Edit(lo, hi, text),))
+    found = Diagnostic(Code.ARITY, text, SourceFile(text, text), lo, hi, text, notes=(text,), help=text, fixes=(fix,))
+    assert {character for character in render(found) if unicodedata.category(character) == "Cc"} == {"\n"}

@@ -69,6 +69,11 @@ def test_another_encoding_is_named(encoding, named):
     assert named in problem()
 
 
+def test_a_comment_does_not_swallow_a_file_with_classic_mac_line_ends():
+    write_files(".", {"main.tpz": '// Greets.\rprint("hi")\r'})
+    assert problem().startswith("TPZ3003 `main.tpz` ends its lines with CR alone")
+
+
 def test_the_size_limit_is_named():
     write_files(".", {"main.tpz": "import big\n", "big.tpz": b" " * (MAX_FILE_BYTES + 1)})
     assert problem().startswith("TPZ3003 `big.tpz` is too large: a file may hold at most 4 MiB")

@@ -12,7 +12,7 @@ HASH = "sha256:" + "0" * 64
     [
         ("", "`package` is required"),
         (BASE.replace('name = "till"\n', ""), "`package.name` is required"),
-        (BASE.replace("till", "my till"), "`package.name` must be letters"),
+        (BASE.replace("till", "my till"), "`package.name` must be ASCII letters"),
         (BASE.replace("0.1.0", "0 1"), "`package.version` must be"),
         (BASE.replace('"5.20"', "5.20"), "`package.language` must be a string"),
         (BASE.replace("5.20", "5.19"), '`package.language` must be "5.20"'),
@@ -32,6 +32,8 @@ HASH = "sha256:" + "0" * 64
         (BASE + "[exports]\n", "`exports.module` is required"),
         (BASE + "[extern]\n", "`extern` asks for extern modules"),
         (BASE + "name = \n", "is not valid TOML: Invalid value (at line 6"),
+        (BASE.replace("\n", "\r"), "its lines end with CR alone"),
+        (BASE.replace("name =", "name =\u00a0"), "line 2 has a no-break space"),
     ],
 )
 def test_a_mistake_names_its_field(text, told):

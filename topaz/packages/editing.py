@@ -57,7 +57,7 @@ def add_dependency(root: str, name: str, path: str) -> None:
     if name == "std":
         raise PackageError("`std` is built in, so there is no need to add it")
     if not is_package_name(name):
-        raise PackageError(f"`{name}` is not a package name: use letters, digits, `_` and `-`")
+        raise PackageError(f"`{name}` is not a package name: use ASCII letters, digits, `_` and `-`")
     if name in manifest.dependencies:
         raise PackageError(f"`{name}` is already a dependency; `topaz lock --update` refreshes its hash")
     if not path or is_absolute(path):

@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NoReturn, TypeVar
@@ -19,6 +20,8 @@ TARGETS = ("native", "python", "web", "web-worker", "web-app", "http-service")
 _NAME = re.compile(r"[A-Za-z0-9_-]+")
 _VERSION = re.compile(r"[A-Za-z0-9._+-]+")
 _HASH = re.compile(r"sha256:[0-9a-fA-F]{64}")
+# What a word processor or a web page puts in place of a space or a quote.
+_PASTED_CHARACTER = re.compile("[\u00a0\u2018\u2019\u201c\u201d\u3000]")
 _KINDS = {str: "a string", bool: "true or false", list: "an array", dict: "a table"}
 
 _T = TypeVar("_T")
@@ -65,7 +68,16 @@ def parse_toml(text: str, file: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text.removeprefix(BYTE_ORDER_MARK))
     except (ValueError, RecursionError) as error:
-        raise PackageError(f"{file} is not valid TOML: {error}") from None
+        raise PackageError(f"{file} is not valid TOML: {error}{_likely_cause(text)}") from None
+
+
+def _likely_cause(text: str) -> str:
+    if "\r" in text and "\n" not in text:
+        return "; its lines end with CR alone, so save it with LF or CRLF line ends"
+    if pasted := _PASTED_CHARACTER.search(text):
+        line = text.count("\n", 0, pasted.start()) + 1
+        return f"; line {line} has a {unicodedata.name(pasted[0]).lower()}, which may need typing again"
+    return ""
 
 
 def is_package_name(name: str) -> bool:
@@ -85,7 +97,7 @@ def parse_manifest(text: str, file: str = MANIFEST_NAME) -> Manifest:
 
     top.required("package", dict)
     package = top.table("package", "name", "version", "language", "entry", "license")
-    name = package.matching("name", _NAME, "letters, digits, `_` and `-`")
+    name = package.matching("name", _NAME, "ASCII letters, digits, `_` and `-`")
     version = package.matching("version", _VERSION, "letters, digits, `.`, `_`, `+` and `-`")
     package.one_of("language", package.required("language", str), [LANGUAGE_LINE])
     entry = package.project_path("entry", package.required("entry", str))
@@ -110,7 +122,7 @@ def _dependencies(table: "_Table") -> dict[str, Dependency]:
     dependencies = {}
     for name, value in table.values.items():
         if not is_package_name(name):
-            table.fail(name, "is not a package name: use letters, digits, `_` and `-`")
+            table.fail(name, "is not a package name: use ASCII letters, digits, `_` and `-`")
         if isinstance(value, str):
             dependency = Dependency(name, None, table.matching(name, _VERSION, "a version"), None)
         elif isinstance(value, dict):

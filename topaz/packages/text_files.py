@@ -48,6 +48,10 @@ def read_bytes(path: str, name: str) -> bytes:
 def decode(data: bytes, name: str) -> str:
     if encoding := _wide_encoding(_within_limit(data, name)):
         raise LoadError(Code.UNREADABLE_SOURCE, f"`{name}` is encoded as {encoding}, not UTF-8", _SAVE_AS_UTF8)
+    # A lone CR ends no line, so the first comment would swallow the rest of the file without a word.
+    if b"\n" not in data and b"\r" in data.partition(b"//")[2].rstrip():
+        message = f"`{name}` ends its lines with CR alone, as classic Mac OS did"
+        raise LoadError(Code.UNREADABLE_SOURCE, message, "save the file with LF or CRLF line ends")
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError as error:
