@@ -48,7 +48,7 @@ def parse(text: str) -> Value:
 
 @CSV.function("parseWithHeader(text: string) -> Result<Array<Map<string, string>>, string>")
 def parse_with_header(text: str) -> Value:
-    """A map for each row after the first, which gives the keys. A short row is padded with `""`; a long one is `Err`."""
+    """A map for each row after the first, which gives the keys. A short row is padded; a long one is `Err`."""
     result = parse(text)
     if result[0] is ERR or not result[1]:
         return result

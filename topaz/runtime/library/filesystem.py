@@ -60,7 +60,7 @@ def write_bytes(host: Host, path: str | Path, data: bytes) -> Value:
     uses_host=True,
 )
 def list_folder(host: Host, path: str | Path) -> Value:
-    """A folder's entries, sorted by name. `kind` is `file`, `directory`, `symlink` or `other`; only a file has a size."""
+    """A folder's entries, by name. `kind` is `file`, `directory`, `symlink` or `other`; only a file has a size."""
     return _attempt(
         lambda: [(_ENTRY, kind, name, optional(size)) for name, kind, size in sorted(host.files.list_dir(_text(path)))]
     )
