@@ -37,6 +37,12 @@ def freeze(value: Value) -> Value:
                 break
         else:
             return value
+    elif kind is list and len(value) < MAX_NODES:
+        for part in value:
+            if type(part) not in _OWN_KEYS:
+                break
+        else:
+            return (_ARRAY, *value)
     freezer = _Freezer()
     key = freezer.freeze(value, 0)
     return Unmatchable(key) if freezer.met_nan else key

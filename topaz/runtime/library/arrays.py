@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from topaz.runtime.compare import index_of, sort_by_keys, sort_values
 from topaz.runtime.faults import INDEX_OUT_OF_BOUNDS, Fault
-from topaz.runtime.library.common import clamped_slice, found_at
+from topaz.runtime.library.common import found_at
 from topaz.runtime.library.declare import Table
 from topaz.runtime.library.prelude import filter_items, map_items, reduce_items
 from topaz.runtime.render import render
@@ -45,7 +45,7 @@ def position_of(items: list[Value], x: Value) -> Value:
 def slice_items(items: list[Value], start: int, end: int) -> Value:
     """A new array of the elements from `start` up to but not including `end`.
     Both bounds are clamped to the array, so a negative one means 0 and does not count from the end."""
-    return clamped_slice(items, start, end)
+    return items[start if start > 0 else 0 : end if end > 0 else 0]
 
 
 @ARRAY.method("join(sep: string) -> string")
@@ -60,19 +60,19 @@ def join(items: list[Value], sep: str) -> str:
 @ARRAY.method("map<U>(f: (T) -> U) -> Array<U>")
 def mapped(items: list[Value], f: Value) -> Steps:
     """A new array of `f` applied to each element. `f` is not given the index."""
-    return (yield from map_items(items, f))
+    return map_items(items, f)
 
 
 @ARRAY.method("filter(f: (T) -> bool) -> Array<T>")
 def filtered(items: list[Value], f: Value) -> Steps:
     """A new array of the elements for which `f` is true."""
-    return (yield from filter_items(items, f))
+    return filter_items(items, f)
 
 
 @ARRAY.method("reduce<U>(initial: U, f: (U, T) -> U) -> U")
 def reduced(items: list[Value], initial: Value, f: Value) -> Steps:
     """Folds the elements from the left. `initial` comes before `f`, and is the result for an empty array."""
-    return (yield from reduce_items(items, initial, f))
+    return reduce_items(items, initial, f)
 
 
 @ARRAY.method("sorted() -> Array<T>")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from binascii import a2b_base64, b2a_base64
 
-from topaz.runtime.library.common import clamped_slice, item_at, utf8
+from topaz.runtime.library.common import item_at, utf8
 from topaz.runtime.library.declare import Table
 from topaz.runtime.values import ERR, OK, Value
 
@@ -94,7 +94,7 @@ def get(data: bytes, index: int) -> Value:
 @BYTES.method("slice(start: int, end: int) -> Bytes")
 def slice_bytes(data: bytes, start: int, end: int) -> Value:
     """The bytes from `start` up to but not including `end`. Both are clamped, so a negative one means 0."""
-    return clamped_slice(data, start, end)
+    return data[start if start > 0 else 0 : end if end > 0 else 0]
 
 
 @BYTES.method("toArray() -> Array<int>")

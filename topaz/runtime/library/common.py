@@ -19,11 +19,6 @@ def utf8(text: str) -> bytes:
     return text.encode(errors="surrogatepass")
 
 
-def clamped_slice(sequence: Value, start: int, end: int) -> Value:
-    """Negative bounds clamp to 0, where Python would count them from the end."""
-    return sequence[start if start > 0 else 0 : end if end > 0 else 0]
-
-
 def item_at(sequence: Value, index: int) -> Value:
     return (SOME, sequence[index]) if 0 <= index < len(sequence) else NONE
 
