@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from topaz.check import Facts, check
-from topaz.check.profiles import profile_findings
+from topaz.checker import Facts, check
+from topaz.checker.profiles import profile_findings
 from topaz.diagnostics import Code, Diagnostic, SourceFile, StackFrame
 from topaz.resolve import Loader, Unit, resolve
 from topaz.runtime.faults import FaultReport

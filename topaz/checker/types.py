@@ -1,0 +1,288 @@
+"""Static types.
+
+Equal types are one object, so `is` compares them, and a type that doubles at each of n steps is still n nodes.
+Whatever walks a type must therefore remember the nodes it has seen.
+
+| `kind` | `arguments` | `detail` |
+|---|---|---|
+| a primitive, `null`, `range`, a library type's name, `unknown` | | |
+| `literal` | its primitive | a `Constant` |
+| `union` | members | |
+| `Array` `Set` `Map` `Option` `Result`; `Iterable` in library signatures | type arguments | |
+| `structural` | field types | field names, sorted |
+| `nominal` | type arguments | the `Nominal` |
+| `function` | parameters, then the result | whether the last parameter is variadic |
+| `variable` (a type parameter) | | the `TypeVariable` |
+| `undeclared` | type arguments | the name |
+| `hole`, `projection` | | an identity; a projection's says where it came from |
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+HAS_UNKNOWN, HAS_HOLE, HAS_VARIABLE, HAS_PROJECTION, HAS_LISTED = 1, 2, 4, 8, 16
+_OWN_FLAGS = {"unknown": HAS_UNKNOWN, "hole": HAS_HOLE, "variable": HAS_VARIABLE, "projection": HAS_PROJECTION}
+
+MAX_DEPTH = 512
+"""Twice what the parser lets anyone write. Only aliases and inference can go further."""
+MAX_SUBSTITUTED_NODES = 20_000
+_SHOWN_CHARACTERS = 160
+
+GENERICS = {"Array": 1, "Set": 1, "Map": 2, "Option": 1, "Result": 2}
+ORDERED_LIBRARY_TYPES = frozenset(("Bytes", "Path", "URL", "Date", "BigInt", "Decimal"))
+LIBRARY_TYPES = ORDERED_LIBRARY_TYPES | {
+    *("template", "File", "JSONValue", "TOMLValue", "ByteBuffer", "Regex", "Match", "RoundingMode")
+}
+
+
+class TypeTooLarge(Exception):
+    pass
+
+
+class Constant(NamedTuple):
+    """A literal type is identified by its spelling, so `2.5` is not `2.50`."""
+
+    spelling: str
+    value: int | float | str | bool
+
+
+class Origin:
+    """The identity of a hole or projection."""
+
+    __slots__ = ("description",)
+
+    def __init__(self, description: str = "") -> None:
+        self.description = description
+
+
+class Type:
+    __slots__ = ("__weakref__", "arguments", "depth", "detail", "flags", "kind", "loose")
+
+    def __init__(self, kind: str, arguments: tuple[Type, ...], detail: Any) -> None:
+        self.kind = kind
+        self.arguments = arguments
+        self.detail = detail
+        flags, depth = _OWN_FLAGS.get(kind, 0), 0
+        for argument in arguments:
+            flags |= argument.flags
+            depth = max(depth, argument.depth)
+        if depth >= MAX_DEPTH:
+            raise TypeTooLarge
+        if kind == "structural" and list(detail) != sorted(detail):
+            flags |= HAS_LISTED
+        self.flags: int = flags
+        self.depth: int = depth + 1
+        self.loose = bool(flags & (HAS_UNKNOWN | HAS_HOLE))
+
+    @property
+    def members(self) -> tuple[Type, ...]:
+        return self.arguments if self.kind == "union" else (self,)
+
+    @property
+    def fields(self) -> dict[str, Type]:
+        """Of a structural record."""
+        return dict(zip(self.detail, self.arguments, strict=True))
+
+    @property
+    def fixed_parameters(self) -> tuple[Type, ...]:
+        """Of a function."""
+        return self.arguments[: -2 if self.detail else -1]
+
+    @property
+    def is_rigid(self) -> bool:
+        return self.kind in ("variable", "undeclared", "projection")
+
+    @property
+    def is_unknown(self) -> bool:
+        """Nothing at all is known, where `loose` says that some part is not."""
+        return self.kind in ("unknown", "hole")
+
+    def __str__(self) -> str:
+        pieces: list[str] = []
+        return "".join(pieces) if _write(self, pieces, _SHOWN_CHARACTERS) >= 0 else "".join(pieces) + "..."
+
+
+_interned: WeakValueDictionary[tuple[Any, ...], Type] = WeakValueDictionary()
+
+
+def make(kind: str, arguments: tuple[Type, ...] = (), detail: Any = None) -> Type:
+    # The key holds identities, not objects: a recursive record would otherwise keep its own entry alive.
+    parts = frozenset(map(id, arguments)) if kind == "union" else tuple(map(id, arguments))
+    key = (kind, parts, detail if detail is None or isinstance(detail, str | tuple | bool) else id(detail))
+    found = _interned.get(key)
+    if found is None:
+        found = _interned[key] = Type(kind, arguments, detail)
+    return found
+
+
+INT, FLOAT, STRING, BOOL = make("int"), make("float"), make("string"), make("bool")
+UNIT, NULL, RANGE, UNKNOWN = make("()"), make("null"), make("range"), make("unknown")
+TEMPLATE, FILE, BIGINT, DECIMAL = make("template"), make("File"), make("BigInt"), make("Decimal")
+PRIMITIVES = {primitive.kind: primitive for primitive in (INT, FLOAT, STRING, BOOL)}
+
+
+def literal(primitive: Type, spelling: str, value: int | float | str | bool) -> Type:
+    return make("literal", (primitive,), Constant(spelling, value))
+
+
+TRUE, FALSE = literal(BOOL, "true", True), literal(BOOL, "false", False)
+
+
+def generic(kind: str, *arguments: Type) -> Type:
+    return make(kind, arguments)
+
+
+def function(parameters: Iterable[Type], result: Type, variadic: bool = False) -> Type:
+    return make("function", (*parameters, result), variadic)
+
+
+def structural(fields: Mapping[str, Type]) -> Type:
+    names = tuple(sorted(fields))
+    return make("structural", tuple([fields[name] for name in names]), names)
+
+
+def listed_structural(fields: Mapping[str, Type]) -> Type:
+    """Remembers the written order, which JSON decoding follows. `unlisted` gives the type that the checker compares."""
+    return make("structural", tuple(fields.values()), tuple(fields))
+
+
+def union(alternatives: Iterable[Type]) -> Type:
+    members = tuple(dict.fromkeys([member for alternative in alternatives for member in alternative.members]))
+    return members[0] if len(members) == 1 else make("union", members)
+
+
+def new_hole() -> Type:
+    return make("hole", (), Origin())
+
+
+def new_projection(description: str) -> Type:
+    return make("projection", (), Origin(description))
+
+
+def widen(type_: Type) -> Type:
+    return type_.arguments[0] if type_.kind == "literal" else type_
+
+
+def primitive_of(type_: Type) -> Type:
+    """The primitive that all its values belong to, or else the type itself."""
+    if type_.kind == "union":
+        widened = set(map(widen, type_.arguments))
+        return widened.pop() if len(widened) == 1 else type_
+    return widen(type_)
+
+
+def without_null(type_: Type) -> Type | None:
+    """The `T` of `T | null`."""
+    if type_.kind != "union" or NULL not in type_.arguments:
+        return None
+    return union(member for member in type_.arguments if member is not NULL)
+
+
+def _rewrite(type_: Type, flag: int, leaf: Callable[[Type], Type]) -> Type:
+    done: dict[Type, Type] = {}
+
+    def visit(part: Type) -> Type:
+        if not part.flags & flag:
+            return part
+        if not part.arguments:
+            return leaf(part)
+        if part not in done:
+            if len(done) > MAX_SUBSTITUTED_NODES:
+                raise TypeTooLarge
+            arguments = tuple([visit(argument) for argument in part.arguments])
+            if part.kind == "union":
+                done[part] = union(arguments)
+            elif part.kind == "structural" and flag == HAS_LISTED:
+                done[part] = structural(dict(zip(part.detail, arguments, strict=True)))
+            else:
+                done[part] = make(part.kind, arguments, part.detail)
+        return done[part]
+
+    return visit(type_)
+
+
+def substitute(type_: Type, variables: Mapping[Type, Type]) -> Type:
+    if not variables or not type_.flags & HAS_VARIABLE:
+        return type_
+    if type_.kind == "variable":
+        return variables.get(type_, type_)
+    return _rewrite(type_, HAS_VARIABLE, lambda variable: variables.get(variable, variable))
+
+
+def fill_holes(type_: Type, solution: Mapping[Type, Type]) -> Type:
+    if not solution or not type_.flags & HAS_HOLE:
+        return type_
+    return _rewrite(type_, HAS_HOLE, lambda hole: fill_holes(solution[hole], solution) if hole in solution else hole)
+
+
+def forget_holes(type_: Type) -> Type:
+    return _rewrite(type_, HAS_HOLE, lambda _: UNKNOWN) if type_.flags & HAS_HOLE else type_
+
+
+def unlisted(type_: Type) -> Type:
+    return _rewrite(type_, HAS_LISTED, lambda leaf: leaf) if type_.flags & HAS_LISTED else type_
+
+
+def parts_of(type_: Type) -> list[Type]:
+    """The type and each distinct type within it. The insides of nominal types are not entered."""
+    found, seen = [type_], {type_}
+    for part in found:
+        for argument in part.arguments:
+            if argument not in seen:
+                seen.add(argument)
+                found.append(argument)
+    return found
+
+
+def _write(type_: Type, pieces: list[str], room: int) -> int:
+    """Returns the room left, which is negative if the text was cut."""
+    for piece in _layout(type_):
+        if room < 0:
+            break
+        if isinstance(piece, str):
+            pieces.append(piece[:_SHOWN_CHARACTERS])
+            room -= len(piece)
+        else:
+            room = _write(piece, pieces, room)
+    return room
+
+
+def _layout(type_: Type) -> list[str | Type]:
+    kind, arguments = type_.kind, type_.arguments
+    if kind == "literal":
+        return [type_.detail.spelling]
+    if kind == "union":
+        ordered = sorted(arguments, key=_display_order)
+        return _separated([["(", part, ")"] if part.kind == "function" else [part] for part in ordered], " | ")
+    if kind == "structural":
+        return ["{ ", *_separated([[f"{name}: ", part] for name, part in type_.fields.items()], ", "), " }"]
+    if kind == "function":
+        parameters: list[list[str | Type]] = [[part] for part in arguments[:-1]]
+        if type_.detail:
+            parameters[-1].insert(0, "...")
+        return ["(", *_separated(parameters, ", "), ") -> ", arguments[-1]]
+    name = _name(type_)
+    return [name, "<", *_separated([[part] for part in arguments], ", "), ">"] if arguments else [name]
+
+
+def _name(type_: Type) -> str:
+    if type_.is_unknown:
+        return "?"
+    if type_.kind in ("nominal", "variable"):
+        return str(type_.detail.name)
+    if type_.kind == "projection":
+        return str(type_.detail.description)
+    return str(type_.detail) if type_.kind == "undeclared" else type_.kind
+
+
+def _display_order(member: Type) -> tuple[bool, str]:
+    """A union is one object whatever order it was written in, so its text must not depend on that order."""
+    first = member.arguments[0] if member.arguments else member
+    return member in (NULL, UNIT), member.detail.spelling if member.kind == "literal" else _name(member) + _name(first)
+
+
+def _separated(groups: list[list[str | Type]], separator: str) -> list[str | Type]:
+    return [piece for group in groups for piece in (separator, *group)][1:]
