@@ -70,7 +70,8 @@ def test_a_new_package_checks_silently_and_runs(shell):
     assert 'name = "__app"' in shell.read("새 app/topaz.toml")
     checked = shell.topaz("check", cwd="새 app")
     assert (checked.status, checked.stdout, checked.stderr) == (0, "", "")
-    assert shell.topaz("run", "--root", "새 app").stdout == "Hello from Topaz\n"
+    for naming in (["--root", "새 app"], ["새 app"], ["새 app/topaz.toml"]):
+        assert shell.topaz("run", *naming).stdout == "Hello from Topaz\n"
 
 
 def test_a_package_reaches_only_the_files_that_it_is_granted(shell):
@@ -83,10 +84,10 @@ def test_a_package_reaches_only_the_files_that_it_is_granted(shell):
 
 
 def test_fix_leaves_a_dependency_alone(shell):
-    mistaken = "export function f(number: int) -> int { nubmer }\n"
+    mistaken = "import math\nexport let n = 1\n"
     write_files(".", {"rates/lib.tpz": mistaken, "till/src/main.tpz": "import rates\n"})
     add_dependency("till", "rates", "../rates")
-    assert " --> ../rates/lib.tpz:1:41\n" in shell.topaz("check", "--fix", cwd="till").stderr
+    assert " --> ../rates/lib.tpz:1:8\n" in shell.topaz("check", "--fix", cwd="till").stderr
     assert shell.read("rates/lib.tpz") == mistaken
 
 

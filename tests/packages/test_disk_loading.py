@@ -37,6 +37,11 @@ def test_names_are_relative_to_the_working_directory_or_for_an_absolute_entry_to
     ]
 
 
+def test_a_forgotten_extension_is_suggested():
+    write_files(".", {"main.tpz": "1\n"})
+    assert problem("main").endswith("did you mean `main.tpz`?")
+
+
 def test_a_missing_root_flag_is_suggested():
     write_files(".", {"app/src/main.tpz": "import src.util\n", "app/src/util.tpz": EXPORTS})
     assert problem("app/src/main.tpz").endswith("add `--root app`")

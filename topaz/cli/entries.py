@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from topaz.cli.output import ToolError
 from topaz.diagnostics import Code
-from topaz.packages import has_manifest
+from topaz.packages import MANIFEST_NAME, has_manifest
 from topaz.packages.disk_loader import DiskLoader, Overlay, StdinLoader
 from topaz.packages.text_files import MAX_FILE_BYTES, source_files
 
@@ -44,16 +44,26 @@ def analyze(loader: DiskLoader, profile: str | None = None) -> Analysis:
 
 
 def single_entry(path: str | None, options: Namespace) -> Entry:
-    """A file or standard input, ignoring any manifest; with no path, the package's entry."""
-    if path is None:
-        package = load_package(options.root or os.curdir, options.locked)
+    """A file or standard input, ignoring any manifest; or else a package's entry."""
+    root = (options.root or os.curdir) if path is None else _package_named(path)
+    if path is None or root:
+        package = load_package(root, options.locked)
         return package_entry(package, package.manifest.entry)._replace(is_package_entry=True)
     if options.locked:
         raise ToolError("`--locked` applies to a package, and a file named on the command line is taken alone")
     if path == STDIN:
+        if options.root and not os.path.isdir(options.root):
+            raise ToolError(f"the root `{options.root}` is not a folder")
         loader = partial(StdinLoader, sys.stdin.buffer.read(MAX_FILE_BYTES + 1), options.root or os.curdir)
         return Entry(StdinLoader.NAME, loader)
     return file_entry(path, options.root)
+
+
+def _package_named(path: str) -> str:
+    """The package's folder, if the path is one or its manifest."""
+    if os.path.basename(path) == MANIFEST_NAME:
+        return os.path.dirname(path) or os.curdir
+    return path if has_manifest(path) else ""
 
 
 def file_entry(path: str, root: str | None) -> Entry:

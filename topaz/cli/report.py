@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from topaz.cli.output import json_line, wants_colour, write_error
 from topaz.diagnostics import Diagnostic, SourceFile
-from topaz.diagnostics.terminal import notes_of, render
+from topaz.diagnostics.terminal import render
 from topaz.diagnostics.wire import Json, diagnostic_data
 
 
@@ -28,7 +28,7 @@ def _diagnostic(found: Diagnostic) -> Json:
             _place(other.source, other.lo, other.hi) | {"message": other.message} for other in found.secondary
         ],
         # The original's shape has no other place for advice, and its readers show the notes.
-        "notes": [*notes_of(found), *filter(None, [found.help])],
+        "notes": list(dict.fromkeys(filter(None, [*found.notes, found.help]))),
         "data": diagnostic_data(found, found.source.name),
     }
 

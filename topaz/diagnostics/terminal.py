@@ -20,12 +20,6 @@ def render(diagnostic: Diagnostic, *, colour: bool = False) -> str:
     return "".join(f"{row}\n" for row in _Block(diagnostic, colour).rows()) + "\n"
 
 
-def notes_of(diagnostic: Diagnostic) -> list[str]:
-    """A profile finding's notes begin with its rule."""
-    rule = [f"profile rule: {diagnostic.rule}"] if diagnostic.rule else []
-    return [*rule, *(note for note in diagnostic.notes if note not in rule)]
-
-
 class _Block:
     def __init__(self, diagnostic: Diagnostic, colour: bool) -> None:
         self._diagnostic = diagnostic
@@ -44,11 +38,11 @@ class _Block:
         yield from self._excerpt(self._primary, "^", style)
         for label in diagnostic.secondary:
             yield from self._excerpt(label, "-", _BLUE)
-        for note in notes_of(diagnostic):
+        for note in diagnostic.notes:
             yield from self._remark("note", note)
         if len(diagnostic.stack) > 1:
             yield from self._remark("stack", "\n".join(_stack_lines(diagnostic.stack)))
-        if diagnostic.help:
+        if diagnostic.help and diagnostic.help not in diagnostic.notes:
             yield from self._remark("help", diagnostic.help)
         if diagnostic.fixes:
             yield from self._remark("fix", diagnostic.fixes[0].title)

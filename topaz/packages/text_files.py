@@ -40,7 +40,8 @@ def read_bytes(path: str, name: str) -> bytes:
             return _within_limit(file.read(MAX_FILE_BYTES + 1), name)
     except (FileNotFoundError, NotADirectoryError):
         cause = "it is a broken symbolic link" if os.path.islink(path) else "there is no such file"
-        raise LoadError(Code.MODULE_NOT_FOUND, f"cannot read `{name}`: {cause}") from None
+        advice = f"did you mean `{name}{EXTENSION}`?" if os.path.isfile(path + EXTENSION) else ""
+        raise LoadError(Code.MODULE_NOT_FOUND, f"cannot read `{name}`: {cause}", advice) from None
     except OSError as error:
         raise LoadError(Code.UNREADABLE_SOURCE, f"cannot read `{name}`: {error.strerror}") from None
 
