@@ -18,10 +18,10 @@ MOST_FILES = 64
 FILES_BYTES = MIB
 
 
-def _require_within(texts: Iterable[str], most_bytes: int) -> None:
+def _require_within(texts: Iterable[str], most_bytes: int, subject: str = "it") -> None:
     size = sum(len(text.encode()) for text in texts)
     if size > most_bytes:
-        raise ValueError(f"it has {size:,} bytes of UTF-8, and the limit is {most_bytes:,}")
+        raise ValueError(f"{subject} has {size:,} bytes of UTF-8, and the limit is {most_bytes:,}")
 
 
 def _bytes_at_most(most_bytes: int) -> AfterValidator:
@@ -35,9 +35,10 @@ def _bytes_at_most(most_bytes: int) -> AfterValidator:
 def _validate_files(files: dict[str, str]) -> dict[str, str]:
     if len(files) > MOST_FILES:
         raise ValueError(f"it has {len(files):,} files, and the limit is {MOST_FILES}")
-    for path in files:
+    for path, text in files.items():
         if problem := path_problem(path):
             raise ValueError(problem)
+        _require_within([text], SOURCE_BYTES, repr(path))
     _require_within(files.values(), FILES_BYTES)
     return files
 
@@ -72,7 +73,7 @@ _Files = Annotated[
     AfterValidator(_validate_files),
     Field(
         description='Other modules, as an object from relative path to source: {"lib/names.tpz": "..."} is '
-        f"`import lib.names`. At most {MOST_FILES} files and {FILES_BYTES // MIB} MiB in all."
+        f"`import lib.names`. At most {MOST_FILES} files of {SOURCE_BYTES:,} bytes, {FILES_BYTES // MIB} MiB in all."
     ),
 ]
 _Args = Annotated[
