@@ -1,4 +1,4 @@
-"""What each diagnostic code means, from `spec/diagnostics/*.toml`: the text of `topaz explain` and of the code pages."""
+"""What each diagnostic code means, from `spec/diagnostics/*.toml`: the text of `topaz explain` and the code pages."""
 
 import tomllib
 from collections.abc import Sequence

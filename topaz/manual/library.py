@@ -1,9 +1,13 @@
 """The library's declarations as Markdown."""
 
+import re
 from collections.abc import Iterator
 
 from topaz.runtime.library import TABLE_NAMES, table
 from topaz.runtime.library.declare import Member, Table
+from topaz.runtime.library.std import STD_MODULES, std_source
+
+_PARAMETER = re.compile(r"(\w+):")
 
 
 def all_members() -> Iterator[Member]:
@@ -38,7 +42,15 @@ def usage(member: Member) -> str:
 
 
 def module_listing() -> str:
-    return ""
+    return "\n".join(f"- `{name}`: {_exports(std_source(name) or '')}" for name in STD_MODULES)
+
+
+def _exports(source: str) -> str:
+    """Types by name, and functions with the names of their parameters."""
+    types = re.findall(r"^export (?:type|record) (\w+)", source, re.MULTILINE)
+    functions = re.findall(r"^export function (\w+)[^(]*\((.*?)\) ->[^>]", source, re.MULTILINE | re.DOTALL)
+    calls = [f"{name}({', '.join(_PARAMETER.findall(parameters))})" for name, parameters in functions]
+    return ", ".join(f"`{export}`" for export in [*types, *calls])
 
 
 def _describe(member: Member) -> str:

@@ -77,7 +77,9 @@ class Catalogue:
         section = self._by_name.get(" ".join(query.casefold().split())) or self._by_name.get(folded)
         receiver, _, member = folded.rpartition(".")
         # In `xs.push` the receiver is only somebody's variable.
-        members = self._members.get(folded) or (self._members.get(member) if len(receiver) < 3 and not section else None)
+        members = self._members.get(folded) or (
+            self._members.get(member) if len(receiver) < 3 and not section else None
+        )
         if members:
             return self._member_answer(members, section)
         return _whole(section) if section else None

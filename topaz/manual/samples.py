@@ -1,12 +1,12 @@
 """The programs in the manual's code blocks. The words after a block's opening fence say what it is:
 
-    topaz               a whole program that completes under `topaz_run`
-    topaz files         the same in several files, each starting at a line `// file: <path>`
-    topaz test-profile  a program that uses assertions
-    topaz disk          a program that needs file access, so it is not offered as an example
-    text TPZ5001        a program that fails with that code
-    text input          the input of the next program; `text args` likewise, one argument to a line
-    text output         what the program before it prints
+topaz               a whole program that completes under `topaz_run`
+topaz files         the same in several files, each starting at a line `// file: <path>`
+topaz test-profile  a program that uses assertions
+topaz disk          a program that needs file access, so it is not offered as an example
+text TPZ5001        a program that fails with that code
+text input          the input of the next program; `text args` likewise, one argument to a line
+text output         what the program before it prints
 """
 
 import re
@@ -68,5 +68,7 @@ def _samples_of(section: Section) -> Iterator[Sample]:
             source = files.pop(ENTRY).rstrip("\n")
             printed = [output for _, next_tag, output in blocks[position : position + 1] if next_tag == "output"]
             stdout = printed[0].split("\n") if printed else []
-            yield Sample(section, tag, source, files, given.get("input", ""), given.get("args", "").splitlines(), stdout)
+            yield Sample(
+                section, tag, source, files, given.get("input", ""), given.get("args", "").splitlines(), stdout
+            )
             given = {}
