@@ -36,7 +36,7 @@ class Catalogue:
         for member in library.all_members():
             for name in {member.name.casefold(), member.qualified_name.casefold()}:
                 self._members[name].append(member)
-        self._member_speller = Speller(self._members)
+        self._member_speller = Speller(list(self._members))
         self._heading_speller = Speller(heading.casefold() for heading in self._by_heading)
         titles = {page.page: page.heading for page in pages()}
         self._index = Index(
