@@ -35,41 +35,58 @@ def _machine() -> tuple[Tables, list[_Rule]]:
 
 def drive(tokens: list[Token], reductions: Reductions) -> tuple[tree.Program, Recovery | None]:
     """The tree of the statements that parse, and the recovery if there was any need of one."""
+    program = _run(tokens, reductions, None)
+    if program:
+        return program, None
+    from topaz.syntax.recovery import Recovery
+
+    tables, _ = _machine()
+    recovery = Recovery(tokens, lambda stack, kind: _takes(tables, stack, kind))
+    reductions.diagnostics.clear()
+    program = _run(tokens, reductions, recovery)
+    assert program
+    return program, recovery
+
+
+def _run(tokens: list[Token], reductions: Reductions, recovery: Recovery | None) -> tree.Program | None:
+    """Without a recovery, gives up at the first misfit.
+
+    An LALR table may reduce a few times before it rejects a token, and so forget what else could have come. With a
+    recovery, each token is therefore tried before anything is reduced; a sound program never pays for that.
+    """
     tables, rules = _machine()
     actions, accept = tables.actions, tables.accept
     state = tables.start
     states = [state]
     values: list[Any] = []
-    recovery = None
     index = 0
     token = tokens[0]
     kind = token.kind
     while True:
         action = actions[state].get(kind)
         if action is None:
+            if recovery is None:
+                return None
             if token is _SKIPPED:
                 del states[-1], values[-1]
                 state = states[-1]
             else:
-                if recovery is None:
-                    from topaz.syntax.recovery import Recovery
-
-                    recovery = Recovery(tokens, lambda stack, kind: _takes(tables, stack, kind))
-                recovery.note(index, states)
+                recovery.note(states)
                 token, kind = _SKIPPED, "SKIPPED"
         elif action >= 0:
             state = action
             states.append(state)
             values.append(token)
-            if token is _SKIPPED:
-                assert recovery
-                index = recovery.resume(index, values)
-                if tokens[index].kind == "EOF":
-                    return reductions.program(values[0] if type(values[0]) is list else None, None), recovery
-            else:
+            if recovery is None:
                 index += 1
+                token = tokens[index]
+                kind = token.kind
+                continue
+            index = recovery.resume(index, values) if token is _SKIPPED else index + 1
+            if token is _SKIPPED and tokens[index].kind == "EOF":
+                return reductions.program(values[0] if type(values[0]) is list else None, None)
             token = tokens[index]
-            kind = token.kind
+            kind = token.kind if _takes(tables, states, token.kind) else ""
         else:
             left, length, reduction, absent = rules[~action]
             if reduction is None:
@@ -83,7 +100,8 @@ def drive(tokens: list[Token], reductions: Reductions) -> tuple[tree.Program, Re
             state = actions[states[start]][left]
             states[start + 1 :] = (state,)
             if state == accept:
-                return values[0], recovery
+                program: tree.Program = values[0]
+                return program
 
 
 def _takes(tables: Tables, stack: list[int], kind: str) -> bool:

@@ -70,6 +70,8 @@ class Lexer:
         self.diagnostics: list[Diagnostic] = []
         self.strings: list[OpenString] = []
         self.line_break = -1
+        # Bad escapes before this offset are covered by a diagnostic already given.
+        self.escapes_reported = 0
 
     def run(self) -> None:
         text, strings, append, match, word_kind = self.text, self.strings, self.tokens.append, _CODE.match, _WORD_KINDS

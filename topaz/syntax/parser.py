@@ -22,7 +22,16 @@ class Parsed(NamedTuple):
 def parse(source: SourceFile) -> Parsed:
     """Mistakes come back as diagnostics: the lexer's, then layout's, then the parser's, each in source order."""
     program, diagnostics = _parse_once(source)
-    return Parsed(program, tuple(sorted(diagnostics, key=lambda found: (found.code[3], found.lo))))
+    if not diagnostics:
+        return Parsed(program, ())
+    from topaz.syntax.advice.mending import hidden_mistakes
+
+    early = [found for found in diagnostics if found.code.phase != "parse"]
+    late = [found for found in diagnostics if found.code.phase == "parse"]
+    late += hidden_mistakes(source, diagnostics, lambda mended: _parse_once(mended)[1])
+    early.sort(key=lambda found: (found.code.phase == "layout", found.lo))
+    late.sort(key=lambda found: found.lo)
+    return Parsed(program, (*early, *late))
 
 
 def _parse_once(source: SourceFile) -> tuple[tree.Program, list[Diagnostic]]:

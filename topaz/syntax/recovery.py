@@ -35,7 +35,7 @@ class Recovery:
         self._reported: dict[int, Misfit] = {}
         self._resumed_at = -1
 
-    def note(self, index: int, states: list[int]) -> None:
+    def note(self, states: list[int]) -> None:
         probes = _PROBES if len(self.misfits) < MAX_EXPLAINED else ()
         self._expected = frozenset(kind for kind in probes if self._takes(states, kind))
 

@@ -8,7 +8,7 @@ import marshal
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 GRAMMAR_FILE = "topaz.lark"
 TABLES_FILE = "topaz.tables"
@@ -62,7 +62,7 @@ def build_tables(grammar: str) -> Tables:
     compiled = Lark(grammar, parser=None, lexer="basic", start="program", keep_all_tokens=True)
     analyzer = LALR_Analyzer(ParserConf(compiled.rules, {}, ["program"]), strict=True)
     analyzer.compute_lalr()  # type: ignore[no-untyped-call]
-    table = analyzer.parse_table
+    table: Any = analyzer.parse_table
     kinds = {terminal.name: terminal.pattern.value for terminal in compiled.terminals} | {"$END": "EOF"}
 
     def symbol(name: str) -> str:

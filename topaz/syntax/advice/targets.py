@@ -1,11 +1,20 @@
 """Advice on an assignment to something that is not a place."""
 
+import re
+
 from topaz.diagnostics import Edit, Fix
 from topaz.syntax import tree
 from topaz.syntax.tokens import Token
 
+_STEP = re.compile(r"(?<=[\w\]])([-+])\1[ \t]*(?://[^\n]*)?\r?\n")
+
 
 def advise_on_target(text: str, target: tree.Expr, operator: Token, value: tree.Expr) -> tuple[str, Fix | None]:
+    # `n++` holds its line open, so the next line's assignment lands here.
+    if step := _STEP.search(text, target.lo, target.hi):
+        sign = step[1]
+        fix = Fix(f"write `{sign}= 1`", (Edit(step.start(), step.start() + 2, f" {sign}= 1"),))
+        return f"there is no `{sign}{sign}`, so the line runs on into the next: write `n {sign}= 1`", fix
     match target:
         case tree.Lambda():
             while isinstance(target.body, tree.Lambda):

@@ -19,7 +19,7 @@ def idents(tokens: list[Token] | None) -> list[tree.Ident]:
 
 
 def label(token: Token | None) -> tree.Ident | None:
-    return token and tree.Ident(token.lo, token.hi, token.text[1:])
+    return tree.Ident(token.lo, token.hi, token.text[1:]) if token else None
 
 
 class BaseReductions:

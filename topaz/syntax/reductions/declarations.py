@@ -118,7 +118,7 @@ class DeclarationReductions(BaseReductions):
         closer: Token,
     ) -> tree.Statement:
         methods = [member for member in members or () if isinstance(member, tree.FunctionDecl)]
-        return tree.ImplDecl(word.lo, closer.hi, target and ident(name), ident(target or name), methods)
+        return tree.ImplDecl(word.lo, closer.hi, ident(name) if target else None, ident(target or name), methods)
 
     def protocol_decl(
         self,

@@ -51,7 +51,7 @@ class PatternReductions(BaseReductions):
     def record_pattern(
         self, head: Token | None, opener: Token, fields: list[tree.FieldPattern], closer: Token
     ) -> tree.Pattern:
-        return tree.RecordPattern((head or opener).lo, closer.hi, head and ident(head), fields)
+        return tree.RecordPattern((head or opener).lo, closer.hi, ident(head) if head else None, fields)
 
     def field_pattern(self, name: Token, _colon: Token, pattern: tree.Pattern) -> tree.FieldPattern:
         return tree.FieldPattern(name.lo, pattern.hi, ident(name), pattern, False)

@@ -30,7 +30,7 @@ class StatementReductions(BaseReductions):
     def import_namespace(
         self, word: Token, path: list[Token], _as: Token | None, alias: Token | None
     ) -> tree.Statement:
-        return tree.Import(word.lo, (alias or path[-1]).hi, idents(path), alias and ident(alias), None)
+        return tree.Import(word.lo, (alias or path[-1]).hi, idents(path), ident(alias) if alias else None, None)
 
     def import_list(
         self, word: Token, path: list[Token], _opener: Token, names: list[tree.ImportName], closer: Token
@@ -48,7 +48,7 @@ class StatementReductions(BaseReductions):
         return tree.Import(word.lo, closer.hi, idents(path), None, names)
 
     def import_name(self, name: Token, _as: Token | None, alias: Token | None) -> tree.ImportName:
-        return tree.ImportName(name.lo, (alias or name).hi, ident(name), alias and ident(alias))
+        return tree.ImportName(name.lo, (alias or name).hi, ident(name), ident(alias) if alias else None)
 
     def block(self, opener: Token, lines: _Statements | None, last: tree.Statement | None, closer: Token) -> tree.Block:
         statements = lines or []

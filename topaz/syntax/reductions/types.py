@@ -7,10 +7,16 @@ from topaz.syntax.tokens import Token
 
 
 class TypeReductions(BaseReductions):
-    def union_type(self, left: tree.TypeExpr, _bar: Token, right: tree.TypeExpr) -> tree.TypeExpr:
-        rest = right.members if isinstance(right, tree.UnionType) else [right]
-        rest[:0] = left.members if isinstance(left, tree.UnionType) else [left]
-        return tree.UnionType(left.lo, right.hi, rest)
+    def union_type(self, members: list[tree.TypeExpr]) -> tree.TypeExpr:
+        if len(members) == 1:
+            return members[0]
+        flat: list[tree.TypeExpr] = []
+        for member in members:
+            flat += member.members if isinstance(member, tree.UnionType) else [member]
+        return tree.UnionType(members[0].lo, members[-1].hi, flat)
+
+    def union_with_function(self, members: list[tree.TypeExpr], _bar: Token, last: tree.TypeExpr) -> tree.TypeExpr:
+        return self.union_type([*members, last])
 
     def named_type(
         self,
@@ -22,7 +28,9 @@ class TypeReductions(BaseReductions):
         closer: Token | None,
     ) -> tree.TypeExpr:
         name = second or first
-        return tree.NamedType(first.lo, (closer or name).hi, second and ident(first), ident(name), arguments or [])
+        return tree.NamedType(
+            first.lo, (closer or name).hi, ident(first) if second else None, ident(name), arguments or []
+        )
 
     def record_type(self, opener: Token, fields: list[tree.FieldType], closer: Token) -> tree.TypeExpr:
         return tree.RecordType(opener.lo, closer.hi, fields)

@@ -1,0 +1,13 @@
+"""The headings of the manual that advice points to."""
+
+BINDINGS = "Values, bindings, and types"
+FUNCTIONS = "Functions and lambdas"
+OPERATORS = "Operators and expression results"
+CONTROL = "`if`, `match`, and `for`"
+COLLECTIONS = "Arrays, maps, and sets"
+DATA = "Records, enums, and unions"
+FAILURE = "Absence, recoverable failure, faults, and cleanup"
+STRINGS = "Strings and registry-tag templates"
+MODULES = "Modules and visibility"
+CONCURRENCY = "concurrent"
+PROTOCOLS = "protocol"
