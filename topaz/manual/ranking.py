@@ -5,6 +5,7 @@ the nearest one that it does.
 """
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -13,8 +14,8 @@ from topaz.diagnostics.spelling import edit_distance
 from topaz.manual import words
 
 _HEADING_WEIGHT, _ALIAS_WEIGHT, _CONTEXT_WEIGHT = 1.3, 0.9, 0.3
-_PHRASE_WEIGHT = 2.0
-_SATURATION, _LENGTH_PENALTY = 1.2, 0.6
+_PHRASE_WEIGHT, _WEAK_WEIGHT = 2.0, 0.4
+_SATURATION, _LENGTH_PENALTY = 1.2, 0.45
 # Bounds on the work for one query, whatever it holds.
 _MOST_TERMS, _LONGEST_PHRASE, _SPELLINGS_TRIED = 16, 6, 12
 
@@ -22,6 +23,8 @@ _MOST_TERMS, _LONGEST_PHRASE, _SPELLINGS_TRIED = 16, 6, 12
 class Document(NamedTuple):
     heading: str
     aliases: Sequence[str]
+    keywords: str
+    """Words that count as much as an alias does, but make no phrase."""
     context: str
     text: str
     weight: float
@@ -71,7 +74,7 @@ class Index:
             damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * text.total() / usual_length)
             for term, count in text.items():
                 self._postings[term][position] += count / (count + damping)
-            fields = (document.heading, " ".join(document.aliases), document.context)
+            fields = (document.heading, " ".join([*document.aliases, document.keywords]), document.context)
             for field, weight in zip(fields, (_HEADING_WEIGHT, _ALIAS_WEIGHT, _CONTEXT_WEIGHT), strict=True):
                 for term in {*words.terms(field), *words.name_parts(field)}:
                     self._postings[term][position] += weight
@@ -82,9 +85,10 @@ class Index:
 
     def rank(self, query: str) -> tuple[list[Hit], bool]:
         """The documents that match, best first, and whether enough of the query was understood to trust them."""
-        asked = [self._known_term(word) for word in words.words(query)[:_MOST_TERMS]]
-        known = [term for term in asked if term]
-        rarity = {term: math.log(1 + len(self._weights) / len(self._postings[term])) for term in known}
+        spaced = re.sub(r"\b[A-Za-z]+\b", lambda name: self._spaced(name[0]), query)
+        asked = words.words(spaced)[:_MOST_TERMS]
+        known = [term for word in asked if (term := self._known_term(word))]
+        rarity = {term: self._rarity(term) for term in known}
         total = sum(rarity.values())
         scores: defaultdict[int, float] = defaultdict(float)
         covered: defaultdict[int, float] = defaultdict(float)
@@ -93,10 +97,20 @@ class Index:
                 scores[position] += worth * strength
                 covered[position] += worth / total
         for position, worth in self._phrase_worths(known, rarity).items():
-            scores[position] += _PHRASE_WEIGHT * worth * min(1.0, worth / total)
+            scores[position] += _PHRASE_WEIGHT * worth * (worth / total) ** 2
         hits = [Hit(at, score * self._weights[at] * (0.5 + covered[at])) for at, score in scores.items()]
         hits.sort(key=lambda hit: (-hit.score, hit.position))
-        return hits, bool(known) and len(known) * 2 >= len(asked)
+        # Guessed spellings alone, beside a word that is simply foreign, are a query about something else.
+        is_anchored = len(known) == len(asked) or any(words.term(word) in self._postings for word in asked)
+        return hits, bool(known) and is_anchored and len(known) * 2 >= len(asked)
+
+    def _rarity(self, term: str) -> float:
+        rarity = math.log(1 + len(self._weights) / len(self._postings[term]))
+        return rarity * _WEAK_WEIGHT if term in words.weak_terms() else rarity
+
+    def _spaced(self, name: str) -> str:
+        """Another language's `assertEquals` means nothing here, but its parts do."""
+        return name if words.term(name.casefold()) in self._postings else " ".join(words.humps(name))
 
     def _known_term(self, word: str) -> str | None:
         if (term := words.term(word)) in self._postings:

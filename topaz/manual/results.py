@@ -14,7 +14,7 @@ MOST_CHARACTERS = 30_000
 _MOST_EXAMPLES = 24
 _LONGEST_QUERY = 160
 # Examples that score under this share of the best one only mention the concept in passing.
-_RELEVANT_SHARE = 0.2
+_RELEVANT_SHARE = 0.1
 
 _SPEC_SCHEMA = "topaz.mcp-authority-result/v1"
 
@@ -89,7 +89,7 @@ def _sample_index() -> Index:
         section = sample.section
         context = f"{_title(section)} {section.page.slug}"
         text = "\n".join([sample.source, *sample.files.values()])
-        documents.append(Document(section.heading, section.aliases, context, text, section.page.weight))
+        documents.append(Document(section.heading, section.aliases, "", context, text, section.page.weight))
     return Index(documents)
 
 

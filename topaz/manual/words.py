@@ -24,9 +24,13 @@ def terms(text: str) -> list[str]:
     return [term(word) for word in words(text)]
 
 
+def humps(name: str) -> list[str]:
+    return _HUMP.findall(name)
+
+
 def name_parts(text: str) -> list[str]:
     """The terms inside names such as `startsWith`."""
-    humped = (parts for token in _TOKEN.findall(text) if not token.islower() and len(parts := _HUMP.findall(token)) > 1)
+    humped = (parts for token in _TOKEN.findall(text) if not token.islower() and len(parts := humps(token)) > 1)
     return terms(" ".join(part for parts in humped for part in parts))
 
 
@@ -34,6 +38,11 @@ def name_parts(text: str) -> list[str]:
 def term(word: str) -> str:
     stem = _stem(word)
     return _synonyms().get(stem, stem)
+
+
+@cache
+def weak_terms() -> frozenset[str]:
+    return frozenset(terms(contents()["weak"]))
 
 
 def synonym_words() -> list[str]:
