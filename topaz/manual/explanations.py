@@ -11,6 +11,8 @@ from topaz.resources import bundled
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
+    """One `[TPZnnnn]` table, whose keys are these fields. In `bad` and `good`, `// file: <path>` starts a file."""
+
     code: Code
     title: str
     summary: str
