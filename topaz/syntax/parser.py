@@ -7,7 +7,7 @@ from topaz.syntax import tree
 from topaz.syntax.driver import drive
 from topaz.syntax.layout import lay_out
 from topaz.syntax.lexer import lex
-from topaz.syntax.limits import Refusal, check_height
+from topaz.syntax.limits import MAX_DIAGNOSTICS, Refusal, check_height
 from topaz.syntax.reductions import Reductions
 from topaz.syntax.retag import retag
 
@@ -31,7 +31,7 @@ def parse(source: SourceFile) -> Parsed:
     late += hidden_mistakes(source, diagnostics, lambda mended: _parse_once(mended)[1])
     early.sort(key=lambda found: (found.code.phase == "layout", found.lo))
     late.sort(key=lambda found: found.lo)
-    return Parsed(program, (*early, *late))
+    return Parsed(program, (*early, *late)[:MAX_DIAGNOSTICS])
 
 
 def _parse_once(source: SourceFile) -> tuple[tree.Program, list[Diagnostic]]:

@@ -183,4 +183,7 @@ def _other(lexer: Lexer, lo: int) -> int:
         )
     else:
         _report(lexer, lo, f"unexpected character {described}", "delete it, and save the file as UTF-8 text")
+    if not _follows_operand(lexer) and not plain.isascii():
+        # Without an operand here, the operator before would carry the statement on to the next line.
+        lexer.add("NAME", lo, end)
     return end

@@ -16,6 +16,7 @@ _GENERICS = {
 }
 _ENTRY_STARTS = words("NAME INT FLOAT STR_OPEN true false null { type SET MAP")
 _FIELD_LINES = re.compile(r"(?:\s++\w++[ \t]*+:[^\n]*+)++")
+_USE_STD = re.compile(r"use std::[\w:{}, *]+;")
 _FROM_IMPORT = re.compile(r"from[ \t]+([\w.]+)[ \t]+import[ \t]+([\w, ]*\w)[ \t]*(?=\r?\n|\Z|;)")
 _BRACED_IMPORT = re.compile(r"""import[ \t]*(\{[\w\s,]*\})[ \t]*from[ \t]*["']\./([\w/]+)(?:\.\w+)?["']""")
 _PYTHON_MODULES = re.compile(
@@ -33,11 +34,21 @@ def imports(site: Site) -> Advice | None:
             sections.MODULES,
             code=Code.INVALID_IMPORT_LIST,
         )
+    if site.within("import") and site.token.kind == "}" and site.opener == at - 1:
+        advice = "name what you need, as in `import m { a }`, or write `import m`"
+        span, code = site.span(at - 1, at), Code.INVALID_IMPORT_LIST
+        return Advice("this import list is empty", advice, sections.MODULES, span=span, code=code)
+    if site.token.kind == "FOREIGN_IMPORT" and (found := _USE_STD.match(text, lo, lo + 400)):
+        advice = "remove the line: `Map`, `Set` and the rest are built in; your own modules come by `import a.b`"
+        removal = (Edit(*found.span(), ""),)
+        message = "modules are not brought in with `use`"
+        return Advice(message, advice, sections.MODULES, "remove the line", removal, code=Code.FOREIGN_IMPORT)
     if found := _FROM_IMPORT.match(text, lo, lo + 400):
         path, names = found[1].lstrip("."), f"{{ {found[2]} }}"
         if _PYTHON_MODULES.match(found[1]):
             advice = "remove the line: the built-in library needs no import; your own modules come by `import m { a }`"
-            return Advice("there is no `from ... import`", advice, sections.MODULES)
+            removal = (Edit(*found.span(), ""),)
+            return Advice("there is no `from ... import`", advice, sections.MODULES, "remove the line", removal)
     elif found := _BRACED_IMPORT.match(text, lo, lo + 400):
         path, names = found[2].replace("/", "."), found[1]
     else:

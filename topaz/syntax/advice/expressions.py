@@ -23,30 +23,42 @@ def _choice(site: Site, test: tuple[int, int], then: tuple[int, int], otherwise:
     return f"if {site.shown(*test, 'c')} {{ {site.shown(*then)} }} else {{ {site.shown(*otherwise)} }}"
 
 
-def ternary(site: Site) -> Advice | None:
+def _ternary_marks(site: Site) -> tuple[int, int] | None:
     at = site.at
+    if site.token.kind == "?" and site.text(at - 1) == "\n" and site.kind(site.end + 1) == ":":
+        return at, site.end + 1
     nearby = (place for place in site.backward(at) if site.kind(place) in ("?", "SEP", ",", ":", "=>", "="))
     mark = next(nearby, None)
     if mark is None or site.kind(mark) != "?" or not (mark == at - 1 or site.token.kind == ":"):
         return None
-    depth, colon = 0, None
-    for place in site.onward(mark):
-        depth += {"?": not site.touches(place), ":": -1}.get(site.kind(place), 0) if place > mark else 1
-        if site.kind(place) in ("SEP", ",") or not depth:
-            colon = None if depth else place
+    depth = 1
+    for place in site.onward(mark + 1):
+        if site.kind(place) in ("SEP", ","):
             break
-    if colon is None or colon == mark + 1:
+        # A `?` that touches its operand passes a failure on, and waits for no `:`.
+        depth += {"?": not site.touches(place), ":": -1}.get(site.kind(place), 0)
+        if not depth:
+            return (mark, place) if place > mark + 1 else None
+    return None
+
+
+def ternary(site: Site) -> Advice | None:
+    marks = _ternary_marks(site)
+    if marks is None:
         return None
-    first, last = site.expression_start(mark), site.expression_end(colon + 1)
-    advice = f"`if` is an expression: `{_choice(site, (first, mark - 1), (mark + 1, colon - 1), (colon + 1, last))}`"
+    mark, colon = marks
+    test_end, then_end = (place - 1 - (site.kind(place - 1) == "SEP") for place in marks)
+    first, last = site.expression_start(test_end + 1), site.expression_end(colon + 1)
+    advice = f"`if` is an expression: `{_choice(site, (first, test_end), (mark + 1, then_end), (colon + 1, last))}`"
     edits = (
         site.before(first, "if "),
-        Edit(site[mark - 1].hi, site[mark + 1].lo, " { "),
-        Edit(site[colon - 1].hi, site[colon + 1].lo, " } else { "),
+        Edit(site[test_end].hi, site[mark + 1].lo, " { "),
+        Edit(site[then_end].hi, site[colon + 1].lo, " } else { "),
         site.after(last, " }"),
     )
-    is_certain = last > colon and site.kind(first) not in ("if", "match") and first < mark
-    return Advice("Topaz has no `? :` operator", advice, sections.CONTROL, "use `if`", edits if is_certain else ())
+    is_certain = last > colon and site.kind(first) not in ("if", "match") and first <= test_end
+    message = "Topaz has no `? :` operator"
+    return Advice(message, advice, sections.CONTROL, "use `if`", edits if is_certain else (), covers=site[colon].hi)
 
 
 def trailing_if(site: Site) -> Advice | None:
@@ -103,15 +115,23 @@ def lambdas(site: Site) -> Advice | None:
     if kind == "|" and (site.within("wants-value") or site.text(at - 1) == "move"):
         bar = site.find(at + 1, "|")
         if bar is not None:
-            return _lambda(site, "a lambda has no bars", at - (site.text(at - 1) == "move"), (at + 1, bar - 1), bar)
+            body = site.find(bar + 1, "{") if site.kind(bar + 1) == "->" else None
+            return _lambda(
+                site,
+                "a lambda has no bars",
+                at - (site.text(at - 1) == "move"),
+                (at + 1, bar - 1),
+                body - 1 if body else bar,
+            )
     word = at - 1 if kind == "(" and site.kind(at - 1) == "function" else at
     foreign = site.opener - 1 if site.text(site.opener - 1) in ("func", "fn", "fun") else site.first[at - 1] - 1
     word = foreign if site.text(foreign) in ("func", "fn", "fun") and foreign != site.start else word
-    if site.text(word) in ("function", "func", "fn", "fun") and site.text(word + 1) == "(" and site.is_closed(word + 1):
-        body = site.find(word + 1, "{")
+    opener = word + 1 + (kind == "function" and site.kind(word + 1) == "NAME" and site.within("arguments"))
+    if site.text(word) in ("function", "func", "fn", "fun") and site.text(opener) == "(" and site.is_closed(opener):
+        body = site.find(opener, "{")
         if body is not None and not site.within("wants-type"):
             return _lambda(
-                site, f"a lambda has no `{site.text(word)}`", word, (word + 2, site.last[word + 1] - 1), body - 1
+                site, f"a lambda has no `{site.text(word)}`", word, (opener + 1, site.last[opener] - 1), body - 1
             )
     return _typed_lambda(site) or _trailing_lambda(site)
 

@@ -96,4 +96,6 @@ def plain(site: Site) -> Advice:
     elif site.kind(site.opener - 1) in ("SET", "MAP") and site.kind(site.start) in ("for", "if", "while", "match"):
         word = site.text(site.opener - 1)
         advice = f"`{word} {{` always starts a literal; write a variable of that name as `({word})`"
+    elif site.within("wants-body") and site.kind(site.start) in ("if", "while", "for", "function"):
+        advice = "the body stands in braces, with its `{` on the line of the header: `if c { ... }`"
     return Advice(f"expected {wanted}, found {found}", advice)

@@ -157,12 +157,6 @@ RANGES = under(
         'a range is `1..n`; a map is `map { "a": 1 }`; a pair is a record, `{ a: 1, b: 2 }`',
         when="after-value",
     ),
-    Habit(
-        "range • NAME",
-        "there is no `range` clause",
-        "write `for x in $1 { ... }`, or `for i in 0..<$1.length { ... }`",
-        at=0,
-    ),
 )
 
 LAMBDAS = under(
@@ -187,7 +181,6 @@ LAMBDAS = under(
         when="wants-value",
     ),
     Habit("NAME • ->", "a lambda has a fat arrow", "write `$0 => ...`", {"1": "=>"}, "after-value"),
-    Habit("(…) • ->", "a lambda has a fat arrow", "write `$0 => ...`", {"1": "=>"}, "after-value"),
     Habit("(/, NAME • =", "a named argument takes a colon", "write `$1: value`", {"2": ": "}, "arguments"),
     Habit(
         "START print/println/echo/puts • VALUE END",

@@ -34,13 +34,6 @@ MODULES = under(
         "write `import m as n`, or `import m { a, b as c }`",
         code=Code.UNSUPPORTED_MODULE_FORM,
     ),
-    Habit(
-        "{ • }",
-        "this import list is empty",
-        "name what you need, as in `import m { a }`, or write `import m`",
-        when="import",
-        code=Code.INVALID_IMPORT_LIST,
-    ),
     Habit("• *", "there is no wildcard import", "list the names: `import m { a, b }`", when="import"),
     Habit("NAME . • *", "there is no wildcard import", "list the names: `import $0 { a, b }`"),
     Habit(
@@ -213,7 +206,6 @@ CONTROL = under(
     Habit("when • {", "there is no `when`", f"write `if a {{ ... }} else if b {{ ... }}`, or {_MATCH_FORM}", at=0),
     Habit("switch (…) • {", "there is no `switch`", f"write {_MATCH_FORM}", at=0),
     Habit("switch • NAME", "there is no `switch`", f"write {_MATCH_FORM}", at=0),
-    Habit("match • {…} END", "`match` needs a value to look at", f"write {_MATCH_FORM}"),
     Habit("repeat (…) {", "there is no `repeat`", "write `for _ in 0..<n { ... }`", {"0-1": "for _ in 0..<$1"}),
     Habit("do {…} catch", _NO_EXCEPTIONS, _RESULT_FORM, section=sections.FAILURE),
     Habit("do/repeat {", "there is no `$0` loop", "write `while c { ... }`, or `loop { ...; if !c { break } }`"),

@@ -87,7 +87,7 @@ TYPES = under(
     Habit("• - INT/FLOAT", "a literal type has no sign", "use `int` or `float`", when="wants-type"),
     Habit("• _", "`_` is not a type", "write the type out, or leave out the whole annotation", when="wants-type"),
     Habit("{ • [ NAME :", "there are no index signatures", "write `Map<string, int>`"),
-    Habit("• =>", "a function type has a thin arrow", _FUNCTION_TYPE, {"0": "->"}, "after-type"),
+    Habit("• =>", "this is not how a function type is written", _FUNCTION_TYPE, when="after-type"),
 )
 
 SIGNATURES = under(

@@ -70,7 +70,7 @@ def interpolation(site: Site) -> Advice | None:
         )
         covers = site[site.last[string]].hi
         return Advice("expected an expression in this interpolation", advice, sections.STRINGS, covers=covers)
-    is_key = kind == ":" and site.first[at - 1] == opener + 1
+    is_key = kind == ":" and site.first[at - 1] == opener + 1 and site.kind(at + 1) != "."
     if (is_key and (site.kind(opener + 1) == "STR_OPEN" or not site.touches(at + 1))) or kind == ",":
         escapes = tuple(
             site.before(place, "\\")

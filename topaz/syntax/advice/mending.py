@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from topaz.diagnostics import Diagnostic, Edit, Fix, SourceFile
+from topaz.syntax.recovery import MAX_EXPLAINED
 
 _MAX_ROUNDS = 10
 # The characters that all rounds together may parse, so that a huge broken file costs no more than a sound one.
@@ -23,6 +24,8 @@ def hidden_mistakes(
     patches: list[_Patch] = []
     text = source.text
     for _ in range(min(_MAX_ROUNDS, _BUDGET // (len(text) + 1))):
+        if len(places) > MAX_EXPLAINED:
+            break
         patch = _Patch(text, _edits_of(diagnostics))
         if patch.text == text:
             break

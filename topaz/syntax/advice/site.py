@@ -43,7 +43,7 @@ class Site:
         self.at, self.start, self.end, self.expected = misfit
         self.token = self.tokens[self.at]
         self.opener = self.parent[self.at]
-        if self.text(self.start) == "export" and self.start < self.at:
+        if self.text(self.start) == "export" and (self.start < self.at or self.kind(self.start + 1) == "NAME"):
             self.start += 1
 
     def __getitem__(self, index: int) -> Token:

@@ -16,7 +16,7 @@ _FOREIGN_STRING = re.compile(
       | [“”„]([^“”"\n]*)[“”"] | [‘’]([^’\n]*)’ | «([^»\n]*)»""",
     re.VERBOSE | re.DOTALL,
 )
-_FOREIGN_PIECE = re.compile(r"""\$?\{[^{}\n]*\}|\\.|["{}\n\r]""", re.DOTALL)
+_FOREIGN_PIECE = re.compile(r"""\$?\{(?:[^{}\n]|\{[^{}\n]*\})*+\}|\\.|["{}\n\r]""", re.DOTALL)
 _REST_OF_STRING = re.compile(r'(?:[^"\\\n]|\\.)*')
 _ESCAPE = re.compile(
     r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([dD][89abAB]\w\w\\u\w{4}|[0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})"
@@ -158,7 +158,8 @@ def _unescaped(escape: re.Match[str]) -> tuple[str | None, str]:
     if group == 6:
         return f"{{{content}}}", 'interpolate with braces: `"{name}"`'
     if group == 7:
-        if content in "'`":
+        is_money = content == "$" and escape.string[escape.end() : escape.end() + 1] in tuple("0123456789{")
+        if content in "'`" or is_money:
             return content, f"write {content} with no backslash"
         if content in "uUxNae":
             return None, "write the character itself or use `fromCodePoint(n)`; for a backslash, write `\\\\`"
