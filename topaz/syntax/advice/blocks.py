@@ -115,6 +115,19 @@ def brace_on_next_line(site: Site) -> Advice | None:
     )
 
 
+def missing_opening_brace(site: Site) -> Advice | None:
+    """An indented body that has its `}` but no `{`."""
+    if site.token.text != "\n" or not site.within("wants-body"):
+        return None
+    margin, end, _ = indented_block(site, site.header_of(site.at))
+    closer = re.compile(rf"\s*\n{margin}\}}").match(site.source.text, end, end + 400)
+    if not closer or end <= site.token.hi:
+        return None
+    edits = (site.after(site.at - 1, " {"),)
+    advice = "end the header's line with `{`"
+    return Advice("this body lacks its opening brace", advice, "", "add `{`", edits, covers=len(site.source.text) + 1)
+
+
 def arrow_on_next_line(site: Site) -> Advice | None:
     if site.token.kind != "->" or site.text(site.at - 1) != "\n":
         return None

@@ -49,6 +49,7 @@ _RULES: tuple[Callable[[Site], Advice | None], ...] = (
     declarations.broken_union,
     declarations.empty_list,
     blocks.brace_on_next_line,
+    blocks.missing_opening_brace,
     blocks.arrow_on_next_line,
     fallback.unbalanced,
     declarations.missing_commas,
@@ -87,17 +88,20 @@ def explain(
     misfits = recovery.misfits if recovery else []
     # The lexer had to guess at these lines, so what the parser makes of them means little.
     guessed = {source.line_number(found.lo) for found in lexical if found.code.phase == "lex"}
-    runs_to_end = any(found.code in (Code.UNTERMINATED_COMMENT, Code.UNTERMINATED_STRING) for found in lexical)
+    lost_balance = any(found.code in (Code.UNTERMINATED_COMMENT, Code.UNTERMINATED_STRING) for found in lexical)
     diagnostics = _semicolons(source, outline, semicolons, misfits)
     covered = 0
     after_try = False
     for number, misfit in enumerate(misfits):
         token = tokens[misfit.at]
-        if token.lo < covered or source.line_number(token.lo) in guessed or (runs_to_end and token.kind == "EOF"):
+        if token.lo < covered or source.line_number(token.lo) in guessed:
             continue
         site = Site(source, outline, misfit)
-        if _is_echo(site, after_try, bool(diagnostics)):
+        # One missing bracket or quote leaves the braces around it unbalanced too.
+        is_unbalanced = token.kind == "EOF" or (token.kind == "}" and not token.closes)
+        if (is_unbalanced and lost_balance) or _is_echo(site, after_try, bool(diagnostics)):
             continue
+        lost_balance |= site.opener in outline.unclosed
         after_try |= site.text(site.start) == "try"
         advice = (
             _advise(site)

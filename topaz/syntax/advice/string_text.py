@@ -180,8 +180,9 @@ def _unescaped(escape: re.Match[str]) -> tuple[str | None, str]:
 def report_unterminated(lexer: Lexer, string: OpenString, end: int) -> None:
     hi = lexer.tokens[string.index].hi
     inside = lexer.tokens[string.index :]
+    line = lexer.source.line_start(lexer.source.line_number(hi))
     # A quote that was meant to close the string has opened another, and the words before it are no tag.
-    while lexer.diagnostics and lexer.diagnostics[-1].lo >= hi and lexer.diagnostics[-1].code.phase == "parse":
+    while lexer.diagnostics and lexer.diagnostics[-1].lo >= line and lexer.diagnostics[-1].code.phase == "parse":
         lexer.diagnostics.pop()
     if sum((token.kind == "INTERP_OPEN") - (token.kind == "INTERP_CLOSE") for token in inside):
         message = "this string is never closed, because a `{` in it has no `}` on this line"
