@@ -13,6 +13,8 @@ LAYERS = [
     {"syntax", "fixing"},
     {"resolve"},
     {"checker", "packages"},
+    {"advice"},
+    {"lints"},
     {"codegen", "evaluator"},  # one row, so that neither engine can borrow from the other
     {"launch"},
     {"pipeline"},
@@ -24,7 +26,7 @@ LAYERS = [
 LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 
 # Their texts come from a loader, and what they find goes back as values.
-PURE_PARTS = {"diagnostics", "resolve", "checker", "codegen", "evaluator", "pipeline", "fixing"}
+PURE_PARTS = {"diagnostics", "resolve", "checker", "advice", "lints", "codegen", "evaluator", "pipeline", "fixing"}
 INPUT_OUTPUT_MODULES = {"os", "io", "pathlib", "shutil", "socket", "subprocess", "tempfile"}
 
 

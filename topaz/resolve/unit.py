@@ -32,3 +32,16 @@ class Unit:
 
 def path_span(item: tree.Import) -> tuple[int, int]:
     return item.path[0].lo, item.path[-1].hi
+
+
+def initialisation_contexts(unit: Unit) -> dict[str, str]:
+    """What a fault adds to its message while each module is initialised: a shortest chain of imports that needs it."""
+    modules = {module.identity: module for module in unit.modules}
+    chains = {unit.entry.identity: unit.entry.identity}
+    reached = [unit.entry]
+    for module in reached:
+        for identity in sorted(set(module.imports.values()) - chains.keys()):
+            chains[identity] = f"{chains[module.identity][-400:]} -> {identity}"
+            reached.append(modules[identity])
+    contexts = {identity: f" (while initialising module `{identity}`: {chain})" for identity, chain in chains.items()}
+    return contexts | {unit.entry.identity: ""}
