@@ -3,7 +3,6 @@
 import gc
 import os
 from argparse import Namespace
-from dataclasses import replace
 
 from topaz import identity, pipeline
 from topaz.cli import report
@@ -12,7 +11,6 @@ from topaz.cli.entries import Entry, analyze, single_entry
 from topaz.cli.output import ToolError, complain, counted, tell
 from topaz.launch import prepare
 from topaz.resolve import Unit
-from topaz.resolve.graph import import_chain
 from topaz.runtime.console import ConsoleHost, exit_status
 from topaz.runtime.disk import DiskFiles, PackageFiles
 from topaz.runtime.faults import FaultReport
@@ -75,13 +73,7 @@ def execute(entry: Entry, analysis: pipeline.Analysis, engine: pipeline.Engine, 
 
 
 def show_fault(fault: FaultReport, unit: Unit) -> None:
-    diagnostic = pipeline.fault_diagnostic(fault, (module.source for module in unit.modules))
-    outermost = diagnostic.stack[-1].source if diagnostic.stack else diagnostic.source
-    module = next(module for module in unit.modules if module.source is outermost)
-    if module is not unit.entry:
-        note = f"in module `{module.identity}`, imported through {' -> '.join(import_chain(unit, module))}"
-        diagnostic = replace(diagnostic, notes=(*diagnostic.notes, note))
-    report.show([diagnostic])
+    report.show([pipeline.fault_diagnostic(fault, (module.source for module in unit.modules))])
 
 
 def _files(entry: Entry) -> Files:
