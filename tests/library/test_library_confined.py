@@ -21,6 +21,7 @@ print(render(eval(expression)))
 """
 
 USES = [
+    ("", "table.statics['toInt'].signature.names[0]", "text"),
     ("JSON", """f["parse"]('["\\\\u00e9", -0]')""", 'Ok(["é",-0])'),
     ("JSON", "f['parse']('[1 2]')[1][1]", "5"),
     ("Bytes", "f['decodeUtf8'](f['fromBase64']('/w==')[1])", "Err(Bytes.decodeUtf8: invalid UTF-8)"),

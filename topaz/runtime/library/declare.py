@@ -10,12 +10,13 @@ The docstring is the documentation. An implementation is called positionally wit
 `RuntimeType` of its one type parameter if `typed`; the receiver; the arguments, a variadic one as a new list. A
 defaulted argument that the call omits is left out. The engine has already checked that the arguments fit the signature.
 
-A member with a callback is a generator: `result = yield f, (x,)` asks the engine to call `f(x)`. That lets the engine
-count the call's depth, and switch `concurrent` arms in the middle of it.
+A member with a callback returns a generator: `result = yield f, (x,)` asks the engine to call `f(x)`. That lets the
+engine count the call's depth, and switch `concurrent` arms in the middle of it.
 """
 
 from __future__ import annotations
 
+from topaz.runtime.library.notation import parse_member
 from topaz.runtime.values import RuntimeType, Signature, Value
 
 TYPE_CHECKING = False
@@ -77,8 +78,6 @@ class Member:
 
     def _parse(self) -> tuple[tuple[str, ...], Signature, RuntimeType]:
         if self._parsed is None:
-            from topaz.runtime.library.notation import parse_member
-
             self._parsed = parse_member(self.text, self.table.type_parameters)
         return self._parsed
 
