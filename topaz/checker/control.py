@@ -67,7 +67,11 @@ def _match(cx: Context, node: tree.Match, hint: Type | None, site: Site) -> Type
         branch(cx, arm.body, hint, found)
         cx.scope = outer
     cx.immediate = immediate
-    if patterns_fit and (missing := missing_cases(cx, [arm.pattern for arm in node.arms if not arm.guard], subject)):
+    unguarded = [arm.pattern for arm in node.arms if not arm.guard]
+    missing = missing_cases(cx, unguarded, subject) if patterns_fit else None
+    if missing == [] and not subject.loose:
+        cx.facts.exhaustive.add(node)
+    elif missing:
         message = f"this `match` on `{subject}` does not cover {quoted(missing)}"
         advice = "add an arm for each, or `case _ => ...`; an arm with a guard does not count"
         cx.report(Code.NON_EXHAUSTIVE_MATCH, node, message, help=advice, found=subject, names=tuple(missing))

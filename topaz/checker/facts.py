@@ -124,6 +124,8 @@ class Facts:
         variant. Any other name or constructor pattern is compared with the value's own variants at run time."""
         self.jumps: dict[tree.Break | tree.Continue, tree.Node] = {}
         """The loop that each is aimed at."""
+        self.exhaustive: set[tree.Match] = set()
+        """Those whose unguarded arms are known to cover the scrutinee's type."""
         self.escapes: set[tree.Node] = set()
         """Each `return`, `?`, `break` and `continue` that would leave a deferred action or a `concurrent` arm."""
         self.guards: dict[tree.Node, Type] = {}

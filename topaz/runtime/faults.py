@@ -28,6 +28,10 @@ class Fault(Exception):
         self.message = message
 
 
+FAULT_CAUSES = (Fault, TypeError, ValueError, LookupError, NameError, AttributeError, ArithmeticError, RecursionError)
+"""Compiled code leaves many checks to Python, so these too mean that the program has faulted."""
+
+
 class FaultReport:
     """A fault with its place. `file` is a `SourceFile.name`, never that of a `std` module; offsets index its text.
 

@@ -1,0 +1,66 @@
+"""A module becomes one function that initialises it. The entry's gives the program's final value."""
+
+from functools import partial
+
+from topaz.checker.symbols import Function, Nominal
+from topaz.codegen import assignments, calls, py, variables  # noqa: F401  (importing them registers their rules)
+from topaz.codegen.branches import scope
+from topaz.codegen.data import is_written_in_place
+from topaz.codegen.emitter import RETURN, Emitter, Sink, runs
+from topaz.codegen.functions import define, define_function
+from topaz.resolve.unit import Module
+from topaz.syntax import tree
+
+
+@runs(tree.Import, tree.AliasDecl, tree.RecordDecl, tree.EnumDecl, tree.NewtypeDecl, tree.ImplDecl, tree.ProtocolDecl)
+def _declaration(g: Emitter, node: tree.Statement) -> None:
+    """These have taken effect before the module's first statement."""
+
+
+def define_module(g: Emitter, module: Module) -> str:
+    g.module, identifier, items = module, g.fresh(), module.program.items
+
+    def statements(sink: Sink) -> None:
+        for g.item, item in enumerate(items):
+            if item is items[-1] and isinstance(item, tree.ExprStatement):
+                g.into(item.expr, sink)
+                return
+            g.statement(item)
+        g.deliver(py.constant(None), sink)
+
+    def inside() -> None:
+        g.item = -1
+        for item in items:
+            if nominal := g.facts.nominals.get(item):
+                _define_members(g, nominal)
+        for item in items:
+            if isinstance(item, tree.Const):
+                first_site = len(g.linkage.sites)
+                variables.initialise(g, g.facts.definitions[item.name], item.value)
+                g.linkage.constant_sites += range(first_site, len(g.linkage.sites))
+        scope(g, items, statements, RETURN)
+
+    define(g, module.program, identifier, "<top level>", inside)
+    return identifier
+
+
+def _define_members(g: Emitter, nominal: Nominal) -> None:
+    for name, field in nominal.fields.items():
+        if field.default and not is_written_in_place(field.default):
+            g.body.globals.add(g.identifier(field))
+            label = f"<default of {nominal.name}.{name}>"
+            define(g, field, g.identifier(field), label, partial(g.into, field.default, RETURN))
+    for name, method in nominal.methods.items():
+        _define_method(g, nominal, name, method)
+    for protocol, methods in nominal.implemented.items():
+        for name, method in methods.items():
+            _define_method(g, nominal, f"{protocol.name}.{name}", method)
+
+
+def _define_method(g: Emitter, nominal: Nominal, key: str, method: Function) -> None:
+    assert method.declaration
+    identifier = g.identifier(method)
+    g.body.globals.add(identifier)
+    define_function(g, method.declaration, identifier)
+    table = g.linkage.link("methods", g.linkage.reflection.declaration(nominal))
+    g.emit(py.assign_item(table, py.constant(key), py.name(identifier)))

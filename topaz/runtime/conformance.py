@@ -1,0 +1,110 @@
+"""Whether a value has a type: for typed patterns, and for the guards between unchecked and checked code."""
+
+from __future__ import annotations
+
+from topaz.runtime.keys import thaw_all
+from topaz.runtime.values import ERR, OrderedSet, Range, RuntimeType, Signature, Value, kind_of, signature_of
+
+_PYTHON_TYPES = {"int": int, "float": float, "string": str, "bool": bool}
+
+
+class _Arguments:
+    """The type arguments of the generic value in hand, which are themselves to be read in the `outer` ones."""
+
+    __slots__ = ("outer", "types")
+
+    def __init__(self, types: tuple[RuntimeType, ...], outer: _Arguments | None) -> None:
+        self.types = types
+        self.outer = outer
+
+
+def conforms(value: Value, wanted: RuntimeType) -> bool:
+    return _conforms(value, wanted, None, set())
+
+
+def _conforms(value: Value, wanted: RuntimeType, given: _Arguments | None, open_values: set[int]) -> bool:
+    while wanted.kind == "parameter" and given:
+        wanted, given = given.types[wanted.detail], given.outer
+    kind, arguments = wanted.kind, wanted.arguments
+    if kind in _PYTHON_TYPES:
+        return type(value) is _PYTHON_TYPES[kind]
+    if kind in ("any", "parameter"):
+        return True
+    if kind == "literal":
+        return type(value) is type(wanted.detail) and bool(value == wanted.detail)
+    if kind == "union":
+        return True in [_conforms(value, member, given, open_values) for member in arguments]
+    if kind == "nominal":
+        return _is_instance(value, wanted, given, open_values)
+    if kind == "function":
+        signature = signature_of(value)
+        return signature is not None and takes(signature, len(arguments) - 1 - wanted.detail, wanted.detail)
+    if kind == "Iterable" and type(value) is Range:
+        return _conforms(0, arguments[0], given, open_values)
+    if kind_of(value) != kind and not (kind == "Iterable" and type(value) in (list, OrderedSet)):
+        return False
+    if kind == "structural":
+        positions = value[0].positions
+        if positions.keys() != set(wanted.detail):
+            return False
+        return _each_conforms([value[positions[name]] for name in wanted.detail], arguments, given, open_values)
+    if kind in ("Option", "Result"):
+        return len(value) == 1 or _conforms(value[1], arguments[value[0] is ERR], given, open_values)
+    if kind == "Map" and not _all_conform(value.values(), arguments[1], given, open_values):
+        return False
+    if not arguments or arguments[0].kind == "any":
+        return True
+    return _all_conform(value if type(value) is list else thaw_all(value), arguments[0], given, open_values)
+
+
+def _all_conform(values: Value, wanted: RuntimeType, given: _Arguments | None, open_values: set[int]) -> bool:
+    if wanted.kind in _PYTHON_TYPES:
+        return {_PYTHON_TYPES[wanted.kind]}.issuperset(map(type, values))
+    if wanted.kind == "any" or (wanted.kind == "parameter" and given is None):
+        return True
+    return _each_conforms(values, (wanted,) * len(values), given, open_values)
+
+
+def _each_conforms(
+    values: Value, wanted: tuple[RuntimeType, ...], given: _Arguments | None, open_values: set[int]
+) -> bool:
+    # Not `all`: a generator would put each level of a long generic list on the C stack.
+    for value, its_type in zip(values, wanted, strict=True):  # noqa: SIM110
+        if not _conforms(value, its_type, given, open_values):
+            return False
+    return True
+
+
+def _is_instance(value: Value, wanted: RuntimeType, given: _Arguments | None, open_values: set[int]) -> bool:
+    if type(value) is not tuple or value[0].declaration is not wanted.detail:
+        return False
+    if not wanted.arguments or id(value) in open_values:
+        return True
+    open_values.add(id(value))
+    found = _each_conforms(value[1:], wanted.detail.parts[value[0]], _Arguments(wanted.arguments, given), open_values)
+    open_values.remove(id(value))
+    return found
+
+
+def takes(signature: Signature, count: int, variadic: bool = False) -> bool:
+    """Whether a function can be called with that many positional arguments, and if `variadic` with any more."""
+    if signature.variadic is None and (variadic or count > len(signature.names)):
+        return False
+    return all(signature.defaulted[count:])
+
+
+def describe_type(wanted: RuntimeType, levels: int = 4) -> str:
+    kind = wanted.kind
+    if kind in ("any", "parameter") or not levels:
+        return "?"
+    if kind == "literal":
+        return f'"{wanted.detail}"' if type(wanted.detail) is str else str(wanted.detail).lower()
+    parts = [describe_type(argument, levels - 1) for argument in wanted.arguments[:12]]
+    if kind == "union":
+        return " | ".join(sorted(parts))
+    if kind == "structural":
+        return "{ " + ", ".join(f"{name}: {part}" for name, part in zip(wanted.detail, parts, strict=False)) + " }"
+    if kind == "function":
+        return f"({', '.join(parts[:-1])}) -> {parts[-1]}"
+    name = wanted.detail.name if kind == "nominal" else kind
+    return f"{name}<{', '.join(parts)}>" if parts else name
