@@ -1,11 +1,10 @@
-"""The import graph: the order of initialisation, cycles, and chains of imports."""
+"""The import graph: the order of initialisation, and cycles."""
 
-from collections import deque
 from collections.abc import Iterator, Mapping
 from heapq import heapify, heappop, heappush
 
 from topaz.diagnostics import Code, Diagnostic
-from topaz.resolve.unit import Module, Unit, path_span
+from topaz.resolve.unit import Module, path_span
 
 _Edges = Mapping[str, list[str]]
 
@@ -44,19 +43,6 @@ def cycle_diagnostics(modules: Mapping[str, Module]) -> list[Diagnostic]:
                 Diagnostic(Code.IMPORT_CYCLE, message, modules[start].source, *path_span(item), help=advice)
             )
     return diagnostics
-
-
-def import_chain(unit: Unit, target: Module) -> list[str]:
-    """The identities along a shortest way from the entry to one of its modules."""
-    modules = {module.identity: module for module in unit.modules}
-    chains = {unit.entry.identity: [unit.entry.identity]}
-    pending = deque(chains)
-    while target.identity not in chains:
-        importer = pending.popleft()
-        for imported in sorted(set(modules[importer].imports.values()) - chains.keys()):
-            chains[imported] = [*chains[importer], imported]
-            pending.append(imported)
-    return chains[target.identity]
 
 
 def _importers(modules: Mapping[str, Module]) -> _Edges:
