@@ -9,7 +9,7 @@ import pytest
 from topaz.sandbox import frames
 from topaz.sandbox.child import Cause, Stopped, library_path, python_command
 from topaz.sandbox.jobs import Sandbox
-from topaz.sandbox.limits import KEPT_STDOUT_BYTES, Limits
+from topaz.sandbox.limits import KEPT_STDOUT_BYTES, MIB, Limits
 from topaz.sandbox.output import json_bytes, stdout_head
 from topaz.sandbox.supervisor import Call, Supervisor
 
@@ -35,7 +35,7 @@ def run(sandbox, source, **limits):
 @pytest.mark.parametrize("command", [["/no/such/python"], [sys.executable, "-S", "-c", ""]])
 def test_a_child_that_cannot_start_ends_the_job(command):
     supervisor = Supervisor(command, keep=1, most=1, reusable=False)
-    with pytest.raises(Stopped, match="did not start"), supervisor.lend({}, patient()):
+    with pytest.raises(Stopped, match="did not start"), supervisor.lend({}, patient(), 512 * MIB):
         pass
     supervisor.close()
 
@@ -44,7 +44,7 @@ def test_a_checker_is_kept_until_it_dies_and_then_replaced_unnoticed():
     supervisor = Supervisor(python_command("topaz.sandbox.checker", library_path()), keep=1, most=1, reusable=True)
 
     def served_by():
-        with supervisor.lend(CHECK, patient()) as child:
+        with supervisor.lend(CHECK, patient(), 512 * MIB) as child:
             assert child.expect(frames.REPORT, 1000) == b'{"diagnostics":[],"warnings":[]}'
             child.expect(frames.IMAGE, 0)
         return child
@@ -59,11 +59,11 @@ def test_a_checker_is_kept_until_it_dies_and_then_replaced_unnoticed():
 
 def test_a_worker_is_reaped_when_its_job_is_abandoned():
     supervisor = Supervisor(python_command("topaz.sandbox.worker"), keep=1, most=1, reusable=False)
-    with pytest.raises(KeyboardInterrupt), supervisor.lend({}, patient()) as child:
+    with pytest.raises(KeyboardInterrupt), supervisor.lend({}, patient(), 512 * MIB) as child:
         raise KeyboardInterrupt
     assert child.process.returncode is not None
     supervisor.close()
-    with pytest.raises(Stopped) as stopped, supervisor.lend({}, patient()):
+    with pytest.raises(Stopped) as stopped, supervisor.lend({}, patient(), 512 * MIB):
         pass
     assert stopped.value.cause is Cause.CANCELLED
 

@@ -66,7 +66,7 @@ def test_many_diagnostics_are_cut_and_counted(server):
 
 
 def test_fix_returns_the_fixed_source_and_what_is_left_in_it(server):
-    result = server.check("let count = 1\r\ncount = 2\r\nqqq\r\n", fix=True)
+    result = server.check("var count = 1\r\ncount = 2\r\nqqq\r\n", fix=True)
     assert (result["fixed_source"], result["fixes_applied"]) == ("let mut count = 1\r\ncount = 2\r\nqqq\r\n", 1)
     assert [found["code"] for found in result["diagnostics"]] == ["TPZ5002"]
     assert "fixed_source" not in server.check(ANSWER, fix=False)

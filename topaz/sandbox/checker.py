@@ -30,7 +30,7 @@ def main(parent: int) -> None:
         sys.stdout = sys.stderr
         # Trees are built and then dropped whole, so collecting in the middle of a job only costs time.
         gc.disable()
-        _analyze({ENTRY: _REHEARSAL}, None)
+        _compile({"files": {ENTRY: _REHEARSAL}, "engine": "self", "has_args": False})
         gc.collect()
         gc.freeze()
         # The limit set here bounds only the wait for the first job; each job renews it.

@@ -11,9 +11,12 @@ from enum import Enum, auto
 from pathlib import Path
 
 from topaz.sandbox import frames, system
+from topaz.sandbox.limits import MIB
 
 _PACKAGE_ROOT = str(Path(__file__).resolve().parents[2])
 _SHORT_FRAME_BYTES = 1024
+# CPython asks the kernel for small objects' memory in pieces of this size.
+_ALLOCATOR_STEP_BYTES = MIB
 
 
 class Cause(Enum):
@@ -110,12 +113,14 @@ class Child:
         self.measures |= names
 
     def resident_bytes(self) -> int:
-        import psutil
+        return self._memory()[0]
 
-        try:
-            return psutil.Process(self.process.pid).memory_info().rss
-        except psutil.Error:
-            return 0
+    def has_exhausted(self, memory_bytes: int) -> bool:
+        resident, mapped = self._memory()
+        if system.MEMORY_LIMIT in self.measures:
+            # At the kernel's cap, CPython can retry for ever to allocate what it needs to raise `MemoryError`.
+            return mapped > memory_bytes - _ALLOCATOR_STEP_BYTES
+        return resident > memory_bytes
 
     def kill(self, cause: Cause) -> None:
         if self.killed_for is None and not self.reaped.is_set():
@@ -128,6 +133,15 @@ class Child:
         with suppress(OSError):
             self._input.close()
         self._output.close()
+
+    def _memory(self) -> tuple[int, int]:
+        import psutil
+
+        try:
+            sizes = psutil.Process(self.process.pid).memory_info()
+        except psutil.Error:
+            return 0, 0
+        return sizes.rss, sizes.vms
 
     def _read(self, length: int) -> bytes:
         data = self._output.read(length)

@@ -144,9 +144,8 @@ class Sandbox:
         self, task: str, files: Mapping[str, str], call: Call, measures: set[str], **details: object
     ) -> tuple[Json, bytes]:
         job = {"task": task, "files": dict(files), "seconds": call.seconds_left, **details}
-        with self._checkers.lend(job, call) as checker:
+        with self._checkers.lend(job, call, CHECKER_MEMORY_BYTES) as checker:
             measures |= checker.measures
-            self._checkers.watch_memory(checker, CHECKER_MEMORY_BYTES)
             try:
                 report = json.loads(checker.expect(frames.REPORT, call.limits.output_bytes))
             except (ValueError, RecursionError):
@@ -167,10 +166,9 @@ class Sandbox:
         # A worker clips each text to one character over the budget, and a character has up to four bytes.
         largest_frame = 4 * (limits.output_bytes + 1)
         transcript = progress.transcript
-        with self._workers.lend(job, call) as worker:
+        with self._workers.lend(job, call, limits.memory_bytes) as worker:
             worker.receive_measures(frames.CONFINED)
             progress.measures = worker.measures
-            self._workers.watch_memory(worker, limits.memory_bytes)
             while True:
                 kind, payload = worker.receive(largest_frame)
                 if kind == frames.PRINTED:

@@ -2,7 +2,8 @@
 
 Every child has a keeper thread that starts it, waits for its end and reaps it. Linux kills a child when the *thread*
 that started it ends, so that thread must live exactly as long as the child. One watchdog thread kills the children
-whose time has come. A job talks to its child with plain blocking reads, which a kill interrupts on every system.
+that are out of time or memory. A job talks to its child with plain blocking reads, which a kill interrupts on every
+system.
 """
 
 import threading
@@ -12,7 +13,7 @@ from dataclasses import dataclass
 from math import inf
 from time import monotonic
 
-from topaz.sandbox import frames, system
+from topaz.sandbox import frames
 from topaz.sandbox.child import Cause, Child, Stopped
 from topaz.sandbox.limits import MIB, Limits
 
@@ -23,7 +24,7 @@ _PATIENCE_SECONDS = 0.1
 # A cancelled job is often about to finish, and that is cheaper than replacing a reusable child.
 _GRACE_SECONDS = 0.25
 _SURPLUS_IDLE_SECONDS = 3.0
-_MEMORY_POLL_SECONDS = 0.02
+_MEMORY_POLL_SECONDS = 0.05
 # Python seldom hands memory back. Only a long job can have grown a child this much.
 _BLOATED_BYTES = 64 * MIB
 _LONG_JOB_SECONDS = 0.2
@@ -59,7 +60,8 @@ class _Duty:
     since: float
     ready: bool = False
     call: Call | None = None
-    watched_bytes: float = inf
+    memory_bytes: int = 0
+    memory_due: float = inf
 
 
 class Supervisor:
@@ -82,10 +84,10 @@ class Supervisor:
             self._replenish()
 
     @contextmanager
-    def lend(self, job: Mapping[str, object], call: Call) -> Iterator[Child]:
+    def lend(self, job: Mapping[str, object], call: Call, memory_bytes: int) -> Iterator[Child]:
         """A child that has accepted `job`. On leaving, it is either idle again or killed and reaped."""
         for _ in range(self._most + _START_ATTEMPTS):
-            child, duty = self._take(call)
+            child, duty = self._take(call, memory_bytes)
             finished = False
             try:
                 if child.offer(job):
@@ -95,14 +97,6 @@ class Supervisor:
             finally:
                 self._give_back(child, duty, finished)
         raise Stopped(Cause.CRASH, "no process would take the job")
-
-    def watch_memory(self, child: Child, most_bytes: int) -> None:
-        """Bounds a lent child's memory from outside, if the kernel would not."""
-        if system.MEMORY_WATCH in child.measures:
-            with self._changed:
-                if duty := self._duties.get(child):
-                    duty.watched_bytes = most_bytes
-                    self._changed.notify_all()
 
     def close(self) -> None:
         with self._changed:
@@ -114,7 +108,7 @@ class Supervisor:
         for child in children:
             child.reaped.wait(1)
 
-    def _take(self, call: Call) -> tuple[Child, _Duty]:
+    def _take(self, call: Call, memory_bytes: int) -> tuple[Child, _Duty]:
         call.watched_by = self._changed
         with self._changed:
             self._failed_starts = 0
@@ -132,7 +126,9 @@ class Supervisor:
             child = next(self._idle(), None)
             if child is None:
                 raise Stopped(Cause.CRASH, f"the process did not start: {self._start_failure}")
-            duty = self._duties[child] = _Duty(monotonic(), ready=True, call=call)
+            now = monotonic()
+            duty = _Duty(now, ready=True, call=call, memory_bytes=memory_bytes, memory_due=now + _MEMORY_POLL_SECONDS)
+            self._duties[child] = duty
             self._changed.notify_all()
             return child, duty
 
@@ -214,11 +210,11 @@ class Supervisor:
         due, cause = self._end_of(duty)
         if due <= now:
             child.kill(cause)
-        elif duty.watched_bytes != inf:
-            if child.resident_bytes() > duty.watched_bytes:
+        elif duty.memory_due <= now:
+            if child.has_exhausted(duty.memory_bytes):
                 child.kill(Cause.MEMORY)
-            return min(due, now + _MEMORY_POLL_SECONDS)
-        return due
+            duty.memory_due = now + _MEMORY_POLL_SECONDS
+        return min(due, duty.memory_due)
 
     def _end_of(self, duty: _Duty) -> tuple[float, Cause]:
         if call := duty.call:
