@@ -80,7 +80,8 @@ def test_a_forked_process_has_children_of_its_own_and_none_outlives_its_parent()
     rows = [line.split() for line in done.stdout.splitlines()]
     assert [row[0] for row in rows] == ["2", "2"] and all(row[1:] for row in rows), done.stderr
     deadline = time.monotonic() + 5
-    while any(psutil.pid_exists(int(pid)) for row in rows for pid in row[1:]):
+    children = {int(pid) for row in rows for pid in row[1:]}
+    while any(p.pid in children and p.info["status"] != "zombie" for p in psutil.process_iter(["status"])):
         assert time.monotonic() < deadline
         time.sleep(0.05)
 

@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from support import load_cases
 
 from topaz.sandbox import frames
 from topaz.sandbox.child import Cause, Stopped, library_path, python_command
@@ -85,6 +86,14 @@ def test_more_runs_than_workers_wait_their_turn(sandbox):
     with ThreadPoolExecutor(6) as threads:
         values = threads.map(lambda n: run(sandbox, f"{n} * 2\n").get("value"), range(12))
         assert list(values) == [str(n * 2) for n in range(12)]
+
+
+def test_the_data_library_imports_nothing_once_it_is_confined(sandbox):
+    cases = {name: case for name, case in load_cases().items() if name.startswith("library-data/") and "source" in case}
+    with ThreadPoolExecutor(2) as threads:
+        results = dict(zip(cases, threads.map(lambda case: run(sandbox, case["source"]), cases.values()), strict=True))
+    assert {name: result["reason"] for name, result in results.items() if "reason" in result} == {}
+    assert any(result["status"] == "completed" for result in results.values())
 
 
 def test_the_output_budget_is_exact(sandbox):

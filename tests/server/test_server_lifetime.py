@@ -3,7 +3,9 @@
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
+import psutil
 import pytest
 from served import ANSWER, SPIN, Served, eventually, has_ended
 from support import ENVIRONMENT, TOPAZ
@@ -44,7 +46,7 @@ def test_no_child_outlives_the_server(ending, status):
 def test_dead_idle_children_are_replaced_unnoticed(server):
     assert server.run(ANSWER)["value"] == "42"
     for child in server.children():
-        if "sandbox." in " ".join(child.cmdline()):
+        with suppress(psutil.Error):
             child.kill()
     assert server.run(ANSWER)["value"] == "42"
 

@@ -53,7 +53,7 @@ def test_source_is_never_logged(server):
 def test_the_surroundings_change_nothing(tmp_path):
     """An install path with spaces, a working folder that shadows modules, and a locale that is not UTF-8."""
     installed, folder = tmp_path / "in stalled é", tmp_path / "project"
-    shutil.copytree(REPOSITORY / "topaz", installed / "topaz")
+    shutil.copytree(REPOSITORY / "topaz", installed / "topaz", ignore=shutil.ignore_patterns("*.pyc.*"))
     for name in ("grammar", "spec"):
         (installed / name).symlink_to(REPOSITORY / name)
     folder.mkdir()

@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import threading
+from contextlib import suppress
 from typing import NoReturn
 
 from topaz.sandbox.jobs import Sandbox
@@ -13,6 +14,7 @@ from topaz.server.stdio import Wire
 
 # After the end of input, replies that are ready get this long to leave. A client that has stopped reading gets no more.
 _FAREWELL_SECONDS = 0.5
+_ENDING_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
 def serve(sandbox: Sandbox, limits: Limits) -> NoReturn:
@@ -23,7 +25,7 @@ def serve(sandbox: Sandbox, limits: Limits) -> NoReturn:
             # A normal exit would wait for the threads that are blocked on the wire.
             os._exit(status)
 
-    for ending in (signal.SIGTERM, signal.SIGINT):
+    for ending in _ENDING_SIGNALS:
         signal.signal(ending, lambda number, frame: end(128 + number))
     wire = Wire(on_closed=lambda: threading.Timer(_FAREWELL_SECONDS, end, [0]).start())
 
@@ -39,5 +41,10 @@ def serve(sandbox: Sandbox, limits: Limits) -> NoReturn:
     gc.freeze()
     gc.enable()
 
-    asyncio.new_event_loop().run_until_complete(service.serve(wire))
+    loop = asyncio.new_event_loop()
+    # A plain handler waits for the loop to wake if another thread took the signal. Windows wakes it unasked.
+    with suppress(NotImplementedError):
+        for ending in _ENDING_SIGNALS:
+            loop.add_signal_handler(ending, end, 128 + ending)
+    loop.run_until_complete(service.serve(wire))
     end(0)
