@@ -10,7 +10,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parents[1]
 CASES = REPOSITORY / "tests" / "cases"
 
-ENGINES = ["self"]
+ENGINES = ["self", "reference"]
 
 TOPAZ = [sys.executable, "-m", "topaz"]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(REPOSITORY), "TOPAZ_TRACEBACK": "1"}

@@ -23,5 +23,9 @@ def warm_up() -> None:
 
 def prepare(image: bytes) -> Callable[[Host], Outcome]:
     """Imports all that the program needs, so that running it opens no file."""
-    _engine, *parts = marshal.loads(image)
+    engine, *parts = marshal.loads(image)
+    if engine == "reference":
+        from topaz.evaluator import load
+
+        return load(*parts)
     return Program(*parts)

@@ -50,6 +50,11 @@ def analyze(loader: Loader, profile: str | None = None, *, profile_despite_error
 
 def build(analysis: Analysis, engine: Engine = "self") -> bytes:
     """The image that `topaz.launch.prepare` runs. The analysis must have no diagnostics."""
+    if engine == "reference":
+        from topaz.evaluator import image_of
+
+        return image_of(analysis.unit)
+
     from topaz.codegen import compile_unit
 
     assert analysis.facts is not None

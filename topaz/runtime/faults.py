@@ -28,6 +28,30 @@ class Fault(Exception):
         self.message = message
 
 
+def too_deep() -> Fault:
+    return Fault(RECURSION_LIMIT, f"more than {MAX_CALL_DEPTH} calls are active at once")
+
+
+def used_too_early(name: str) -> Fault:
+    return Fault(UNBOUND_NAME, f"`{name}` is used before its declaration has run")
+
+
+def in_constant(fault: Fault) -> Fault:
+    """Arithmetic that fails in a top-level `const` is reported as the checker would have reported it."""
+    if not fault.code.startswith("TPZ4"):
+        return fault
+    return Fault(TYPE_MISMATCH, f"this constant cannot be computed: {fault.message}")
+
+
+def cannot_leave(word: str) -> Fault:
+    return Fault(TYPE_MISMATCH, f"`{word}` cannot leave a deferred action or a `concurrent` arm")
+
+
+def not_of_its_type() -> Fault:
+    message = "a value here is not of its declared type: unchecked code has put another into a shared collection"
+    return Fault(TYPE_MISMATCH, message)
+
+
 FAULT_CAUSES = (Fault, TypeError, ValueError, LookupError, NameError, AttributeError, ArithmeticError, RecursionError)
 """Compiled code leaves many checks to Python, so these too mean that the program has faulted."""
 

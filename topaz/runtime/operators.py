@@ -11,6 +11,7 @@ from topaz.runtime.faults import (
     INDEX_OUT_OF_BOUNDS,
     INTEGER_OVERFLOW,
     NEGATIVE_EXPONENT,
+    NO_MATCHING_ARM,
     TYPE_MISMATCH,
     ZERO_RANGE_STEP,
     Fault,
@@ -234,6 +235,14 @@ def new_map(keys_and_values: list[Value]) -> dict[Value, Value]:
                 raise Fault(DUPLICATE_KEY, f"the key {excerpt(key)} comes twice in this map")
             seen.add(stored)
     return entries
+
+
+def no_arm(value: Value) -> NoReturn:
+    raise Fault(NO_MATCHING_ARM, f"no arm of this `match` fits the value {excerpt(value)}")
+
+
+def no_fit(value: Value) -> NoReturn:
+    raise Fault(TYPE_MISMATCH, f"this pattern does not fit the value {excerpt(value)}")
 
 
 def new_template(tag: str, parts: tuple[str, ...], rendered: list[str]) -> Template:

@@ -26,21 +26,6 @@ _OPERATORS = {
 }
 
 
-def too_deep() -> Fault:
-    return Fault(faults.RECURSION_LIMIT, f"more than {faults.MAX_CALL_DEPTH} calls are active at once")
-
-
-def used_too_early(name: str) -> Fault:
-    return Fault(faults.UNBOUND_NAME, f"`{name}` is used before its declaration has run")
-
-
-def in_constant(fault: Fault) -> Fault:
-    """Arithmetic that fails in a top-level `const` is reported as the checker would have reported it."""
-    if not fault.code.startswith("TPZ4"):
-        return fault
-    return Fault(faults.TYPE_MISMATCH, f"this constant cannot be computed: {fault.message}")
-
-
 def _read(probe: Value, frame: Value) -> Value:
     if type(probe) is list:
         return probe[0]
@@ -88,7 +73,7 @@ class Sites:
         trace = self._trace(error)
         fault, notes = self._explain(error, trace)
         if trace and trace[0][0] in self._in_constants:
-            fault = in_constant(fault)
+            fault = faults.in_constant(fault)
         shown = [site for site, _ in trace if site[0] != "entry" and not site[2].startswith("<std.")]
         file, lo, hi = shown[0][2:5] if shown else (self._entry_file, 0, 0)
         stack = tuple((site[1], site[2], site[3]) for site in shown[: faults.MAX_STACK_FRAMES])
@@ -105,14 +90,13 @@ class Sites:
         if isinstance(error, Fault):
             return error, notes
         if isinstance(error, RecursionError) or kind in ("entry", "callback"):
-            return too_deep(), ()
+            return faults.too_deep(), ()
         if kind == "name":
-            return used_too_early(probes[0]), ()
+            return faults.used_too_early(probes[0]), ()
         if isinstance(error, ZeroDivisionError):
             return division_by_zero(kind), notes
         if isinstance(error, IndexError) and kind == "index":
             return _bounds_fault(probes, frame) or Fault(faults.INDEX_OUT_OF_BOUNDS, "this index is out of bounds"), ()
         if isinstance(error, OverflowError):
             raise MemoryError from error
-        message = "a value here is not of its declared type: unchecked code has put another into a shared collection"
-        return Fault(faults.TYPE_MISMATCH, message), ()
+        return faults.not_of_its_type(), ()

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from topaz.runtime import calling, compare, faults, keys, members, operators, values
+from topaz.runtime import calling, compare, keys, members, operators, values
 from topaz.runtime.conformance import conforms
 from topaz.runtime.faults import Fault
 from topaz.runtime.library.prelude import snapshot
-from topaz.runtime.render import excerpt, render, render_float
+from topaz.runtime.render import render, render_float
 from topaz.runtime.values import Value
 
 TYPE_CHECKING = False
@@ -30,21 +30,13 @@ def fail(code: str, message: str) -> NoReturn:
     raise Fault(code, message)
 
 
-def no_arm(value: Value) -> NoReturn:
-    raise Fault(faults.NO_MATCHING_ARM, f"no arm of this `match` fits the value {excerpt(value)}")
-
-
-def no_fit(value: Value) -> NoReturn:
-    raise Fault(faults.TYPE_MISMATCH, f"this pattern does not fit the value {excerpt(value)}")
-
-
 def _public(module: Value, names: str) -> dict[str, Value]:
     return {name: getattr(module, name) for name in names.split()}
 
 
 NAMES: dict[str, Value] = {
     **{kind.__name__: kind for kind in (type, int, float, str, bool, tuple, list, range, ZeroDivisor)},
-    **{function.__name__: function for function in (len, abs, ord, sorted, fail, no_arm, no_fit)},
+    **{function.__name__: function for function in (len, abs, ord, chr, sorted, fail)},
     **{function.__name__: function for function in (render, render_float, snapshot, conforms)},
     **_public(values, "NULL NONE SOME OK ERR OrderedSet"),
     **_public(keys, "freeze thaw_all"),
@@ -53,5 +45,5 @@ NAMES: dict[str, Value] = {
     **_public(members, "member_of callee_of updated with_field is_absent is_some payload as_option is_error"),
     **_public(members, "is_constructed fits_name has_fields"),
     **_public(operators, "overflow divide_ints remainder_of_ints power_of_ints power_of_floats checked_index"),
-    **_public(operators, "element_at spread_items new_range new_set new_map new_template"),
+    **_public(operators, "element_at spread_items new_range new_set new_map new_template no_arm no_fit"),
 }
