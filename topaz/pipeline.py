@@ -10,6 +10,7 @@ from typing import Literal
 from topaz.checker import Facts, check
 from topaz.checker.profiles import profile_findings
 from topaz.diagnostics import Code, Diagnostic, SourceFile, StackFrame
+from topaz.lints import find_warnings
 from topaz.resolve import Loader, Unit, resolve
 from topaz.runtime.faults import FaultReport
 
@@ -42,10 +43,15 @@ def analyze(loader: Loader, profile: str | None = None, *, profile_despite_error
     if unit.diagnostics:
         return Analysis(unit, None, unit.diagnostics, ())
     checked = check(unit)
-    diagnostics = checked.diagnostics
+    diagnostics: tuple[Diagnostic, ...] = ()
+    if checked.problems:
+        from topaz.advice import advise
+
+        diagnostics = advise(checked.problems, checked.facts)
+    warnings = find_warnings(unit, checked.facts, diagnostics)
     if profile and (profile_despite_errors or not diagnostics):
         diagnostics += profile_findings(unit, checked.facts, profile)
-    return Analysis(unit, checked.facts, diagnostics, checked.warnings)
+    return Analysis(unit, checked.facts, diagnostics, warnings)
 
 
 def build(analysis: Analysis, engine: Engine = "self") -> bytes:

@@ -13,7 +13,7 @@ from topaz.checker.modules import check_module
 from topaz.checker.problems import Problem
 from topaz.checker.symbols import Namespace
 from topaz.checker.types import MAX_DEPTH, MAX_SUBSTITUTED_NODES, TypeTooLarge
-from topaz.diagnostics import Code, Diagnostic
+from topaz.diagnostics import Code
 from topaz.resolve.unit import Unit
 
 __all__ = ["Checked", "Facts", "check"]
@@ -21,19 +21,17 @@ __all__ = ["Checked", "Facts", "check"]
 
 class Checked(NamedTuple):
     facts: Facts
-    diagnostics: tuple[Diagnostic, ...]
-    warnings: tuple[Diagnostic, ...]
+    problems: list[Problem]
 
 
 def check(unit: Unit) -> Checked:
-    """Types a unit. Its mistakes come back as diagnostics; an exception here is our bug."""
+    """Types a unit. Its mistakes come back as problems; an exception here is our bug."""
     session = _attempt(unit, lenient=False)
     if session.problems and session.leniency_could_help:
         lenient = _attempt(unit, lenient=True)
         if len(lenient.problems) < len(session.problems):
             session = lenient
-    problems = _of_first_phase(session.problems)
-    return Checked(session.facts, tuple(problem.diagnostic() for problem in problems), ())
+    return Checked(session.facts, _of_first_phase(session.problems))
 
 
 def _attempt(unit: Unit, lenient: bool) -> Session:

@@ -1,0 +1,90 @@
+"""Finds the row of a table that fits a call from another language, and turns it into advice."""
+
+from collections.abc import Sequence
+
+from topaz.advice.site import Advice, Operand, Site, kind_of
+from topaz.advice.survey import plain
+from topaz.advice.tables import MEMBERS
+from topaz.advice.tables.rows import Form, Table
+from topaz.checker.relations import is_subtype
+from topaz.checker.types import Type
+from topaz.syntax import tree
+
+_RECEIVER_NAMES = {"Array": "xs", "string": "s", "Map": "m", "Set": "items", "int": "n", "float": "x"}
+
+
+def member_forms(receiver: Type, name: str) -> list[Form]:
+    """Those for `Array[int]` come before those for every Array, and those for any receiver last."""
+    kind = kind_of(receiver)
+    keys = [f"{kind}[{kind_of(receiver.arguments[0])}]"] if kind == "Array" else []
+    return [form for key in (*keys, kind, "any") for form in forms_in(MEMBERS.get(key, {}), name)]
+
+
+def forms_in(table: Table, name: str) -> list[Form]:
+    return table.get(plain(name), [])
+
+
+def _is_of_kind(site: Site, argument: tree.Expr, kind: str, receiver: Type | None) -> bool:
+    found = site.type(argument)
+    if kind in ("T", "V"):
+        held = receiver.arguments[0 if kind == "T" else -1] if receiver and receiver.arguments else None
+        return held is not None and found.kind != "function" and (found.loose or held.loose or is_subtype(found, held))
+    if kind.startswith("fn"):
+        return found.kind == "function" and len(found.fixed_parameters) == int(kind[2:])
+    if kind == "natural":
+        return kind_of(found) == "int" and not isinstance(argument, tree.Unary)
+    if kind.startswith("="):
+        return site.text(argument) == kind[1:]
+    return kind in ("any", kind_of(found))
+
+
+def matching(
+    site: Site, forms: Sequence[Form], whole: tree.Node, arguments: list[tree.Expr] | None, receiver: Type | None = None
+) -> Form | None:
+    for form in forms if arguments is not None else ():
+        assert arguments is not None
+        kinds = form.parameters.values()
+        if len(kinds) != len(arguments) or (form.as_statement and not site.is_statement(whole)):
+            continue
+        if all(_is_of_kind(site, argument, kind, receiver) for argument, kind in zip(arguments, kinds, strict=True)):
+            return form
+    return None
+
+
+def advice_from(
+    site: Site,
+    forms: Sequence[Form],
+    whole: tree.Node,
+    arguments: list[tree.Expr] | None,
+    receiver: tree.Expr | None = None,
+    receiver_type: Type | None = None,
+) -> Advice | None:
+    """`whole` is what a fix replaces. If no row fits the arguments, one is shown without them, and with no fix."""
+    if not forms:
+        return None
+    operands: dict[str, Operand] = {}
+    if receiver_type:
+        operands["r"] = receiver or _RECEIVER_NAMES.get(kind_of(receiver_type), "value")
+    form = matching(site, forms, whole, arguments, receiver_type)
+    if form is None or arguments is None:
+        form = next((form for form in forms if len(form.parameters) == len(arguments or ())), forms[0])
+        return _tip(site, form, operands, receiver_type)
+    operands |= zip(form.parameters, arguments, strict=True)
+    if not form.is_certain or (receiver_type and not receiver) or site.is_stage(whole):
+        return _tip(site, form, operands, receiver_type)
+    name = _receiver_name(receiver_type)
+    return site.rewrite(whole, form.help.replace("$r", f"${name}"), form.section, **_renamed(operands, name))
+
+
+def _receiver_name(receiver: Type | None) -> str:
+    """The slot's name is what a long receiver is shown as."""
+    return {"Array": "items", "string": "text", "Map": "table"}.get(receiver.kind if receiver else "", "subject")
+
+
+def _renamed(operands: dict[str, Operand], name: str) -> dict[str, Operand]:
+    return {name if slot == "r" else slot: operand for slot, operand in operands.items()}
+
+
+def _tip(site: Site, form: Form, operands: dict[str, Operand], receiver: Type | None) -> Advice:
+    name = _receiver_name(receiver)
+    return site.tip(form.help.replace("$r", f"${name}"), form.section, **_renamed(operands, name))

@@ -1,0 +1,81 @@
+"""Patterns that cannot match, may not match, or leave cases out."""
+
+from topaz.advice.site import Advice, Site, advises, kind_of, replacement
+from topaz.checker.problems import quoted
+from topaz.diagnostics import Code
+from topaz.syntax import tree
+
+_OPENERS = {
+    "Option": "an Option is matched with `Some(x)` and `None`",
+    "Result": "a Result is matched with `Ok(x)` and `Err(error)`",
+}
+
+
+@advises("pattern variant")
+def _unknown_variant(site: Site) -> Advice | None:
+    node = site.node
+    assert isinstance(node, tree.NamePattern | tree.ConstructorPattern)
+    if guess := site.did_you_mean(node.name, site.problem.names):
+        return guess.adding(site.problem.help)._replace(section="Enums")
+    advice = Advice(f"the variants are {quoted(site.problem.names)}", "Enums").adding(site.problem.help)
+    if isinstance(node, tree.NamePattern) and node.name.text[0].islower():
+        is_used = node.name.text in site.survey.uses
+        return advice._replace(fix=replacement(node, f"{node.name.text}: {site.found}" if is_used else "_"))
+    return advice
+
+
+@advises("impossible pattern")
+def _impossible(site: Site) -> Advice | None:
+    node, kind = site.node, kind_of(site.found)
+    written = site.text(node)
+    if kind == "Option" and written == "null":
+        return Advice("an absent Option is `None`", "Optional values", replacement(node, "None"))
+    if kind == "nullable":
+        text = "a union with `null` is no Option: match it with `case null` and a typed pattern, `case x: int`"
+        return Advice(text, "Nullable values", replacement(node, "null") if written == "None" else None)
+    name = node.name.text if isinstance(node, tree.ConstructorPattern) else ""
+    twins = {("Option", "Ok"): "Some", ("Result", "Some"): "Ok"}
+    if kind in _OPENERS:
+        fix = None
+        if isinstance(node, tree.ConstructorPattern) and (kind, name) in twins:
+            fix = replacement(node.name, twins[kind, name])
+        elif (kind, written) in (("Option", "Err(_)"), ("Result", "None")):
+            fix = replacement(node, "None" if kind == "Option" else "Err(_)")
+        return Advice(_OPENERS[kind], kind, fix)
+    if name in ("Some", "None", "Ok", "Err"):
+        return Advice(
+            "the value is always present: use it directly; `xs.get(i)` is the index that may be absent",
+            "Optional values",
+        )
+    return (
+        Advice("match its characters: `text.scalars()`", "Destructuring")
+        if kind == "string" and written[0] == "["
+        else None
+    )
+
+
+@advises("pattern head")
+def _unknown_record(site: Site) -> Advice | None:
+    assert isinstance(site.node, tree.Ident)
+    if site.node.text in site.survey.enums_by_variant:
+        return Advice(f"a variant's payloads are positional: `{site.node.text}(a, b)`", "Enums")
+    guess = site.did_you_mean(site.node, site.problem.names)
+    return guess or Advice("an anonymous record is matched without a name: `{ a, b }`", "Destructuring")
+
+
+@advises("refutable let")
+def _refutable(site: Site) -> Advice | None:
+    let = site.parent(site.node)
+    assert isinstance(let, tree.Let)
+    text = "write `if let $pattern = $value { ... }`, or use `match`"
+    if isinstance(site.node, tree.ListPattern):
+        text += "; or index the Array, as in `parts[0]`; a record pattern, `let { a, b } = pair`, cannot fail"
+    return site.tip(text, "if let and while let", pattern=site.node, value=let.value)
+
+
+@advises(Code.NON_EXHAUSTIVE_MATCH)
+def _missing_arms(site: Site) -> Advice | None:
+    arms = ", ".join(f"`case {name} => ...`" for name in site.problem.names[:3] if not name.startswith("_"))
+    if not arms:
+        return None
+    return Advice(f"add {arms}, or end with `case _ => ...`; an arm with a guard does not count", "Exhaustiveness")
