@@ -125,6 +125,8 @@ def _binary(g: Emitter, node: tree.Binary) -> py.Expr:
         return _short_circuit(g, node)
     if operator == "??":
         return fallback(g, node)
+    if operator in ("==", "!=") and (test := _divisibility(g, node)):
+        return test
     a, b = g.values((node.left, node.right))
     if operator in _ARITHMETIC:
         return operation(g, node, operator, node.left, node.right, a, b)
@@ -139,6 +141,17 @@ def _binary(g: Emitter, node: tree.Binary) -> py.Expr:
         is_native = left is right and (left.kind == "float" or has_native_order(left))
         native = py.compare(a, operator, b) if is_native else None
     return native or g.helper(g.linkage.link("binary", operator), node, a, b)
+
+
+def _divisibility(g: Emitter, node: tree.Binary) -> py.Expr | None:
+    """In `n % d == 0` the remainder's sign does not matter."""
+    remainder, zero = without_parens(node.left), node.right
+    if not (isinstance(remainder, tree.Binary) and remainder.operator == "%" and isinstance(zero, tree.IntLiteral)):
+        return None
+    if zero.value or g.facts.types[remainder].kind != "int" or g.ranges.of(remainder.right)[0] < 0:
+        return None
+    a, b = g.values((remainder.left, remainder.right))
+    return py.compare(py.arithmetic(a, "%", b, operands_site(g, remainder, "%", a, b)), node.operator, 0)
 
 
 def _short_circuit(g: Emitter, node: tree.Binary) -> py.Expr:
@@ -182,8 +195,8 @@ def _membership(g: Emitter, node: tree.Binary, a: py.Expr, b: py.Expr) -> py.Exp
     if collection.kind == "Set" and is_own_key(item):
         return py.compare(a, "in", b)
     if collection.kind == "Array" and is_own_key(item) and is_own_key(collection.arguments[0]):
-        if isinstance(b, ast.Call) and isinstance(b.func, ast.Name) and b.func.id == "list":
-            b = b.args[0]  # `k in m.keys` needs no copy of the keys
+        if isinstance(node.right, tree.Member) and (copied := py.copied_by_list(b)):
+            b = copied  # `k in m.keys` needs no copy of the keys
         return py.compare(a, "in", b)
     if collection.kind == "range" and primitive_of(item).kind == "int":
         return py.compare(a, "in", py.method(b, "items"))

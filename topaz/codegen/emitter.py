@@ -16,6 +16,7 @@ from topaz.checker.facts import Facts
 from topaz.checker.symbols import Binding
 from topaz.checker.types import Type, primitive_of
 from topaz.codegen import py
+from topaz.codegen.conditions import Conditions
 from topaz.codegen.linkage import Linkage
 from topaz.codegen.ranges import Ranges
 from topaz.codegen.usage import Frame, Usage
@@ -87,7 +88,8 @@ class Emitter:
     def __init__(self, unit: Unit, facts: Facts) -> None:
         self.facts = facts
         self.usage = Usage(unit, facts)
-        self.ranges = Ranges(facts, self.usage)
+        conditions = Conditions(facts, self.usage, [module.program for module in unit.modules])
+        self.ranges = Ranges(facts, self.usage, conditions.limits)
         self.linkage = Linkage()
         self.is_cooperative = self.usage.is_cooperative
         enums = {nominal for nominal in facts.nominals.values() if nominal.kind == "enum"}
@@ -203,13 +205,16 @@ class Emitter:
         The statements of one run ahead of the whole expression. Unless the operands before it are saved first,
         `f(a(), match b() { ... })` would call `b` before `a`.
         """
-        out, values, ends = self.out, [], []
+        out, values, ends, effects = self.out, [], [], []
         for make in makers:
             values.append(make())
             ends.append(len(out))
+            effects.append(self.effects)
         for position in reversed(range(len(values))):
             value = values[position]
-            if ends[position] < ends[-1] and not self.is_constant(value):
+            # Not saving matters: a second reference would make `text += ...` copy the text each time.
+            stays = self.is_simple(value) if effects[position] == effects[-1] else self.is_constant(value)
+            if ends[position] < ends[-1] and not stays:
                 identifier = self.temporary()
                 is_spread = isinstance(value, ast.Starred)
                 out.insert(ends[position], py.assign(identifier, py.list_of([value]) if is_spread else value))

@@ -96,3 +96,23 @@ def apply(operator: str, a: Interval, b: Interval) -> Interval:
     if operator in "+-":
         return add(a, b if operator == "+" else negate(b))
     return {"*": multiply, "/": divide, "%": remainder}[operator](a, b)
+
+
+def _upper_of_both(own: int, limit: int, strictly: bool) -> int:
+    if limit is CREEP:
+        return own if own < CREEP else CREEP
+    limit -= strictly
+    # A counter is worth more as a counter than with a bound that its next step would pass.
+    return own if own is CREEP and limit > _CREEP_START else min(own, limit)
+
+
+def narrow(a: Interval, operator: str, b: Interval) -> Interval | None:
+    """What is left of `a` where `a operator b` holds; None if nothing is."""
+    low, high = a
+    if operator in ("<", "<=", "=="):
+        high = _upper_of_both(high, b[1], operator == "<")
+    if operator in (">", ">=", "=="):
+        low = _negated(_upper_of_both(_negated(low), _negated(b[0]), operator == ">"))
+    if operator == "!=" and b[0] == b[1] and abs(b[0]) < _CREEP_START:
+        low, high = low + 1 if low == b[0] else low, high - 1 if high == b[0] else high
+    return (low, high) if low <= high else None

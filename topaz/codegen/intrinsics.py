@@ -38,9 +38,7 @@ _EXTREMES = {"int.atLeast": ">", "int.atMost": "<", "Math.max": ">", "Math.min":
 def property_value(g: Emitter, node: tree.Member, member: Member, receiver: py.Expr) -> py.Expr:
     name = member.qualified_name
     if name in ("Array.length", "Map.length", "Set.length"):
-        if isinstance(receiver, ast.Call) and isinstance(receiver.func, ast.Name) and receiver.func.id == "list":
-            receiver = receiver.args[0]  # `s.scalars().length` needs no array
-        return py.call("len", receiver)
+        return py.call("len", py.copied_by_list(receiver) or receiver)  # `s.scalars().length` needs no array
     if name == "Map.keys" and is_own_key(g.type_of(node.receiver).arguments[0]):
         return py.call("list", receiver)
     if name == "Map.values":
@@ -85,6 +83,9 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
         return py.choice(py.compare(a, _EXTREMES[name], b), a, b)
     if name in ("string.slice", "Array.slice"):
         return py.sliced(values[0], _at_least_zero(g, written[0], values[1]), _at_least_zero(g, written[1], values[2]))
+    if name == "Array.join" and plan.receiver and g.type_of(plan.receiver).arguments[0].kind == "string":
+        items, separator = values if isinstance(values[1], ast.Constant) else g.pin(*values)
+        return py.method(separator, "join", items)
     if name == "string.contains":
         text, part = values if isinstance(values[1], ast.Constant) else g.pin(*values)
         return py.compare(part, "in", text)

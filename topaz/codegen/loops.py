@@ -131,6 +131,8 @@ def items_of(g: Emitter, node: tree.Expr, value: py.Expr | None = None) -> tuple
     if isinstance(bare, tree.Range) and value is None:
         return _range_items(g, bare), False
     value = value or g.value(node)
+    if isinstance(bare, tree.Call) and found.kind == "Array" and (text := py.copied_by_list(value)):
+        return text, False  # `s.scalars()`: Python walks a string by scalars
     if found.kind == "Array":
         return value, not _is_new_array(g, bare)
     if found.kind == "Set" and is_own_key(found.arguments[0]):

@@ -53,9 +53,24 @@ def _open_lookup(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py
     return Opened(py.compare(lookup, "is not", absent[0] if absent else py.constant(None)), py.name(found))
 
 
+def _open_scalar(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
+    (n,) = g.pin(*values)
+    below = py.all_of(py.compare(n, "<", 0xD800), py.compare(n, ">=", 0))
+    return Opened(
+        py.any_of(below, py.all_of(py.compare(n, ">", 0xDFFF), py.compare(n, "<=", 0x10FFFF))), py.call("chr", n)
+    )
+
+
+def _open_search(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
+    found = g.temporary()
+    return Opened(py.compare(py.walrus(found, py.method(values[0], "find", values[1])), ">=", 0), py.name(found))
+
+
 OPENERS: dict[str, Callable[[Emitter, tree.Call, LibraryCall, list[py.Expr]], Opened]] = {
     "Array.get": _open_get,
     "string.codePointAt": _open_get,
+    "string.indexOf": _open_search,
+    "fromCodePoint": _open_scalar,
     "Array.pop": _open_pop,
     "Map.get": _open_lookup,
 }
@@ -66,8 +81,7 @@ def open_option(g: Emitter, node: tree.Expr) -> Opened:
     call = without_parens(node)
     plan = g.facts.calls.get(call) if isinstance(call, tree.Call) and node not in g.facts.guards else None
     if isinstance(call, tree.Call) and isinstance(plan, LibraryCall) and plan.member.qualified_name in OPENERS:
-        assert plan.receiver
-        values = g.values([plan.receiver, *(value for value, _ in plan.arguments)])
+        values = g.values([*([plan.receiver] if plan.receiver else []), *(value for value, _ in plan.arguments)])
         return OPENERS[plan.member.qualified_name](g, call, plan, values)
     first, option = _read_twice(g, g.value(node))
     return Opened(py.compare(first, "is not", py.name("NONE")), py.item(option, 1))

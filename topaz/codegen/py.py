@@ -46,6 +46,12 @@ def call(function: Expr | str, *arguments: Expr, site: int = 0) -> Expr:
     return node(ast.Call, callee, list(arguments), [], site=site)
 
 
+def copied_by_list(value: Expr) -> Expr | None:
+    """The `x` of `list(x)`."""
+    is_copy = isinstance(value, ast.Call) and isinstance(value.func, ast.Name) and value.func.id == "list"
+    return value.args[0] if isinstance(value, ast.Call) and is_copy else None
+
+
 def attribute(receiver: Expr, fixed_name: str) -> Expr:
     return node(ast.Attribute, receiver, fixed_name, _LOAD)
 

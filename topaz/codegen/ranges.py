@@ -1,7 +1,7 @@
 """Bounds for a program's ints, so that overflow and sign checks can be left out where they could never fail.
 
-Each int variable, parameter and function result is a *cell*, and so are all the elements of all `Array<int>`s together.
-A cell's bounds cover everything that is ever put into it, wherever and in whatever order.
+Each int variable, parameter, function result, field and payload is a *cell*, and so are all the elements of all
+`Array<int>`s together. A cell's bounds cover everything that is ever put into it, wherever and in whatever order.
 """
 
 from collections import deque
@@ -11,18 +11,21 @@ from functools import partial
 from topaz.checker import types
 from topaz.checker.facts import (
     SPREAD,
+    Construction,
     DynamicCall,
     DynamicMember,
     Facts,
+    Field,
     FunctionCall,
     LibraryCall,
     LibraryMember,
     MethodCall,
 )
 from topaz.checker.library_types import function_of
-from topaz.checker.symbols import Binding, Function
+from topaz.checker.symbols import Binding, Function, Nominal, nominal_of
 from topaz.checker.types import INT, primitive_of
 from topaz.codegen import intervals
+from topaz.codegen.conditions import Limit
 from topaz.codegen.intervals import ANY, LENGTH, Interval
 from topaz.codegen.usage import Usage
 from topaz.runtime.library.declare import Member
@@ -52,8 +55,13 @@ def _anything() -> Interval:
     return ANY
 
 
+def _nothing() -> None:
+    return None
+
+
 class Ranges:
-    def __init__(self, facts: Facts, usage: Usage) -> None:
+    def __init__(self, facts: Facts, usage: Usage, limits: dict[tree.Node, list[Limit]]) -> None:
+        self._limits = limits
         self._facts = facts
         self._usage = usage
         self._sources: list[tuple[object, _Source]] = []
@@ -61,6 +69,7 @@ class Ranges:
         self._readers: dict[object, set[int]] = {}
         self._reader = -1
         self._settled: dict[tree.Expr, Interval | None] | None = None
+        self._decodes_json = any(isinstance(plan, LibraryCall) and plan.member.typed for plan in facts.calls.values())
         self._collect()
         self._solve()
         self._settled = {}
@@ -78,17 +87,20 @@ class Ranges:
 
     def _collect(self) -> None:
         facts, assigned = self._facts, []
+        matched: dict[tree.Node, _Source | tree.Expr] = {}
         for node in self._usage.nodes:
-            if isinstance(node, tree.Let | tree.Const):
-                name = node.name if isinstance(node, tree.Const) else getattr(node.pattern, "name", None)
-                is_plain = isinstance(node, tree.Const) or isinstance(node.pattern, tree.NamePattern)
-                if name and is_plain and primitive_of(facts.definitions[name].type) is INT:
-                    self._flow(facts.definitions[name], node.value)
+            if isinstance(node, tree.Const):
+                self._bind(node.name, node.value)
+            elif isinstance(node, tree.Let):
+                matched[node.pattern] = node.value
             elif isinstance(node, tree.For | tree.ForClause):
-                if isinstance(node.pattern, tree.NamePattern) and self._is_int(node.pattern):
-                    self._flow(facts.definitions[node.pattern.name], partial(self._element, node.iterable))
+                matched[node.pattern] = partial(self._element, node.iterable)
+            elif isinstance(node, tree.NamePattern | tree.TypedPattern):
+                self._bind(node.name, matched.get(node, _anything))
             elif isinstance(node, tree.Assign):
                 assigned.append(node)
+            elif node in facts.nominals:
+                matched |= self._collect_parts(node, facts.nominals[node])
         self._collect_calls()
         for node in assigned:
             stored = partial(self._stored_by, node)
@@ -97,6 +109,38 @@ class Ranges:
             elif isinstance(node.target, tree.Index) and facts.types[node.target.array] is _INT_ARRAY:
                 self._flow(_ELEMENTS, stored)
         self._collect_elements()
+
+    def _bind(self, name: tree.Ident, source: _Source | tree.Expr) -> None:
+        binding = self._facts.definitions.get(name)
+        if binding and primitive_of(binding.type) is INT:
+            self._flow(binding, source)
+
+    def _fill(self, nominal: Nominal, variant: str, position: int, source: _Source | tree.Expr) -> None:
+        if nominal.variants[variant][position - 1] is INT:
+            self._flow((nominal, variant, position), _anything if self._decodes_json else source)
+
+    def _collect_parts(self, node: tree.Node, nominal: Nominal) -> dict[tree.Node, _Source]:
+        """For a record's declaration or construction. For a pattern, gives what its sub-patterns see."""
+        name, positions = nominal.name, nominal.positions
+        if isinstance(node, tree.RecordDecl):
+            for field in node.fields:
+                self._fill(nominal, name, positions[field.name.text], field.default or _nothing)
+        elif isinstance(node, tree.Update):
+            for given in node.fields:
+                self._fill(nominal, name, positions[given.name.text], given.value)
+        elif isinstance(node, tree.RecordPattern):
+            return {f.pattern: partial(self._read, (nominal, name, positions[f.name.text])) for f in node.fields}
+        elif isinstance(node, tree.ConstructorPattern) and nominal.kind == "enum":
+            parts = enumerate(node.arguments, 1)
+            return {part: partial(self._read, (nominal, node.name.text, position)) for position, part in parts}
+        return {}
+
+    def _collect_callback(self, plan: LibraryCall) -> None:
+        """An inlined lambda's last parameter sees nothing but the elements."""
+        callback = plan.arguments[-1][0] if plan.arguments else None
+        if isinstance(callback, tree.Lambda) and callback in self._usage.inlined and plan.member.name != "update":
+            items = plan.receiver or next(value for value, slot in plan.arguments if slot == 0)
+            self._bind(callback.parameters[-1].name, partial(self._element, items))
 
     def _collect_calls(self) -> None:
         facts = self._facts
@@ -117,9 +161,14 @@ class Ranges:
                 parameters[function] = [facts.definitions[parameter.name] for parameter in written]
                 for parameter, binding in zip(written, parameters[function], strict=True):
                     if primitive_of(binding.type) is INT:
-                        self._flow(binding, parameter.default or (lambda: None))
+                        self._flow(binding, parameter.default or _nothing)
         for plan in facts.calls.values():
-            if isinstance(plan, FunctionCall | MethodCall) and plan.function in parameters:
+            if isinstance(plan, Construction):
+                for position, value in enumerate(plan.arguments, 1):
+                    self._fill(plan.nominal, plan.variant, position, value)
+            elif isinstance(plan, LibraryCall):
+                self._collect_callback(plan)
+            elif isinstance(plan, FunctionCall | MethodCall) and plan.function in parameters:
                 for value, slot in plan.arguments:
                     if slot >= 0 and parameters[plan.function][slot] in self._cells:
                         self._flow(parameters[plan.function][slot], value)
@@ -152,6 +201,10 @@ class Ranges:
             if plan.receiver and facts.types[plan.receiver] is _INT_ARRAY:
                 value, slot = max(plan.arguments, key=lambda argument: argument[1])
                 self._flow(_ELEMENTS, _anything if slot == SPREAD else value)
+        elif isinstance(plan, LibraryCall) and name in ("map", "Array.map") and facts.types[node] is _INT_ARRAY:
+            callback = plan.arguments[-1][0]
+            is_inlined = isinstance(callback, tree.Lambda) and callback in self._usage.inlined
+            self._flow(_ELEMENTS, callback.body if isinstance(callback, tree.Lambda) and is_inlined else _anything)
         elif (
             (isinstance(plan, LibraryMember) and plan.member.mutates)
             or plan.member.typed
@@ -230,7 +283,7 @@ class Ranges:
         if isinstance(node, tree.IntLiteral):
             return node.value, node.value
         if node in facts.names:
-            return self._read(facts.names[node])
+            return self._narrowed(node, self._read(facts.names[node]))
         if isinstance(node, tree.Binary):
             if node.operator == "??":
                 return _either(self._payload(node.left), self._bounds(node.right))
@@ -243,7 +296,20 @@ class Ranges:
         plan = facts.calls.get(node) if isinstance(node, tree.Call) else facts.members.get(node)  # type: ignore[call-overload]
         if isinstance(plan, LibraryCall | LibraryMember):
             return self._library_result(plan)
+        if isinstance(plan, Field) and isinstance(node, tree.Member):
+            record = nominal_of(facts.types[node.receiver])
+            return self._read((record, record.name, plan.position)) if record else ANY
         return self._read(_declared_callee(plan))
+
+    def _narrowed(self, node: tree.Expr, found: Interval | None) -> Interval | None:
+        for operator, other in self._limits.get(node, ()):
+            # What it was compared with is taken without its own conditions, or they would multiply.
+            limits, settled, self._limits = self._limits, self._settled, {}
+            self._settled = None if settled is None else {}
+            bounds = self._bounds(other)
+            self._limits, self._settled = limits, settled
+            found = intervals.narrow(found, operator, bounds) if found and bounds else None
+        return found
 
     def _library_result(self, plan: LibraryCall | LibraryMember) -> Interval | None:
         name = plan.member.qualified_name
