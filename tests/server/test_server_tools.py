@@ -168,3 +168,9 @@ def test_each_limit_has_a_flag_and_results_report_it():
     assert (hungry["status"], hungry["limit"]) == ("host-limit", "memory")
     bounds = ("wall_clock_millis", "output_byte_limit", "memory_byte_limit", "concurrent_run_limit")
     assert [late["resource_profile"][name] for name in bounds] == [1500, 5000, 64 << 20, 1]
+
+
+def test_rust_is_another_name_for_the_reference_engine():
+    with Served("--compiler", "rust") as server:
+        ran, checked = server.run(ANSWER), server.check(ANSWER)
+    assert (ran["value"], ran["compiler_selection"], checked["compiler_selection"]) == ("42", "reference", "reference")
