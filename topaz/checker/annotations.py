@@ -79,7 +79,9 @@ def _named(cx: Context, node: tree.NamedType) -> Type:
             cx.gate_key(node.name, types.unlisted(arguments[0]))
         return types.make(name, arguments)
     declared = cx.nominals.get(name) or next((scope.aliases[name] for scope in scopes if name in scope.aliases), None)
-    return _declared(cx, node, declared, arguments) if declared else types.make("undeclared", arguments, name)
+    if declared:
+        return _declared(cx, node, declared, arguments)
+    return UNKNOWN if name in cx.misplaced else types.make("undeclared", arguments, name)
 
 
 def _takes(cx: Context, node: tree.NamedType, count: int) -> bool:

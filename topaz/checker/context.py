@@ -103,6 +103,8 @@ class Context:
         self.top = self.scope = self.facts.scopes[module.program] = Scope(None)
         self.nominals: dict[str, Nominal] = {}
         self.protocols: dict[str, Protocol] = dict(BUILT_IN_PROTOCOLS)
+        self.misplaced: set[str] = set()
+        """Types that were declared in a block. That is reported once, and their uses are not."""
         self.later_lets: dict[str, Binding] = {}
         self.item = 0
         """The position of the top-level statement in hand."""

@@ -71,6 +71,7 @@ def _define_variant(cx: Context, enum: Nominal, variant: tree.Variant) -> None:
 
 def is_misplaced(cx: Context, name: tree.Ident, what: str) -> bool:
     if cx.scope is not cx.top:
+        cx.misplaced.add(name.text)
         message = f"{what} may only be declared at the top level"
         cx.report(Code.MALFORMED_TYPE, name, message, "nested declaration", help="move it out of the block")
     return cx.scope is not cx.top

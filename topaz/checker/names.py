@@ -69,6 +69,8 @@ def look_up(cx: Context, node: tree.Name) -> Binding | Namespace | None:
 
 def report_unbound(cx: Context, node: tree.Name) -> Type:
     name = node.text
+    if name in cx.misplaced:
+        return UNKNOWN
     is_alias = any(name in scope.aliases for scope in cx.scope.outward())
     table = library.table(name)
     if name in cx.nominals or is_alias:

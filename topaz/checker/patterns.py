@@ -220,6 +220,8 @@ class _Typer:
     def record(self, node: tree.RecordPattern, head: tree.Ident, subject: Type) -> list[Type]:
         cx, unknown = self.cx, [UNKNOWN] * len(node.fields)
         record = cx.nominals.get(head.text)
+        if record is None and head.text in cx.misplaced:
+            return unknown
         if record is None or record.kind != "record":
             names = tuple(name for name, found in cx.nominals.items() if found.kind == "record")
             cx.report(Code.UNBOUND_NAME, head, f"`{head.text}` is not a declared record", "pattern head", names=names)

@@ -13,6 +13,7 @@ _N = TypeVar("_N")
 
 @dataclass_transform(eq_default=False)
 def _node(cls: type[_N]) -> type[_N]:
+    cls.__doc__ = cls.__doc__ or cls.__name__  # `dataclass` would spend half of this module's import on writing one
     return dataclass(slots=True, eq=False, repr=False)(cls)
 
 
@@ -30,8 +31,6 @@ class Ident(Node):
 
 
 # Types as written
-
-
 class TypeExpr(Node):
     __slots__ = ()
 
@@ -79,8 +78,6 @@ class LiteralType(TypeExpr):
 
 
 # Expressions
-
-
 class Expr(Node):
     __slots__ = ()
 
@@ -351,8 +348,6 @@ class Propagate(Expr):
 
 
 # Patterns
-
-
 class Pattern(Node):
     __slots__ = ()
 
@@ -424,8 +419,6 @@ class OrPattern(Pattern):
 
 
 # Statements
-
-
 class Statement(Node):
     __slots__ = ()
 

@@ -1,0 +1,231 @@
+"""Speed and memory, each as a ratio to something else measured in the same run. Fails if a target is missed.
+
+Usage: python bench/speed.py [programs] [latency] [growth] [memory] [--no-reference]
+"""
+
+import argparse
+import itertools
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+PROGRAMS = Path(__file__).parent / "programs"
+TOPAZ = [sys.executable, "-m", "topaz"]
+MIB = 1 << 20
+
+Action = Callable[[], object]
+
+_salts = itertools.count()
+
+
+class Row(NamedTuple):
+    name: str
+    figure: float
+    target: float
+    unit: str = "x"
+    remark: str = ""
+
+
+def seconds(action: Action) -> float:
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began
+
+
+def ratio(action: Action, baseline: Action, rounds: int = 9, pause: float = 0) -> float:
+    """The two take turns, so that a slow spell of the machine hits both."""
+    ratios = []
+    for _ in range(rounds + 1):
+        time.sleep(pause)
+        ratios.append(seconds(action) / seconds(baseline))
+    return statistics.median(ratios[1:])
+
+
+def output(*command: str | Path) -> bytes:
+    return subprocess.run(command, check=True, capture_output=True, stdin=subprocess.DEVNULL).stdout
+
+
+def python(code: str) -> Action:
+    return partial(output, sys.executable, "-c", code)
+
+
+def best(action: Action, rounds: int = 5) -> float:
+    return min(seconds(action) for _ in range(rounds))
+
+
+def programs(folder: Path, with_reference: bool) -> Iterator[Row]:
+    """Run time less start-up, over that of the program's twin in plain Python."""
+    empty = folder / "empty.tpz"
+    empty.write_text("")
+    our_start, their_start = best(partial(output, *TOPAZ, "run", empty)), best(python("pass"))
+    ratios = []
+    for program in sorted(PROGRAMS.glob("*.tpz")):
+        ours = partial(output, *TOPAZ, "run", program)
+        twin = partial(output, sys.executable, program.with_suffix(".py"))
+        if ours() != twin():
+            sys.exit(f"{program.name} and its twin print different things")
+        our_times, their_times = zip(*[(seconds(ours), seconds(twin)) for _ in range(5)], strict=True)
+        theirs = min(their_times) - their_start
+        ratios.append((min(our_times) - our_start) / theirs)
+        remark = ""
+        if with_reference:
+            reference = seconds(partial(output, *TOPAZ, "run", "--compiler", "reference", program))
+            remark = f"reference engine {(reference - our_start) / theirs:.0f}x"
+        yield Row(program.stem, ratios[-1], 3, remark=remark)
+    yield Row("geometric mean", statistics.geometric_mean(ratios), 1.5)
+
+
+class Server:
+    """A bare client, so that the figures hold nothing of a client library's own time."""
+
+    def __init__(self) -> None:
+        self.process = subprocess.Popen([*TOPAZ, "mcp", "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        client = {"name": "bench", "version": "1"}
+        self.ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        self.send(method="notifications/initialized")
+
+    def send(self, **message: Any) -> None:
+        assert self.process.stdin
+        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self.process.stdin.flush()
+
+    def ask(self, method: str, **params: Any) -> Any:
+        assert self.process.stdout
+        self.send(id=next(_salts), method=method, params=params)
+        return json.loads(self.process.stdout.readline())["result"]
+
+    def call(self, tool: str, functions: int) -> None:
+        result = self.ask("tools/call", name=tool, arguments={"source": topaz_source(functions)})
+        if result["structuredContent"]["status"] not in ("clean", "completed"):
+            sys.exit(f"{tool} answered {result}")
+
+    def close(self) -> None:
+        self.process.communicate()
+
+
+def topaz_source(functions: int) -> str:
+    """About 130 bytes a function, and never the same twice, so that no cache could answer."""
+    salt = next(_salts)
+    body = "    let x = a * {} + b - 3\n    let small = x < 10 && b > 0\n    if small {{ x }} else {{ x + b }}\n"
+    return "".join(f"function f{n}(a: int, b: int) -> int {{\n{body.format(n + salt)}}}\n" for n in range(functions))
+
+
+def python_source(functions: int) -> str:
+    body = " x = a * {} + b - 3\n small = x < 10 and b > 0\n return x if small else x + b\n"
+    return "".join(f"def f{n}(a: int, b: int) -> int:\n{body.format(n)}" for n in range(functions))
+
+
+def latency(folder: Path) -> Iterator[Row]:
+    bare = python("pass")
+    launches = []
+    for _ in range(5):
+        sdk = seconds(python("import mcp.server.lowlevel, mcp.server.stdio"))
+        began = time.perf_counter()
+        server = Server()
+        launches.append((time.perf_counter() - began) / sdk)
+        server.close()
+    yield Row("launch to first reply / importing the SDK", statistics.median(launches), 1.4)
+    server = Server()
+    check, run = partial(server.call, "topaz_check", 3), partial(server.call, "topaz_run", 3)
+    time.sleep(2)
+    yield Row("topaz_check, 15 lines / bare Python start", ratio(check, bare, 30), 0.6)
+    yield Row("topaz_run, 15 lines, paced / bare Python start", ratio(run, bare, 15, pause=0.3), 1.2)
+    back_to_back = statistics.median(seconds(run) for _ in range(30))
+    bare_start = statistics.median(seconds(bare) for _ in range(15))
+    yield Row("topaz_run, back to back / bare Python start", back_to_back / bare_start, 4)
+    compiling = partial(compile, python_source(460), "twin", "exec")
+    yield Row(
+        "topaz_check, 60 KB / CPython compiling it", ratio(partial(server.call, "topaz_check", 460), compiling), 20
+    )
+    server.close()
+    (folder / "small.tpz").write_text(topaz_source(3))
+    command = partial(output, *TOPAZ, "check", folder / "small.tpz")
+    yield Row("topaz check, 15 lines / importing lark", ratio(command, python("import lark")), 3)
+
+
+def cost(folder: Path, command: str, source: str) -> tuple[float, float]:
+    """The least time, and the peak memory, of a command on a source."""
+    path = folder / "sized.tpz"
+    path.write_text(source)
+    times, peak = [], 0
+    for _ in range(5):
+        began = time.perf_counter()
+        with subprocess.Popen([*TOPAZ, command, path], stdout=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"`topaz {command}` failed")
+        times.append(time.perf_counter() - began)
+        peak = usage.ru_maxrss
+    return min(times), peak
+
+
+def data_source(records: int) -> str:
+    return (
+        "record Row { id: int, name: string }\n"
+        f'let rows = [for n in 0..<{records} => Row {{ id: n * 7919 % 1000003, name: "row {{n}}" }}]\n'
+        "let back = JSON.stringify(rows).flatMap(text => JSON.parseAs<Array<Row>>(text))\n"
+        "let names = back.map(found => set { for row in found => row.name })\n"
+        'print("{names.map(found => found.length)} {rows.sortedBy(row => row.id).length}")\n'
+    )
+
+
+def growth(folder: Path) -> Iterator[Row]:
+    """Ten times as much over the usual amount, each less the cost of next to nothing."""
+    for name, command, source, usual in (
+        ("topaz check, 600 KB / 60 KB", "check", topaz_source, 460),
+        ("topaz run, 600 KB / 60 KB", "run", topaz_source, 460),
+        ("topaz run, 600,000 records / 60,000", "run", data_source, 60_000),
+    ):
+        least, some, most = (cost(folder, command, source(size)) for size in (3, usual, 10 * usual))
+        for at, measure in enumerate(("time", "memory")):
+            yield Row(f"{name}, {measure}", (most[at] - least[at]) / (some[at] - least[at]), 13)
+
+
+def memory() -> Iterator[Row]:
+    server = Server()
+    server.call("topaz_run", 3)
+    time.sleep(2)
+    parent = psutil.Process(server.process.pid)
+    sizes = [child.memory_info().rss / MIB for child in parent.children(recursive=True)]
+    yield Row("worker at rest", min(sizes), 25, " MiB")
+    yield Row("server at rest, with its children", parent.memory_info().rss / MIB + sum(sizes), 200, " MiB")
+    server.close()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="programs, latency, growth or memory; all if none is named")
+    parser.add_argument("--no-reference", action="store_true", help="leave out the reference engine, which is slow")
+    options = parser.parse_args()
+    missed = False
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        parts = {
+            "programs": programs(folder, not options.no_reference),
+            "latency": latency(folder),
+            "growth": growth(folder),
+            "memory": memory(),
+        }
+        if unknown := set(options.parts) - parts.keys():
+            parser.error(f"no such part: {', '.join(sorted(unknown))}")
+        for part in options.parts or parts:
+            print(part)
+            for row in parts[part]:
+                missed |= row.figure > row.target
+                verdict = "MISSED" if row.figure > row.target else "target"
+                print(f"  {row.name:50}{row.figure:7.2f}{row.unit}  ({verdict} {row.target})  {row.remark}", flush=True)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
