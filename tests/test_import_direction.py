@@ -10,16 +10,17 @@ from support import REPOSITORY
 LAYERS = [
     {"version", "resources"},
     {"runtime", "diagnostics", "identity"},
-    {"syntax", "fixing"},
-    {"resolve"},
+    {"syntax", "faults", "fixing"},
+    {"resolve", "formatter"},
     {"checker", "packages"},
     {"advice"},
     {"lints"},
     {"codegen", "evaluator"},  # one row, so that neither engine can borrow from the other
     {"launch"},
-    {"pipeline"},
+    {"pipeline", "artifact", "exports"},
     {"sandbox", "manual"},
     {"server", "api"},
+    {"workspace"},
     {"cli"},
     {"__init__", "__main__"},
 ]
@@ -27,6 +28,7 @@ LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 
 # Their texts come from a loader, and what they find goes back as values.
 PURE_PARTS = {"diagnostics", "resolve", "checker", "advice", "lints", "codegen", "evaluator", "pipeline", "fixing"}
+PURE_PARTS |= {"faults", "formatter", "exports"}
 INPUT_OUTPUT_MODULES = {"os", "io", "pathlib", "shutil", "socket", "subprocess", "tempfile"}
 
 

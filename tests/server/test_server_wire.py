@@ -71,7 +71,7 @@ import asyncio, os
 from topaz.server import catalog
 from topaz.server.protocol import Service
 from topaz.server.stdio import Wire
-from topaz.server.tool import Reply
+from topaz.server.tool import Offer, Reply
 
 async def careless(request):
     print("stray print")
@@ -82,7 +82,7 @@ async def broken(request):
     raise KeyError(request.arguments["concept"])
 
 wire = Wire(on_closed=lambda: os._exit(0))
-asyncio.run(Service([(catalog.SPEC, careless), (catalog.EXAMPLES, broken)], None, "").serve(wire))
+asyncio.run(Service(Offer([(catalog.SPEC, careless), (catalog.EXAMPLES, broken)], "", None)).serve(wire))
 """
 
 

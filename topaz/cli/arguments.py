@@ -16,6 +16,9 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--format": {"choices": ("human", "json"), "default": "human", "help": "how to write diagnostics"},
     "--profile": {"choices": ("agent-pack", "test-profile"), "help": "also reject the forms that a profile forbids"},
     "--fix": {**_SWITCH, "help": "apply the fixes that errors offer, and rewrite the files"},
+    "--exports-json": {**_SWITCH, "help": "print each module's exports in place of the success lines"},
+    "--check": {**_SWITCH, "help": "write nothing; fail if a file would change"},
+    "--diff": {**_SWITCH, "help": "as --check, and print the changes as a unified diff"},
     "--deny-warnings": {**_SWITCH, "help": "fail if there is a warning"},
     "--compiler": {
         "choices": ("self", "reference", "rust"),
@@ -23,13 +26,15 @@ FLAGS: dict[str, dict[str, Any]] = {
         "help": "the engine; `rust` is another name for `reference`",
     },
     "--json": {**_SWITCH, "help": "answer with one line of JSON"},
-    "--target": {"metavar": "TARGET", "help": "the build target to write into the manifest"},
+    "--target": {"metavar": "TARGET", "help": "the build target; only `python` can be built"},
+    "--out-dir": {"metavar": "DIR", "help": "the folder to write into"},
     "--path": {"metavar": "DIR", "help": "the dependency's folder, relative to the package's"},
     "--update": {**_SWITCH, "help": "first write the dependencies' present hashes into topaz.toml"},
     "--verbose": {**_SWITCH, "help": "say more"},
+    "--workspace": {"metavar": "DIR", "help": "the folder whose files an assistant may reach"},
+    "--data-dir": {"metavar": "DIR", "help": "where proposals and the log are kept, outside the workspace"},
     # Scripts written for the original toolchain pass these. They change nothing here.
     "--language-version": {"choices": (LANGUAGE_LINE,), "help": argparse.SUPPRESS},
-    "--out-dir": {"metavar": "DIR", "help": argparse.SUPPRESS},
     "--types": {**_SWITCH, "help": argparse.SUPPRESS},
     "--unchecked": {**_SWITCH, "help": argparse.SUPPRESS},
 }

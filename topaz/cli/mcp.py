@@ -16,6 +16,8 @@ _DESCRIPTION = (
     "`serve` speaks the Model Context Protocol on standard input and output. `verify` starts that server through a "
     "real client and makes four calls. `config` prints a client's entry for it, with the flags given here."
 )
+_TOOL_SETS = ("language", "gateway", "notes")
+_FOLDER_OPTIONS = ("workspace", "data_dir")
 
 
 def main(argv: list[str]) -> int:
@@ -26,6 +28,12 @@ def main(argv: list[str]) -> int:
         require_between("the number of run slots", options.run_slots, 1, MOST_RUN_SLOTS, "slots")
     except ValueError as error:
         parser.error(str(error))
+    if _tool_sets(options) == ["language"] and options.workspace is None:
+        for name in ("access", "directory", "object_type", "data_dir"):
+            if getattr(options, name) is not None:
+                parser.error(f"`--{name.replace('_', '-')}` needs `--workspace DIR` or `--tools notes`")
+    elif unknown := [name for name in _tool_sets(options) if name not in _TOOL_SETS]:
+        parser.error(f"there is no tool set `{unknown[0]}`; `--tools` takes any of {','.join(_TOOL_SETS)}")
     options.compiler = identity.ENGINE_ALIASES.get(options.compiler, options.compiler)
     if options.compiler != identity.DEFAULT_ENGINE and not identity.is_installed(options.compiler):
         raise ToolError(f"the `{options.compiler}` engine is not part of this installation")
@@ -33,7 +41,7 @@ def main(argv: list[str]) -> int:
 
 
 def _parser() -> Parser:
-    parser = Parser("mcp", "serve|verify|config [flags]", _DESCRIPTION, ["--compiler"])
+    parser = Parser("mcp", "serve|verify|config [flags]", _DESCRIPTION, ["--compiler", "--workspace", "--data-dir"])
     parser.add_argument("action", choices=_ACTIONS, help=argparse.SUPPRESS, metavar="serve|verify|config")
     limits = Limits()
     for flag, kind, default, meaning in (
@@ -45,7 +53,19 @@ def _parser() -> Parser:
         parser.add_argument(flag, type=kind, default=default, metavar="N", help=f"{meaning} (default {default:,})")
     isolation = "refuse to serve unless the kernel filters the workers' system calls"
     parser.add_argument("--require-isolation", action="store_true", help=isolation)
+    sets = f"any of {','.join(_TOOL_SETS)} (default: language; with --workspace, also gateway)"
+    parser.add_argument("--tools", metavar="SETS", help=sets)
+    access = "what tools may do in the workspace (default review)"
+    parser.add_argument("--access", choices=("read", "review", "write"), help=access)
+    parser.add_argument("--directory", action="append", metavar="PREFIX", help="allow only this folder; repeatable")
+    parser.add_argument("--object-type", action="append", metavar="TYPE", help="allow only this type; repeatable")
     return parser
+
+
+def _tool_sets(options: argparse.Namespace) -> list[str]:
+    if options.tools is None:
+        return ["language"] if options.workspace is None else ["language", "gateway"]
+    return list(dict.fromkeys(name.strip() for name in options.tools.split(",")))
 
 
 def _limits(options: argparse.Namespace) -> Limits:
@@ -55,20 +75,29 @@ def _limits(options: argparse.Namespace) -> Limits:
 def _serve(options: argparse.Namespace) -> int:
     from topaz.sandbox.jobs import Sandbox
 
+    sets = _tool_sets(options)
+    serve_workspace = None
+    if options.workspace is not None or sets != ["language"]:
+        from topaz.cli.workspace import prepare_server
+
+        serve_workspace = prepare_server(options, sets)
     # With two spares, a run can start while the worker of the one before it is being replaced.
-    sandbox = Sandbox(run_slots=options.run_slots, spares=2, engine=options.compiler)
+    sandbox = Sandbox(run_slots=options.run_slots, spares=2 if "language" in sets else 0, engine=options.compiler)
     if options.require_isolation and (problem := sandbox.isolation_problem()):
         sandbox.close()
         raise ToolError(f"--require-isolation cannot be met here: {problem}")
 
     from topaz.server.serving import serve
 
-    serve(sandbox, _limits(options))
+    (serve_workspace or serve)(sandbox, _limits(options))
+    return 0
 
 
 def _verify(options: argparse.Namespace) -> int:
     from topaz.server.verify import Unverified, load_manifest, verify
 
+    if "language" not in _tool_sets(options):
+        raise ToolError("`verify` calls the language tools, so `--tools` must include `language`")
     try:
         verify(_server_command(options), load_manifest(), say)
     except Unverified as error:
@@ -91,7 +120,10 @@ def _server_command(options: argparse.Namespace) -> list[str]:
     defaults = vars(_parser().parse(["serve"]))
     for name, value in vars(options).items():
         if name not in ("action", "root", "out_dir") and value != defaults[name]:
-            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+            for each in value if isinstance(value, list) else [value]:
+                # A client starts the server in a folder of its own choosing.
+                text = os.path.abspath(os.path.expanduser(each)) if name in _FOLDER_OPTIONS else str(each)
+                words += [f"--{name.replace('_', '-')}", *([] if each is True else [text])]
     return words
 
 

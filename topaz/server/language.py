@@ -13,7 +13,7 @@ from topaz.server import catalog
 from topaz.server.arguments import CheckArguments, RunArguments
 from topaz.server.envelopes import check_envelope, run_envelope
 from topaz.server.shapes import Json
-from topaz.server.tool import Reply, Request, ToolSet
+from topaz.server.tool import Offer, Reply, Request, ToolSet
 
 
 class LanguageTools:
@@ -24,6 +24,10 @@ class LanguageTools:
         self._checks = ThreadPoolExecutor(CONCURRENT_CHECKS, "topaz-check")
         self._runs = ThreadPoolExecutor(sandbox.run_slots, "topaz-run")
         self._manual = ThreadPoolExecutor(1, "topaz-manual")
+
+    def offer(self) -> Offer:
+        instructions = catalog.instructions(self._limits, self._sandbox.run_slots, self._sandbox.engine)
+        return Offer(self.tool_set(), instructions, self.site_files)
 
     def tool_set(self) -> ToolSet:
         return [

@@ -4,7 +4,6 @@ import json
 import logging
 import re
 import sys
-from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, cast
 
 import mcp_types as types
@@ -17,29 +16,29 @@ from topaz.sandbox.frames import describe_failure
 from topaz.sandbox.output import compact
 from topaz.server.shapes import quote
 from topaz.server.stdio import Wire
-from topaz.server.tool import Reply, Request, ToolSet
+from topaz.server.tool import Offer, Reply, Request
 from topaz.version import VERSION
 
 RESOURCE_BASE = "topaz://manual/"
 
 Context = ServerRequestContext[Any]
-Documents = Callable[[], Awaitable[Mapping[str, str]]]
-"""Gives the text of each resource, by its path under RESOURCE_BASE."""
 
 _RESOURCE_NOT_FOUND = -32002
+_LONGEST_CLIENT_NAME = 120
 _MEDIA_TYPES = {"md": "text/markdown", "json": "application/json"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Service:
-    def __init__(self, tools: ToolSet, documents: Documents, instructions: str) -> None:
-        self._tools = {tool.name: (tool, handler) for tool, handler in tools}
-        self._documents = documents
+    def __init__(self, offer: Offer) -> None:
+        self._tools = {tool.name: (tool, handler) for tool, handler in offer.tools}
+        self._documents = offer.documents
+        self._json_resources = offer.json_resources
         self._server = Server(
             "topaz-mcp",
             title="Topaz",
             version=VERSION,
-            instructions=instructions,
+            instructions=offer.instructions or None,
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
             on_list_resources=self._list_resources,
@@ -55,20 +54,21 @@ class Service:
             await self._server.run(incoming, outgoing, self._server.create_initialization_options())
 
     async def _list_tools(self, context: Context, params: object) -> types.ListToolsResult:
-        listings = [types.Tool.model_validate(tool.listing()) for tool, _ in self._tools.values()]
+        listings = [types.Tool.model_validate(tool.listing()) for tool, _ in self._tools.values() if tool.listed]
         return types.ListToolsResult(tools=listings)
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         if params.name not in self._tools:
-            known = list(self._tools)
+            known = [name for name, (tool, _) in self._tools.items() if tool.listed]
             raise MCPError(types.INVALID_PARAMS, f"unknown tool {quote(params.name)}", {"known_tools": known})
         tool, handler = self._tools[params.name]
         arguments = params.arguments or {}
         if complaints := tool.arguments.complaints(arguments):
             text = "\n".join([f"Bad arguments for {tool.name}.", *complaints])
-            return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
+            return _tool_result(tool.refusal(complaints) if tool.refusal else Reply(text, is_error=True))
+        request = Request(arguments, context.protocol_version, _client_name(context), context.session.report_progress)
         try:
-            return _tool_result(await handler(Request(arguments, context.protocol_version)))
+            return _tool_result(await handler(request))
         except Exception as error:
             message = f"internal error in {tool.name}: {describe_failure(error)}"
             print(f"topaz: {message}", file=sys.stderr, flush=True)
@@ -79,7 +79,8 @@ class Service:
             types.Resource(uri=RESOURCE_BASE + path, name=path, mime_type=_media_type(path), size=len(text.encode()))
             for path, text in (await self._documents()).items()
         ]
-        return types.ListResourcesResult(resources=resources)
+        others = [types.Resource(uri=uri, name=uri, mime_type=_MEDIA_TYPES["json"]) for uri in self._json_resources]
+        return types.ListResourcesResult(resources=others + resources)
 
     async def _list_resource_templates(self, context: Context, params: object) -> types.ListResourceTemplatesResult:
         """There are none, but clients ask any server that has resources."""
@@ -89,6 +90,11 @@ class Service:
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         uri = str(params.uri)
+        if uri in self._json_resources:
+            content = types.TextResourceContents(
+                uri=uri, text=self._json_resources[uri], mime_type=_MEDIA_TYPES["json"]
+            )
+            return types.ReadResourceResult(contents=[content])
         text = (await self._documents()).get(uri[len(RESOURCE_BASE) :]) if uri.startswith(RESOURCE_BASE) else None
         if text is None:
             # The 2026 revision retires the protocol's own code for this.
@@ -101,10 +107,17 @@ class Service:
 def _tool_result(reply: Reply) -> types.CallToolResult:
     """Clients show a model only one of the two halves, so each is the whole result."""
     # A lone surrogate cannot be written as UTF-8, and the SDK would end the server over it.
-    text, scrubbed = _SURROGATE.subn("\ufffd", compact(reply.result))
-    result = json.loads(text) if scrubbed else reply.result
+    text, scrubbed = _SURROGATE.subn("\ufffd", reply.result if isinstance(reply.result, str) else compact(reply.result))
     content: list[types.ContentBlock] = [types.TextContent(text=text)]
+    if not isinstance(reply.result, dict):
+        return types.CallToolResult(content=content, is_error=reply.is_error)
+    result = json.loads(text) if scrubbed else reply.result
     return types.CallToolResult(content=content, structured_content=result, is_error=reply.is_error)
+
+
+def _client_name(context: Context) -> str:
+    hello = context.session.client_params
+    return f"{hello.client_info.name} ({hello.client_info.version})"[:_LONGEST_CLIENT_NAME] if hello else ""
 
 
 def _media_type(path: str) -> str:

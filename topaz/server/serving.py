@@ -5,19 +5,34 @@ import gc
 import os
 import signal
 import threading
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
-from topaz.server.stdio import Wire
+from topaz.server.stdio import MAX_LINE_BYTES, Wire
+
+if TYPE_CHECKING:
+    from topaz.server.tool import Offer
 
 # After the end of input, replies that are ready get this long to leave. A client that has stopped reading gets no more.
 _FAREWELL_SECONDS = 0.5
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
-def serve(sandbox: Sandbox, limits: Limits) -> NoReturn:
+def _language_alone(sandbox: Sandbox, limits: Limits) -> "Offer":
+    from topaz.server.language import LanguageTools
+
+    return LanguageTools(sandbox, limits).offer()
+
+
+def serve(
+    sandbox: Sandbox,
+    limits: Limits,
+    offer: "Callable[[Sandbox, Limits], Offer]" = _language_alone,
+    line_bytes: int = MAX_LINE_BYTES,
+) -> NoReturn:
     def end(status: int) -> NoReturn:
         try:
             sandbox.close()
@@ -27,17 +42,17 @@ def serve(sandbox: Sandbox, limits: Limits) -> NoReturn:
 
     for ending in _ENDING_SIGNALS:
         signal.signal(ending, lambda number, frame: end(128 + number))
-    wire = Wire(on_closed=lambda: threading.Timer(_FAREWELL_SECONDS, end, [0]).start())
+    wire = Wire(on_closed=lambda: threading.Timer(_FAREWELL_SECONDS, end, [0]).start(), line_bytes=line_bytes)
 
     # The sandbox's children start while the SDK loads. What loading allocates is all kept, so collecting is waste.
     gc.disable()
-    from topaz.server import catalog
-    from topaz.server.language import LanguageTools
     from topaz.server.protocol import Service
 
-    language = LanguageTools(sandbox, limits)
-    instructions = catalog.instructions(limits, sandbox.run_slots, sandbox.engine)
-    service = Service(language.tool_set(), language.site_files, instructions)
+    try:
+        service = Service(offer(sandbox, limits))
+    except BaseException:
+        sandbox.close()
+        raise
     gc.freeze()
     gc.enable()
 

@@ -50,11 +50,13 @@ class Shape:
     def _complaint(self, error: ErrorDetails) -> str:
         name, *inner = error["loc"]
         properties, kind, given = self.schema["properties"], error["type"], error["input"]
-        if kind == "extra_forbidden":
+        if kind == "extra_forbidden" and not inner:
             accepted = ", ".join(f"`{known}`" for known in properties)
             return f"There is no argument {quote(name)}. The arguments are {accepted}."
         if kind == "missing":
             problem = "is required"
+        elif kind == "extra_forbidden":
+            problem = "is not a known key"
         elif kind in _EXPECTED_KINDS:
             problem = f"must be {_JSON_KINDS[_EXPECTED_KINDS[kind]]}, not {_JSON_KINDS[type(given)]}"
         elif kind == "literal_error":
@@ -62,7 +64,10 @@ class Shape:
         else:
             problem = f"is not accepted: {error['msg'].removeprefix('Value error, ')}"
         subject = f"Entry {quote(inner[0])} of `{name}`" if inner else f"`{name}`"
-        return f"{subject} {problem}. ({properties[name]['description']})"
+        if len(inner) > 1:
+            subject = f"{quote('.'.join(map(str, inner[1:])))} in {subject[0].lower()}{subject[1:]}"
+        description = properties[name].get("description")
+        return f"{subject} {problem}." + (f" ({description})" if description else "")
 
 
 def quote(value: object) -> str:

@@ -29,9 +29,10 @@ _EDGE_BYTES = 512
 class Wire:
     """Takes over standard input and output. Whatever is printed from then on goes to standard error."""
 
-    def __init__(self, on_closed: Callable[[], None]) -> None:
+    def __init__(self, on_closed: Callable[[], None], line_bytes: int = MAX_LINE_BYTES) -> None:
         """`on_closed` is called, in another thread, when the client has closed either end."""
         self._on_closed = on_closed
+        self._line_bytes = line_bytes
         self._writing = threading.Lock()
         self._input, self._output = os.dup(0), os.dup(1)
         with open(os.devnull, "rb") as nothing:
@@ -78,12 +79,12 @@ class Wire:
 
     def _messages(self) -> Iterator[str]:
         with suppress(OSError), open(self._input, "rb") as stream:
-            while line := stream.readline(MAX_LINE_BYTES + 1):
-                if len(line) > MAX_LINE_BYTES and not line.endswith(b"\n"):
+            while line := stream.readline(self._line_bytes + 1):
+                if len(line) > self._line_bytes and not line.endswith(b"\n"):
                     tail = line[-_EDGE_BYTES:]
                     while not tail.endswith(b"\n") and (more := stream.readline(MIB)):
                         tail = (tail + more)[-_EDGE_BYTES:]
-                    self._refuse(line, tail, _INVALID_REQUEST, f"the message is over {MAX_LINE_BYTES:,} bytes")
+                    self._refuse(line, tail, _INVALID_REQUEST, f"the message is over {self._line_bytes:,} bytes")
                 elif line := line.removeprefix(BOM_UTF8).strip():
                     if fault := _fault_in(line):
                         self._refuse(line, line[-_EDGE_BYTES:], *fault)

@@ -1,0 +1,60 @@
+"""Opens the workspace that the flags of `topaz mcp serve` name, and gathers the tool sets that stand on it.
+
+The notes set is `topaz.workspace.notes.tool_set(workspace) -> ToolSet`, imported only when it is asked for. It is
+called once, before `initialize` is answered, so it must return at once and leave any first scan to a daemon thread.
+It may raise `WorkspaceError`, which ends the server with status 1 and that message. `topaz.server.tool` says what a
+tool and a reply can be, and `calls` how to do blocking work.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from topaz.workspace.errors import WorkspaceError
+from topaz.workspace.files import MAX_FILE_BYTES
+from topaz.workspace.place import Workspace
+from topaz.workspace.policy import Policy
+
+if TYPE_CHECKING:
+    from topaz.sandbox.jobs import Sandbox
+    from topaz.sandbox.limits import Limits
+    from topaz.server.tool import Offer
+
+# A document may have 8 MiB, and JSON can spend six bytes on one.
+LINE_BYTES = 7 * MAX_FILE_BYTES
+
+
+def open_workspace(root: str | None, data_folder: str | None, policy: Policy, sets: Sequence[str]) -> Workspace:
+    if root is None:
+        if "notes" not in sets:
+            raise WorkspaceError("invalid_argument", "the gateway tools need `--workspace DIR`")
+        root = os.environ.get("OBSIDIAN_ROOT") or "./obsidian"
+        if not os.path.isdir(os.path.expanduser(root)):
+            message = f"the notes folder {root!r} does not exist; name one with `--workspace` or OBSIDIAN_ROOT"
+            raise WorkspaceError("not_found", message)
+    root = os.path.expanduser(root)
+    if "gateway" in sets and os.path.islink(os.path.abspath(root)):
+        raise WorkspaceError("symlink", f"the workspace {root!r} is a symbolic link; name the real folder")
+    workspace = Workspace(root, data_folder, policy)
+    if "gateway" in sets:
+        workspace.require_id()
+    elif "notes" in sets and policy.access == "review" and workspace.id is None:
+        message = (
+            f"under `--access review`, the default, edits wait as proposals, and {workspace.root} is not a workspace; "
+            "run `topaz workspace init` there, or serve with `--access write` or `--access read`"
+        )
+        raise WorkspaceError("workspace_uninitialized", message)
+    return workspace
+
+
+def gather(workspace: Workspace, sets: Sequence[str], sandbox: Sandbox, limits: Limits) -> Offer:
+    from topaz.server.language import LanguageTools
+
+    language = LanguageTools(sandbox, limits).offer()
+    offer = language if "language" in sets else language._replace(tools=[], instructions="")
+    if "notes" in sets:
+        offer = offer._replace(tools=offer.tools + import_module("topaz.workspace.notes").tool_set(workspace))
+    return offer
