@@ -6,7 +6,6 @@ Usage: python bench/speed.py [programs] [latency] [growth] [memory] [--no-refere
 import argparse
 import itertools
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -26,6 +25,11 @@ MIB = 1 << 20
 Action = Callable[[], object]
 
 _salts = itertools.count()
+
+# A child's peak starts at its parent's size, so the parent has to be a process as small as this one.
+_PEAK_MEMORY = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 class Row(NamedTuple):
@@ -157,16 +161,8 @@ def cost(folder: Path, command: str, source: str) -> tuple[float, float]:
     """The least time, and the peak memory, of a command on a source."""
     path = folder / "sized.tpz"
     path.write_text(source)
-    times, peak = [], 0
-    for _ in range(5):
-        began = time.perf_counter()
-        with subprocess.Popen([*TOPAZ, command, path], stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"`topaz {command}` failed")
-        times.append(time.perf_counter() - began)
-        peak = usage.ru_maxrss
-    return min(times), peak
+    peak = output(sys.executable, "-c", _PEAK_MEMORY, *TOPAZ, command, path)
+    return best(partial(output, *TOPAZ, command, path)), int(peak)
 
 
 def data_source(records: int) -> str:
