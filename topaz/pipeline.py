@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from topaz.checker import Facts, check
 from topaz.checker.profiles import profile_findings
-from topaz.diagnostics import Code, Diagnostic, SourceFile, StackFrame
+from topaz.diagnostics import Diagnostic
+from topaz.faults import fault_diagnostic as fault_diagnostic
 from topaz.lints import find_warnings
 from topaz.resolve import Loader, Unit, resolve
-from topaz.runtime.faults import FaultReport
 
 Engine = Literal["self", "reference"]
 
@@ -65,10 +64,3 @@ def build(analysis: Analysis, engine: Engine = "self") -> bytes:
 
     assert analysis.facts is not None
     return compile_unit(analysis.unit, analysis.facts)
-
-
-def fault_diagnostic(report: FaultReport, sources: Iterable[SourceFile]) -> Diagnostic:
-    by_name = {source.name: source for source in sources}
-    stack = tuple(StackFrame(function, by_name[file], offset) for function, file, offset in report.stack)
-    source = by_name[report.file]
-    return Diagnostic(Code(report.code), report.message, source, report.lo, report.hi, notes=report.notes, stack=stack)

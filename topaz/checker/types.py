@@ -101,8 +101,12 @@ class Type:
         return self.kind in ("unknown", "hole")
 
     def __str__(self) -> str:
+        return self.text(_SHOWN_CHARACTERS)
+
+    def text(self, room: int) -> str:
+        """Cut short after about `room` characters."""
         pieces: list[str] = []
-        return "".join(pieces) if _write(self, pieces, _SHOWN_CHARACTERS) >= 0 else "".join(pieces) + "..."
+        return "".join(pieces) if _write(self, pieces, room) >= 0 else "".join(pieces) + "..."
 
 
 _interned: WeakValueDictionary[tuple[Any, ...], Type] = WeakValueDictionary()
@@ -243,7 +247,7 @@ def _write(type_: Type, pieces: list[str], room: int) -> int:
         if room < 0:
             break
         if isinstance(piece, str):
-            pieces.append(piece[:_SHOWN_CHARACTERS])
+            pieces.append(piece[: max(room, _SHOWN_CHARACTERS)])
             room -= len(piece)
         else:
             room = _write(piece, pieces, room)

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Callable
 
 # What a shell reports for a process that the signal ended.
 _INTERRUPTED = 128 + 2
@@ -10,9 +11,14 @@ _PIPE_CLOSED = 128 + 13
 
 
 def main(argv: list[str] | None = None) -> int:
+    return guarded(lambda: _dispatch(sys.argv[1:] if argv is None else argv))
+
+
+def guarded(command: Callable[[], int]) -> int:
+    """Runs a command, or a built program, and gives its exit status."""
     try:
         _settle_streams()
-        status = _run(sys.argv[1:] if argv is None else argv)
+        status = _run(command)
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
@@ -26,14 +32,23 @@ def main(argv: list[str] | None = None) -> int:
     return status
 
 
-def _run(words: list[str]) -> int:
+def _dispatch(words: list[str]) -> int:
     from topaz.cli.commands import dispatch
-    from topaz.cli.output import ToolError, tell
+    from topaz.cli.output import ToolError
     from topaz.packages import PackageError
 
     try:
         return dispatch(words)
-    except (ToolError, PackageError) as error:
+    except PackageError as error:
+        raise ToolError(str(error)) from None
+
+
+def _run(command: Callable[[], int]) -> int:
+    from topaz.cli.output import ToolError, tell
+
+    try:
+        return command()
+    except ToolError as error:
         tell(str(error))
     except MemoryError:
         tell("out of memory")

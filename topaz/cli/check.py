@@ -15,7 +15,17 @@ from topaz.packages.disk_loader import DiskLoader
 from topaz.pipeline import Analysis
 from topaz.version import LANGUAGE_LINE
 
-_FLAGS = ("--root", "--locked", "--format", "--profile", "--fix", "--deny-warnings", "--types", "--compiler")
+_FLAGS = (
+    "--root",
+    "--locked",
+    "--format",
+    "--profile",
+    "--fix",
+    "--deny-warnings",
+    "--exports-json",
+    "--types",
+    "--compiler",
+)
 
 
 def main(words: list[str]) -> int:
@@ -26,6 +36,10 @@ def main(words: list[str]) -> int:
     options = parser.parse(words)
     if STDIN in options.paths and len(options.paths) > 1:
         parser.error("`-` cannot be checked together with other paths")
+    if options.exports_json and options.profile:
+        parser.error("`--exports-json` cannot be combined with `--profile`")
+    if options.exports_json and options.fix and options.paths == [STDIN]:
+        parser.error("`--exports-json` and `--fix -` would both write to standard output")
     if options.verbose and options.format == "human":
         tell("every compiler selection shares one checker")
     session = _Session(options)
@@ -74,6 +88,10 @@ class _Session:
         else:
             report.show(unseen, options.profile)
             self._summarise(entry, analysis)
+        if options.exports_json and analysis.facts is not None and not analysis.diagnostics:
+            from topaz.exports.surface import exports_of
+
+            sys.stdout.write(json_line(exports_of(analysis.unit, analysis.facts)))
 
     def finish(self) -> int:
         options = self._options
@@ -115,7 +133,7 @@ class _Session:
                 complain(f"{subject}: {counted(len(analysis.diagnostics), 'diagnostic')}")
         elif analysis.warnings and self._options.deny_warnings:
             complain(f"{subject}: {counted(len(analysis.warnings), 'warning')} denied")
-        elif not is_terse and not self._prints_source:
+        elif not (is_terse or self._prints_source or self._options.exports_json):
             modules = counted(len(analysis.unit.modules), "module")
             say(f"{subject}: types-ok ({modules})")
             say(f"{subject}: resolve-ok ({modules})")

@@ -14,6 +14,10 @@ COMMANDS = {
     "check": ("check:main", "report the mistakes in files, a folder or a package"),
     "run": ("run:main", "check a program, then run it"),
     "test": ("testing:main", "run test programs, with files kept in memory"),
+    "fmt": ("fmt:main", "format files, a folder or a package"),
+    "build": ("build:build", "write a program as Python files that need no Topaz"),
+    "emit": ("build:emit", "print the Python file of a build"),
+    "doc": ("doc:main", "document a package's exports"),
     "parse": ("syntax:parse", "check one file's syntax only"),
     "dump-ast": ("syntax:dump_ast", "print one file's syntax tree"),
     "bench": ("bench:main", "time the checking of a program"),
@@ -33,11 +37,7 @@ _NO_LEGAL_TEXT = "it bundles no legal texts"
 
 # The original toolchain's commands that this one does not have, each with the reason or the way round.
 NOT_BUILT = {
-    "build": "`topaz run` runs a program from its sources",
-    "emit": "`topaz run` runs a program from its sources",
-    "fmt": "it has no formatter",
     "lsp": "it has no language server",
-    "doc": "it generates no package documentation; `topaz docs` has the language manual",
     "vendor": _NO_REGISTRY,
     "fetch": _NO_REGISTRY,
     "dev": _NO_SERVICES,

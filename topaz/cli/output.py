@@ -10,6 +10,11 @@ class ToolError(Exception):
     """Ends a command with `topaz: <text>` and status 1."""
 
 
+def takes_no_arguments(entry: str) -> ToolError:
+    main = "export function main(args: Array<string>, stdin: string) -> Result<int, string>"
+    return ToolError(f"{entry} takes no arguments: it has no `{main}`")
+
+
 def say(line: str) -> None:
     """A result, on standard output."""
     print(visible(line))

@@ -4,13 +4,11 @@ import sys
 from functools import partial
 
 from topaz.cli.entries import Entry, analyze
-from topaz.cli.output import ToolError, counted, tell
+from topaz.cli.output import counted, tell
+from topaz.cli.rewriting import rewrite
 from topaz.diagnostics import Diagnostic, SourceFile
 from topaz.fixing import MAX_ROUNDS, fix_source
 from topaz.packages.disk_loader import DiskLoader, StdinLoader
-from topaz.packages.text_files import read_bytes
-from topaz.resolve import LoadError
-from topaz.runtime.atomic import write_atomically
 
 
 def repair(entry: Entry, profile: str | None, *, quiet: bool) -> dict[str, str]:
@@ -41,7 +39,7 @@ def repair(entry: Entry, profile: str | None, *, quiet: bool) -> dict[str, str]:
         sys.stdout.buffer.write(texts[loader.NAME].encode() if texts else loader.data)
     for path, source in originals.items():
         if not isinstance(loader, StdinLoader):
-            _save(path, source, texts[path])
+            rewrite(path, source, texts[path])
         if not quiet:
             tell(f"applied {counted(counts[path], 'fix', 'fixes')} to {source.name}")
     return texts
@@ -50,14 +48,3 @@ def repair(entry: Entry, profile: str | None, *, quiet: bool) -> dict[str, str]:
 def _fixable_files(loader: DiskLoader, profile: str | None) -> dict[str, SourceFile]:
     sources = {found.source.name: found.source for found in analyze(loader, profile).diagnostics if found.fixes}
     return {loader.paths[name]: source for name, source in sources.items() if loader.may_rewrite(name)}
-
-
-def _save(path: str, original: SourceFile, text: str) -> None:
-    try:
-        if read_bytes(path, original.name) != original.text.encode():
-            raise ToolError(f"`{original.name}` changed while it was being fixed, so it was not rewritten")
-        write_atomically(path, text.encode())
-    except LoadError as error:
-        raise ToolError(error.message) from None
-    except OSError as error:
-        raise ToolError(f"cannot rewrite `{original.name}`: {error.strerror}") from None

@@ -8,7 +8,7 @@ from topaz import identity, pipeline
 from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import Entry, analyze, single_entry
-from topaz.cli.output import ToolError, complain, counted, tell
+from topaz.cli.output import ToolError, complain, counted, takes_no_arguments, tell
 from topaz.launch import prepare
 from topaz.resolve import Unit
 from topaz.runtime.console import ConsoleHost, exit_status
@@ -61,10 +61,7 @@ def checked(entry: Entry) -> pipeline.Analysis:
 
 def execute(entry: Entry, analysis: pipeline.Analysis, engine: pipeline.Engine, host: Host) -> Outcome:
     if host.args and not analysis.exports_main:
-        raise ToolError(
-            f"{entry.label} takes no arguments: it has no "
-            "`export function main(args: Array<string>, stdin: string) -> Result<int, string>`"
-        )
+        raise takes_no_arguments(entry.label)
     program = prepare(pipeline.build(analysis, engine))
     # The collector is for the program's values; it need never look at the compiler's.
     gc.freeze()
