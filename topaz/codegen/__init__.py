@@ -23,7 +23,7 @@ def generate(unit: Unit, facts: Facts) -> tuple[ast.Module, dict[str, Value]]:
         entry_file=unit.entry.source.name,
         is_cooperative=g.is_cooperative,
     )
-    return ast.Module(g.out, []), image
+    return ast.Module(g.hoisted, []), image
 
 
 def compile_unit(unit: Unit, facts: Facts) -> bytes:

@@ -100,6 +100,8 @@ class Emitter:
         """The position of the top-level statement in hand; -1 in code that may run before any."""
         self.body = Body(Frame(None, False), "")
         self.out: py.Block = []
+        self.hoisted: py.Block = []
+        """The functions that capture nothing. Python compiles nested ones in time that grows with their square."""
         self.effects = 0
         """Counts what has been emitted that may print, jump or change something."""
         self.array_changes = 0

@@ -38,7 +38,9 @@ def define(
     defaults = [py.name("OMITTED")] * (len(names) - required)
     copied = [g.identifier(binding) for binding in body.frame.copied]
     block[:0] = declarations(body.globals, body.nonlocals)
-    g.emit(py.function(identifier, ["d", *names], block, defaults, variadic, copied))
+    (g.out if body.frame.captures else g.hoisted).append(
+        py.function(identifier, ["d", *names], block, defaults, variadic, copied)
+    )
 
 
 def define_function(g: Emitter, node: tree.FunctionDecl | tree.Lambda, identifier: str) -> None:
@@ -72,12 +74,14 @@ def _lambda(g: Emitter, node: tree.Lambda) -> py.Expr:
 @runs(tree.FunctionDecl)
 def _function(g: Emitter, node: tree.FunctionDecl) -> None:
     binding = g.facts.definitions[node.signature.name]
+    if g.module.is_std and binding not in g.usage.used:
+        return
+    identifier = g.temporary()
+    define_function(g, node, identifier)
     if binding in g.usage.boxed:
-        identifier = g.temporary()
-        define_function(g, node, identifier)
         g.emit(py.evaluate(py.method(py.name(g.identifier(binding)), "append", py.name(identifier))))
-    elif binding in g.usage.used or not g.module.is_std:
-        define_function(g, node, variables.target(g, binding))
+    else:
+        variables.write(g, binding, py.name(identifier))
 
 
 def _thunk(g: Emitter, node: tree.Node, value: tree.Expr) -> py.Expr:

@@ -47,7 +47,6 @@ def define_module(g: Emitter, module: Module) -> str:
 def _define_members(g: Emitter, nominal: Nominal) -> None:
     for name, field in nominal.fields.items():
         if field.default and not is_written_in_place(field.default):
-            g.body.globals.add(g.identifier(field))
             label = f"<default of {nominal.name}.{name}>"
             define(g, field, g.identifier(field), label, partial(g.into, field.default, RETURN))
     for name, method in nominal.methods.items():
@@ -60,7 +59,6 @@ def _define_members(g: Emitter, nominal: Nominal) -> None:
 def _define_method(g: Emitter, nominal: Nominal, key: str, method: Function) -> None:
     assert method.declaration
     identifier = g.identifier(method)
-    g.body.globals.add(identifier)
     define_function(g, method.declaration, identifier)
     table = g.linkage.link("methods", g.linkage.reflection.declaration(nominal))
     g.emit(py.assign_item(table, py.constant(key), py.name(identifier)))

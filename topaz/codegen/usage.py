@@ -30,6 +30,7 @@ class Frame:
         self.outer = outer
         self.may_outlive = may_outlive
         self.loops = 0
+        self.captures = False
         self.copied: dict[Binding, None] = {}
 
 
@@ -139,6 +140,7 @@ class Usage:
         inner: Frame | None = frame
         while inner and inner is not owner:
             self.captured.add(binding)
+            inner.captures = True
             if inner.may_outlive and binding in self._in_loops:
                 inner.copied[binding] = None
                 if binding.kind in ("mut", "function"):

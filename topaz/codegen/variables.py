@@ -26,6 +26,9 @@ def target(g: Emitter, binding: Binding) -> str:
 def write(g: Emitter, binding: Binding, value: py.Expr) -> None:
     if binding in g.usage.boxed:
         g.emit(py.assign_item(py.name(g.identifier(binding)), py.constant(0), value))
+    elif binding in g.usage.globals and binding.kind != "mut":
+        # Python copies the set of all names declared `global` for each function that it compiles.
+        g.emit(py.assign_item(py.name("globals"), py.constant(g.identifier(binding)), value))
     else:
         g.emit(py.assign(target(g, binding), value))
 

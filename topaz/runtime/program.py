@@ -104,6 +104,7 @@ class _Run:
             "run_deferred": self.run_deferred_in_turns if self.is_cooperative else self.run_deferred,
             "run_arms": lambda arms, timeout: run_arms(host, arms, timeout, self.grant),
         }
+        self.namespace["globals"] = self.namespace
         self.sites = Sites(image, self.namespace)
         exec(code, self.namespace)
 
