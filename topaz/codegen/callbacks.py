@@ -40,9 +40,11 @@ class _Callback:
         if self.value:
             return call_value(g, self.node, self.value, [py.name(variable) for variable in self.variables])
         assert isinstance(self.written, tree.Lambda)
-        outer, g.body.depth = g.body.depth, self.depth
+        body = g.body
+        outer = body.depth, body.label, body.inlined_at
+        body.depth, body.label, body.inlined_at = self.depth, "<lambda>", g.site(self.node)
         result = g.value(self.written.body)
-        g.body.depth = outer
+        body.depth, body.label, body.inlined_at = outer
         return result
 
 

@@ -22,6 +22,10 @@ def literal(g: Emitter, node: tree.Literal) -> py.Expr:
     return py.name("NULL") if isinstance(node, tree.NullLiteral) else py.constant(literal_value(node))
 
 
+def _rendered(g: Emitter, node: tree.Expr) -> py.Expr:
+    return py.call("render", g.value(node))
+
+
 def _formattable(g: Emitter, node: tree.Expr) -> py.Expr:
     value, kind = g.value(node), g.kind_of(node)
     if kind == "bool":
@@ -32,7 +36,7 @@ def _formattable(g: Emitter, node: tree.Expr) -> py.Expr:
 @gives(tree.Interpolation)
 def _interpolation(g: Emitter, node: tree.Interpolation) -> py.Expr:
     if node.tag:
-        rendered = [py.call("render", value) for value in g.pin(*g.values(node.values))]
+        rendered = g.in_order([partial(_rendered, g, value) for value in node.values])
         return py.call("new_template", py.constant(node.tag), py.constant(tuple(node.parts)), py.list_of(rendered))
     values = g.in_order([partial(_formattable, g, value) for value in node.values])
     return py.text([node.parts[0], *(piece for pair in zip(values, node.parts[1:], strict=True) for piece in pair)])

@@ -73,6 +73,8 @@ class Body:
     def __init__(self, frame: Frame, label: str) -> None:
         self.frame = frame
         self.label = label
+        self.inlined_at = 0
+        """Inside a lambda that is written out in place, the site of the call that it was given to."""
         self.depth = "d"
         self.loops: list[Loop] = []
         self.deepest_loop = 0
@@ -143,7 +145,9 @@ class Emitter:
 
     def site(self, node: tree.Node, kind: str = "", *probes: Value) -> int:
         sites = self.linkage.sites
-        sites.append([kind, self.body.label, self.module.source.name, node.lo, node.hi, probes, 0])
+        sites.append(
+            [kind, self.body.label, self.module.source.name, node.lo, node.hi, probes, 0, self.body.inlined_at]
+        )
         return len(sites) - 1
 
     def helper(self, function: py.Expr | str, node: tree.Node, *arguments: py.Expr) -> py.Expr:

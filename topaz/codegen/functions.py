@@ -85,8 +85,13 @@ def _function(g: Emitter, node: tree.FunctionDecl) -> None:
 
 
 def _thunk(g: Emitter, node: tree.Node, value: tree.Expr) -> py.Expr:
-    identifier = g.temporary()
-    define(g, node, identifier, g.body.label, lambda: g.into(value, RETURN))
+    identifier, inlined_at = g.temporary(), g.body.inlined_at
+
+    def inside() -> None:
+        g.body.inlined_at = inlined_at
+        g.into(value, RETURN)
+
+    define(g, node, identifier, g.body.label, inside)
     return py.name(identifier)
 
 

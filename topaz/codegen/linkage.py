@@ -13,7 +13,7 @@ class Linkage:
         self.reflection = Reflection()
         self.links: dict[tuple[Value, ...], str] = {}
         """The global that each shape, type, operator and library member is given as."""
-        self.sites: list[list[Value]] = [["", "", "", 0, 0, (), 0]]
+        self.sites: list[list[Value]] = [["", "", "", 0, 0, (), 0, 0]]
         self.constant_sites: list[int] = []
         """Those in top-level constants, where any arithmetic fault is TPZ5001."""
         self.signatures: dict[str, Value] = {}

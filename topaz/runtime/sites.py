@@ -3,9 +3,10 @@
 Compiled code leaves most checks to Python: an index too large raises `IndexError`, and so on. Each operation that may
 fault has a *site*, whose number is its column in the code object, so the traceback says which one failed.
 
-A site is `(kind, function, file, lo, hi, probes, prior)`. A *probe* re-reads an operand from the failed frame: it is a
-variable's name, a constant in a list, or `(operator, probe, probe)`. `prior` is the site of an array write whose
-bounds the language checks before this operation and the compiled code only after it, or 0.
+A site is `(kind, function, file, lo, hi, probes, prior, inlined_at)`. A *probe* re-reads an operand from the failed
+frame: it is a variable's name, a constant in a list, or `(operator, probe, probe)`. `prior` is the site of an array
+write whose bounds the language checks before this operation and the compiled code only after it, or 0. `inlined_at` is,
+for a site in a lambda that has no frame of its own, the site of the call that it was given to, or 0.
 """
 
 from __future__ import annotations
@@ -69,12 +70,19 @@ class Sites:
             step = step.tb_next
         return found[::-1]
 
+    def _with_inlined_callers(self, site: Value) -> list[Value]:
+        found = [site]
+        while found[-1][7]:
+            found.append(self._sites[found[-1][7]])
+        return found
+
     def report(self, error: BaseException) -> FaultReport:
         trace = self._trace(error)
         fault, notes = self._explain(error, trace)
         if trace and trace[0][0] in self._in_constants:
             fault = faults.in_constant(fault)
-        shown = [site for site, _ in trace if site[0] != "entry" and not site[2].startswith("<std.")]
+        calls = [call for site, _ in trace for call in self._with_inlined_callers(site)]
+        shown = [site for site in calls if site[0] != "entry" and not site[2].startswith("<std.")]
         file, lo, hi = shown[0][2:5] if shown else (self._entry_file, 0, 0)
         stack = tuple((site[1], site[2], site[3]) for site in shown[: faults.MAX_STACK_FRAMES])
         return FaultReport(fault.code, fault.message, file, lo, hi, notes, stack)
