@@ -19,6 +19,7 @@ from topaz.advice import (  # noqa: F401  (importing a module registers its rule
     patterns,
     results,
 )
+from topaz.advice.echoes import blame_math
 from topaz.advice.site import Advice, Site, rules_for
 from topaz.advice.survey import Survey
 from topaz.advice.type_names import blame_type_name
@@ -50,7 +51,7 @@ def advise(problems: Iterable[Problem], facts: Facts) -> tuple[Diagnostic, ...]:
 
 
 def _advice(site: Site) -> Advice | None:
-    return next(filter(None, (rule(site) for rule in (blame_type_name, *rules_for(site.problem)))), None)
+    return next(filter(None, (rule(site) for rule in (blame_type_name, blame_math, *rules_for(site.problem)))), None)
 
 
 def _diagnostic(problem: Problem, advice: Advice) -> Diagnostic:

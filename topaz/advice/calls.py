@@ -23,6 +23,11 @@ MISCALLED: dict[str, Table] = {
         fix("sorted", "f: fn1", "to sort by a key write `$r.sortedBy($f)`", "Sorting"),
         fix("slice", "start: =-1", "write `$r.slice($r.length - 1, $r.length)`: positions never count from the end"),
         fix("slice", "start: natural", "both ends are needed: `$r.slice($start, $r.length)`"),
+        tip(
+            "slice",
+            "start: int",
+            "give both ends; positions never count from the end: `$r.slice($r.length - 2, $r.length)`",
+        ),
         fix("slice", "", "copy it with a spread: `[...$r]`"),
         fix("pop", "i: natural", "remove by position with `$r.removeAt($i)`, which gives an Option"),
         tip("join", "", 'give the separator: `$r.join("")` or `$r.join(", ")`'),
@@ -157,7 +162,10 @@ def _accepted_swap(site: Site) -> Advice | None:
 
 @advises("missing fields")
 def _missing_fields(site: Site) -> Advice | None:
-    text = f"give every field that has no default, or start from another value: `{site.found.detail.name} {{ ...old, field: value }}`"
+    text = (
+        "give every field that has no default, or start from another value: "
+        f"`{site.found.detail.name} {{ ...old, field: value }}`"
+    )
     return Advice(text, "Records")
 
 

@@ -4,7 +4,7 @@ from topaz.advice.site import Advice, Site, advises, insertion, kind_of, positio
 from topaz.checker import types
 from topaz.checker.problems import quoted
 from topaz.checker.types import Type
-from topaz.diagnostics import Code
+from topaz.diagnostics import Code, Edit, Fix
 from topaz.syntax import tree
 
 _EXAMPLES = {
@@ -31,7 +31,7 @@ _MOST_USES = 30
 
 @advises(Code.UNSOLVED_TYPE)
 def _unsolved(site: Site) -> Advice | None:
-    node, found, wanted = site.node, site.found, site.wanted
+    node, found = site.node, site.found
     if site.problem.wanted:
         return _unsolved_under_a_hint(site)
     let = site.enclosing(node, tree.Let)
@@ -98,7 +98,8 @@ def _stored(site: Site, use: tree.Name, kind: str) -> Type | None:
         values = [user.index, assignment.value] if assignment.target is user else []
     elif isinstance(user, tree.Member) and user.name.text in _FILLERS.get(kind, ()):
         values = (positional(site.call_of(user)) or [])[: types.GENERICS[kind] + (kind != "Map")]
-    if len(values) != types.GENERICS[kind]:
+    # An Option that is stored is more often a mistake still to be mended than the element type.
+    if len(values) != types.GENERICS[kind] or any(site.kind(value) in ("Option", "Result") for value in values):
         return None
     return types.generic(kind, *(types.widen(site.type(value)) for value in values))
 
@@ -123,7 +124,10 @@ def _redeclared(site: Site) -> Advice | None:
             "Declaring functions",
             labels=labels,
         )
-    text = f"one block cannot shadow its own name: choose another, or declare `let mut {first.name.text}` once and assign to it"
+    text = (
+        f"one block cannot shadow its own name: choose another, or declare `let mut {first.name.text}` "
+        "once and assign to it"
+    )
     return Advice(text, "Scope and declaration order", labels=labels)
 
 
@@ -157,3 +161,14 @@ def _reserved_method(site: Site) -> Advice | None:
 @advises("result type")
 def _result_type(site: Site) -> Advice | None:
     return Advice(site.problem.help, "Recursion")
+
+
+@advises("main")
+def _exported_main(site: Site) -> Advice | None:
+    declared = site.enclosing(site.node, tree.FunctionDecl)
+    if declared is None or declared.signature.parameters or "main" in site.survey.uses:
+        return None
+    text, end = site.source.text, len(site.source.text)
+    export = Edit(declared.lo, text.index("function", declared.lo), "")
+    call = Edit(end, end, "main()\n" if text.endswith("\n") else "\nmain()\n")
+    return Advice(site.problem.help, "getting-started", Fix("drop `export`, and call it", (export, call)))

@@ -67,24 +67,10 @@ def advice_from(
         operands["r"] = receiver or _RECEIVER_NAMES.get(kind_of(receiver_type), "value")
     form = matching(site, forms, whole, arguments, receiver_type)
     if form is None or arguments is None:
-        form = next((form for form in forms if len(form.parameters) == len(arguments or ())), forms[0])
-        return _tip(site, form, operands, receiver_type)
+        form = next(
+            (form for form in forms if arguments is not None and len(form.parameters) == len(arguments)), forms[0]
+        )
+        return site.tip(form.help, form.section, **operands)
     operands |= zip(form.parameters, arguments, strict=True)
-    if not form.is_certain or (receiver_type and not receiver) or site.is_stage(whole):
-        return _tip(site, form, operands, receiver_type)
-    name = _receiver_name(receiver_type)
-    return site.rewrite(whole, form.help.replace("$r", f"${name}"), form.section, **_renamed(operands, name))
-
-
-def _receiver_name(receiver: Type | None) -> str:
-    """The slot's name is what a long receiver is shown as."""
-    return {"Array": "items", "string": "text", "Map": "table"}.get(receiver.kind if receiver else "", "subject")
-
-
-def _renamed(operands: dict[str, Operand], name: str) -> dict[str, Operand]:
-    return {name if slot == "r" else slot: operand for slot, operand in operands.items()}
-
-
-def _tip(site: Site, form: Form, operands: dict[str, Operand], receiver: Type | None) -> Advice:
-    name = _receiver_name(receiver)
-    return site.tip(form.help.replace("$r", f"${name}"), form.section, **_renamed(operands, name))
+    is_certain = form.is_certain and (receiver or not receiver_type) and not site.is_stage(whole)
+    return site.rewrite(whole if is_certain else None, form.help, form.section, **operands)

@@ -3,16 +3,16 @@
 from topaz.advice import forms
 from topaz.advice.listing import by_likeness, nearest_members, signatures_of, statics_of
 from topaz.advice.results import unwrapping
-from topaz.advice.site import Advice, Site, advises, called_member, kind_of, positional, replacement
+from topaz.advice.site import Advice, Site, advises, called_member, fits, kind_of, positional, replacement
 from topaz.advice.survey import plain
 from topaz.advice.tables import FUNCTIONS
 from topaz.checker import types
 from topaz.checker.problems import quoted
 from topaz.checker.symbols import Binding, nominal_of
 from topaz.checker.types import Type
-from topaz.diagnostics import Code
 from topaz.syntax import tree
 
+_MAP_MEMBERS = ("get", "getOr", "set", "put", "update", "containsKey")
 _COPYING = {"sort": "sorted()", "sortBy": "sortedBy(f)", "retain": "filter(f)"}
 
 
@@ -34,13 +34,19 @@ def _missing_member(site: Site) -> Advice | None:
         return site.tip(f"wrap it in a lambda, `x => x.{name}()`, or unwrap the receiver first", "Methods")
     if any(plain(real) == plain(name) for real in signatures):
         return site.did_you_mean(access.name, signatures)
-    for rule in (_of_the_payload, _from_elsewhere, _of_nothing, _of_a_declared_type):
+    for rule in (_of_the_payload, _of_a_declared_type, _from_elsewhere, _of_nothing):
         if advice := rule(site, access):
             return advice
     guess = site.did_you_mean(access.name, signatures) or Advice("")
     listing = nearest_members(name, signatures) or f"a value of type `{receiver}` has no members"
     if kind_of(receiver) in ("Option", "Result"):
         guess = guess.adding(unwrapping(site, access.receiver, receiver).help)
+    elif receiver.kind == "Array" and _has(receiver.arguments[0], name):
+        guess = guess.adding(f"its elements have one: pick one with `xs[i]`, or write `xs.map(x => x.{name})`")
+    elif receiver.kind == "Map" and receiver.arguments[0] is types.STRING and not (guess.help or site.call_of(access)):
+        guess = guess.adding(
+            site.show(f'a key is read with `$r.get("{name}")`, which gives an Option', r=access.receiver)
+        )
     elif kind_of(receiver) == "float":
         guess = guess.adding("functions on floats are in `Math`, as in `Math.abs(x)`")
     elif kind_of(receiver) == "range":
@@ -68,7 +74,10 @@ def _of_the_payload(site: Site, access: tree.Member) -> Advice | None:
         )
         return site.tip(text, "Nullable values", value=access.receiver)
     if receiver.kind == "union":
-        text = f"narrow it with a typed pattern: `match $value {{ case x: {receiver.arguments[0]} => ...; case _ => ... }}`"
+        text = (
+            "narrow it with a typed pattern: `match $value "
+            f"{{ case x: {receiver.arguments[0]} => ...; case _ => ... }}`"
+        )
         return site.tip(text, "Union types", value=access.receiver)
     if receiver.kind not in ("Option", "Result"):
         return None
@@ -93,9 +102,16 @@ def of_unit(site: Site, node: tree.Node) -> Advice | None:
     origin = let.value if let else node
     if isinstance(origin, tree.Block) and not origin.statements and not origin.tail:
         text = "`{}` is an empty block, whose value is `()`; an empty Map is `let mut m: Map<string, int> = map {}`"
-        return Advice(text, "Map and set literals", labels=site.label(origin, "this is `()`"))
+        is_keyed = site.problem.topic == "indexed" or site.text(site.node) in _MAP_MEMBERS
+        fix = replacement(origin, "map {}") if is_keyed and not (let and let.annotation) else None
+        return Advice(text, "Map and set literals", fix, site.label(origin, "this is `()`"))
     name = called_member(origin)
-    if name in ("sort", "sortBy", "retain", "reverse", "push", "insert", "add", "clear"):
+    if name == "reverse":
+        text = (
+            "`reverse` works in place and gives `()`: write `let mut copy = [...xs]; copy.reverse()`, then use `copy`"
+        )
+        return Advice(text, "Reversing")
+    if name in ("sort", "sortBy", "retain", "push", "insert", "add", "clear"):
         other = f"`{_COPYING[name]}` gives a new Array" if name in _COPYING else "call it as a statement of its own"
         return Advice(f"`{name}` changes its receiver in place and gives `()`; {other}", "Array")
     binding = site.facts.names.get(origin.callee) if isinstance(origin, tree.Call) else None
@@ -124,7 +140,10 @@ def _of_a_declared_type(site: Site, access: tree.Member) -> Advice | None:
     head = next((f"{protocol.name}.{name}" for protocol in protocols if name in protocol.methods), "")
     reason = "a protocol's method is called through the protocol"
     function = site.problem.scope.value(name)
-    if not head and isinstance(function, Binding) and function.function and function.function.parameters:
+    first = function.function.parameters[:1] if isinstance(function, Binding) and function.function else ()
+    is_inside = isinstance(function, Binding) and function.declaration.lo < access.lo < function.declaration.hi
+    takes_it = first and (fits(site.found, first[0]) or first[0].flags & types.HAS_VARIABLE) and not is_inside
+    if not head and takes_it and isinstance(function, Binding) and function.function:
         head, reason = name, "it is a plain function, not a method"
         if len(function.function.parameters) != len(arguments) + 1:
             return Advice(f"{reason}: `{function.function}`", "Methods")
@@ -188,11 +207,3 @@ def _not_a_function(site: Site) -> Advice | None:
             text += f"; an element is read as `{binding.name.text}[i]`"
         return Advice(text, labels=site.label(binding.name, "declared here"))
     return Advice("a product needs its operator: `2 * (a + b)`") if kind_of(site.found) in ("int", "float") else None
-
-
-@advises(Code.NOT_EXPORTED)
-def _not_exported(site: Site) -> Advice | None:
-    if site.problem.help or not isinstance(site.node, tree.Ident):
-        return None
-    guess = site.did_you_mean(site.node, site.problem.names) or Advice("")
-    return guess.adding(f"it exports {quoted(by_likeness(site.node.text, site.problem.names[:200]))}")

@@ -2,6 +2,7 @@
 
 from topaz.advice import forms
 from topaz.advice.calls import BY_KEY, callee_of, swapped_reduce, with_signature
+from topaz.advice.echoes import is_math_on_ints
 from topaz.advice.members import of_unit
 from topaz.advice.results import is_wrapped, payload_of, swallowed_by_fallback, unwrapping
 from topaz.advice.site import Advice, Site, advises, called_member, fits, insertion, kind_of, positional
@@ -68,7 +69,10 @@ def truth_of(site: Site, node: tree.Node, negation: tree.Node | None = None) -> 
         text = f"there is no truthiness, so compare: `{test}`"
         return site.rewrite(negation or node, text, "Comparison and logic", value=node)
     if found.kind == "Option" and kind_of(found.arguments[0]) != "bool":
-        text = f"there is no truthiness: write `$value {'==' if negation else '!='} None`, or `if let Some(x) = $value {{ ... }}`"
+        text = (
+            f"there is no truthiness: write `$value {'==' if negation else '!='} None`, or "
+            f"`if let Some(x) = $value {{ ... }}`"
+        )
         return site.tip(text, "Optional values", value=node)
     if found.kind == "function" and not found.fixed_parameters:
         return site.rewrite(node, "it is a function: call it, as `$value()`", value=node)
@@ -79,7 +83,10 @@ def as_float(site: Site, node: tree.Expr) -> Advice:
     inner = without_parens(node)
     number = inner.operand if isinstance(inner, tree.Unary) else inner
     if isinstance(number, tree.IntLiteral):
-        text = f"an int never becomes a float by itself: write `{site.text(inner)}.0`, and convert others with `toFloat(n)`"
+        text = (
+            f"an int never becomes a float by itself: write `{site.text(inner)}.0`, and convert others with "
+            "`toFloat(n)`"
+        )
         return Advice(text, _CONVERTING, insertion("make it a float", number.hi, ".0"))
     if isinstance(inner, tree.Binary) and inner.operator == "/":
         text = "convert before dividing, since ints divide to an int: `toFloat($a) / toFloat($b)`"
@@ -131,11 +138,10 @@ def _in_library_call(site: Site, call: tree.Call) -> Advice | None:
     if not isinstance(plan, LibraryCall) or not arguments or site.is_stage(call):
         return None
     name, first = plan.member.qualified_name, arguments[0]
-    if name.startswith("Math.") and all(site.kind(argument) == "int" for argument in arguments):
+    if is_math_on_ints(site, call):
         rows = forms.member_forms(types.INT, plan.member.name)
-        if name != "Math.sqrt" and rows:
-            advice = forms.advice_from(site, rows, call, arguments[1:], first, types.INT)
-            return advice and advice.adding("`Math` is for floats, which `toFloat(n)` makes")
+        advice = forms.advice_from(site, rows, call, arguments[1:], first, types.INT)
+        return advice and advice.adding("`Math` is for floats, which `toFloat(n)` makes")
     if name in ("toInt", "toFloat"):
         rows = forms.member_forms(site.type(first), name)
         if (rows and site.kind(first) != "string") or name == "toFloat":

@@ -17,7 +17,12 @@ def _immutable(site: Site) -> Advice | None:
     let, declared = site.plain_let(binding), binding.declaration
     if let and not let.exported:
         fix = insertion(f"declare it as `let mut {name}`", binding.name.lo, "mut ")
-        return Advice(f"declare it as `let mut {name}`", "Variables and constants", fix, labels)
+        advice = Advice(f"declare it as `let mut {name}`", "Variables and constants", fix, labels)
+        record, path = nominal_of(binding.type, "record"), site.parent(site.node)
+        if record and path and isinstance(site.parent(path), tree.Assign) and isinstance(path, tree.Member):
+            copy = f"{name} = {record.name} {{ ...{name}, {path.name.text}: value }}"
+            return advice.adding(f"a declared record's fields cannot be assigned, so write `{copy}`")
+        return advice
     if isinstance(declared, tree.Const) and not declared.exported:
         fix = Fix(f"declare it as `let mut {name}`", (Edit(declared.lo, binding.name.lo, "let mut "),))
         return Advice(
@@ -42,12 +47,15 @@ def _rebinding(site: Site, binding: Binding) -> Advice:
         text = f"records are values, so no one else would see the change: return or store a changed copy, `{copy}`"
         return Advice(f"{text}, and keep that in a `let mut`", "Records")
     if name == "self":
-        text = "`self` is immutable: reach the collection through a `let mut`, as in `let mut items = self.items`, which shares it"
+        text = (
+            "`self` is immutable: reach the collection through a `let mut`, as in "
+            "`let mut items = self.items`, which shares it"
+        )
         return Advice(text, _PARAMETERS)
     shares = "" if is_whole else f"; that shares the collection, where `[...{name}]` would copy it"
     advice = Advice(f"rebind it first, with `let mut {name} = {name}`{shares}", _PARAMETERS)
     holder = site.enclosing(binding.name, tree.FunctionDecl, tree.Lambda, tree.For, tree.Arm, tree.Let)
-    body = None if holder is None or isinstance(holder, tree.Let) else holder.body
+    body = holder.body if isinstance(holder, tree.FunctionDecl | tree.Lambda | tree.For | tree.Arm) else None
     if is_whole and binding.kind == "loop":
         return advice.adding(
             "that does not change the collection or the next round; for that, assign `xs[i]` or use `while`"

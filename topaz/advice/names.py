@@ -1,7 +1,7 @@
 """Names that are not defined: slips, habits from other languages, and names that are only out of reach."""
 
 from topaz.advice import forms
-from topaz.advice.listing import nearest_members, signatures_of, statics_of
+from topaz.advice.listing import by_likeness, nearest_members, signatures_of, statics_of
 from topaz.advice.printing import as_print, formatted
 from topaz.advice.results import unwrapping
 from topaz.advice.site import Advice, Site, advises, insertion, positional, replacement
@@ -9,8 +9,10 @@ from topaz.advice.survey import plain
 from topaz.advice.tables import FUNCTIONS, VALUES
 from topaz.advice.tables.functions import ARRAY_LITERALS, NAMESPACES, PRINTERS, SET_LITERALS
 from topaz.checker import types
-from topaz.checker.symbols import Binding, Nominal
-from topaz.diagnostics import Edit, Fix
+from topaz.checker.problems import quoted
+from topaz.checker.symbols import Binding, Namespace, Nominal
+from topaz.diagnostics import Code, Edit, Fix
+from topaz.diagnostics.source import BYTE_ORDER_MARK
 from topaz.runtime import library
 from topaz.syntax import tree
 
@@ -25,7 +27,12 @@ def _unbound(site: Site) -> Advice | None:
         return _type_as_value(site, node, nominal)
     for rule in (_undeclared_variable, _variant_or_member, _own_slip, _from_elsewhere, _library, _misspelt):
         if advice := rule(site, node):
-            return advice
+            return advice._replace(message=advice.message or _whole_name(site, node))
+    if isinstance(access := site.parent(node), tree.Member) and site.call_of(access):
+        namespaces = ", ".join(name for name in library.TABLE_NAMES if name and statics_of(name))
+        return Advice(
+            f"declare it with `let`, or import it; the library's namespaces are {namespaces}", "stdlib/overview"
+        )
     if site.call_of(node):
         return Advice(
             f"declare it with `function`; the built-in ones are {', '.join(statics_of(''))}", "Free functions"
@@ -39,6 +46,14 @@ def _unbound(site: Site) -> Advice | None:
             f"declare it: `record {node.text} {{ field: int }}`; an alias takes a plain `{{ field: 1 }}`", "Records"
         )
     return Advice(f"declare it first, with `let {node.text} = ...`", "Variables and constants")
+
+
+def _whole_name(site: Site, head: tree.Name) -> str:
+    """Of `Math.pow`, it is not `Math` that is missing."""
+    access = site.parent(head)
+    if not isinstance(access, tree.Member) or not statics_of(head.text) or access.name.text in statics_of(head.text):
+        return ""
+    return f"`{head.text}` has no member `{access.name.text}`"
 
 
 def _dotted(site: Site, head: tree.Name) -> list[tuple[str, tree.Expr]]:
@@ -159,6 +174,16 @@ def _from_elsewhere(site: Site, node: tree.Name) -> Advice | None:
     return None
 
 
+@advises(Code.NOT_EXPORTED)
+def _missing_from_std(site: Site) -> Advice | None:
+    """`math.pow(a, b)` after `import std.math` is answered as it is without the import."""
+    access = site.parent(site.node)
+    head = access.receiver if isinstance(access, tree.Member) else None
+    namespace = site.problem.scope.value(head.text) if isinstance(head, tree.Name) else None
+    is_std = isinstance(namespace, Namespace) and namespace.module.is_std
+    return _from_elsewhere(site, head) if is_std and isinstance(head, tree.Name) else None
+
+
 def _is_passed(site: Site, node: tree.Name) -> bool:
     return site.is_stage(node) or isinstance(site.parent(node), tree.Call)
 
@@ -172,6 +197,12 @@ def _foreign_call(site: Site, path: str, call: tree.Call) -> Advice | None:
     is_format = arguments and folded in ("fmt.sprintf", "string.format", "sprintf")
     if arguments and is_format and (text := formatted(site, arguments[0], arguments[1:])):
         return site.rewrite(call, "interpolate the values: `$text`", "Interpolation", text=text)
+    outer = site.parent(call)
+    is_error = folded.endswith(("error", "exception", "errors.new")) and arguments and len(arguments) == 1
+    if arguments and is_error and isinstance(outer, tree.Call) and site.text(outer.callee) == "Err":
+        return site.rewrite(
+            call, "an error is any value: write just `$reason`", "Custom error types", reason=arguments[0]
+        )
     rows = forms.forms_in(FUNCTIONS, path)
     head, _, name = path.rpartition(".")
     if site.is_stage(call):
@@ -181,7 +212,7 @@ def _foreign_call(site: Site, path: str, call: tree.Call) -> Advice | None:
     member = (
         _as_member(site, name, call, arguments) if is_general and (not head or head.lower() in NAMESPACES) else None
     )
-    if member and (form is None or name == "pow"):
+    if member and (form is None or (name == "pow" and member.fix)):
         return member
     return forms.advice_from(site, rows, call, arguments)
 
@@ -199,7 +230,8 @@ def _as_member(site: Site, name: str, call: tree.Call, arguments: list[tree.Expr
     real = next((member for member in signatures if plain(member) == plain(name)), None)
     if real:
         is_method = signatures[real][len(real)] != ":"
-        written = site.source.text[rest[0].lo : rest[-1].hi] if rest else ""
+        others = call.arguments if site.is_stage(call) else call.arguments[1:]
+        written = site.source.text[others[0].lo : others[-1].hi] if others else ""
         text = f"it is a member, not a free function: `$subject.{real}{'($rest)' if is_method else ''}`"
         is_certain = (
             rest is not None
@@ -209,6 +241,8 @@ def _as_member(site: Site, name: str, call: tree.Call, arguments: list[tree.Expr
         return site.rewrite(call if is_certain else None, text, subject=first, rest=written).adding(
             f"see `{signatures[real]}`"
         )
+    if receiver.is_unknown:
+        return _for_some_receiver(site, name, call, first)
     rows = forms.member_forms(receiver, name)
     if not rows and receiver.kind in ("Option", "Result") and forms.member_forms(receiver.arguments[0], name):
         return unwrapping(site, first, receiver).adding(f"there is no function `{name}` either")
@@ -216,6 +250,18 @@ def _as_member(site: Site, name: str, call: tree.Call, arguments: list[tree.Expr
         array = types.generic("Array", types.UNKNOWN)
         return forms.advice_from(site, forms.member_forms(array, name), call, None, None, array)
     return forms.advice_from(site, rows, call, rest, first, receiver)
+
+
+def _for_some_receiver(site: Site, name: str, call: tree.Call, first: tree.Expr) -> Advice | None:
+    """The argument's type is hidden by another error, so the name has to say what it is."""
+    rest = (positional(call) or [])[1:]
+    for receiver in (types.generic("Array", types.UNKNOWN), types.STRING, types.INT, types.FLOAT):
+        if real := next((member for member in signatures_of(receiver) if plain(member) == plain(name)), None):
+            return Advice(f"it is a member, not a free function: `{signatures_of(receiver)[real]}`", real)
+        rows = [form._replace(is_certain=False) for form in forms.member_forms(receiver, name)]
+        if any(len(form.parameters) == len(rest) for form in rows if "fn" not in str(form.parameters)):
+            return forms.advice_from(site, rows, call, rest, first, receiver)
+    return None
 
 
 def _library(site: Site, node: tree.Name) -> Advice | None:
@@ -237,8 +283,7 @@ def _library(site: Site, node: tree.Name) -> Advice | None:
     if namespace != node.text:
         return None
     guess = site.did_you_mean(access.name, signatures) or Advice("")
-    message = f"`{namespace}` has no member `{name}`"
-    return guess.adding(nearest_members(name, signatures))._replace(section=namespace, message=message)
+    return guess.adding(nearest_members(name, signatures))._replace(section=namespace)
 
 
 def _out_of_reach(site: Site, node: tree.Name) -> Advice | None:
@@ -306,7 +351,7 @@ def _early_use(site: Site) -> Advice | None:
     # Functions that a function calls must be above the use as well, so all the later ones move up together.
     later = [item for item in items if isinstance(item, tree.FunctionDecl) and item.lo > user.lo]
     start = text.rfind("\n", 0, user.lo) + 1
-    if declared not in later or len(later) > 40 or text[start : user.lo].strip():
+    if declared not in later or len(later) > 40 or text[start : user.lo].strip(" \t" + BYTE_ORDER_MARK):
         return advice
     spans = [_with_comments(text, item) for item in later]
     if any(lo <= user.hi for lo, _ in spans):
@@ -325,3 +370,11 @@ def _with_comments(text: str, item: tree.Node) -> tuple[int, int]:
     while lo and text[(above := text.rfind("\n", 0, lo - 1) + 1) : lo].lstrip().startswith("//"):
         lo = above
     return lo, item.hi
+
+
+@advises(Code.NOT_EXPORTED)
+def _not_exported(site: Site) -> Advice | None:
+    if site.problem.help or not isinstance(site.node, tree.Ident):
+        return None
+    guess = site.did_you_mean(site.node, site.problem.names) or Advice("")
+    return guess.adding(f"it exports {quoted(by_likeness(site.node.text, site.problem.names[:200]))}")

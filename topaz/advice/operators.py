@@ -10,7 +10,8 @@ from topaz.checker.symbols import nominal_of
 from topaz.syntax import tree
 
 _GENERIC = (
-    "a type parameter has no operators: bound it as `<T: Order>` and call `Order.compare(a, b)`, or take a function"
+    "a type parameter has no operators: use a concrete type, or take a function such as `less: (T, T) -> bool`; "
+    "for declared types, `<T: Order>` allows `Order.compare(a, b)`"
 )
 
 _BY_OPERANDS = {
@@ -125,6 +126,7 @@ def _of_text(site: Site, left: tree.Expr, operator: str, right: tree.Expr) -> Ad
         whole = outer
         pieces.append(outer.right)
     is_text = any(isinstance(piece, tree.StringLiteral | tree.Interpolation) for piece in pieces)
+    is_text |= kinds[0] == "string" and not isinstance(right, tree.Literal)
     if whole and is_text and (joined := site.interpolated(pieces)):
         return site.rewrite(
             whole, "write `$text`: only two strings can be added, so interpolate", "Interpolation", text=joined
@@ -181,18 +183,37 @@ def _of_numbers(site: Site, left: tree.Expr, operator: str, right: tree.Expr) ->
         return site.tip("`%` is for ints; for floats write `x - y * Math.floor(x / y)`", "Arithmetic")
     let = site.declaration(left) if is_target or (whole is left and _is_stored_back(site, left)) else None
     if let and isinstance(let.value, tree.IntLiteral) and not let.annotation:
-        text = f"`{site.text(left)}` is an int because it starts as one: start it at `{let.value.value}.0`; `toFloat(n)` converts other ints"
+        text = (
+            f"`{site.text(left)}` is an int because it starts as one: start it at `{let.value.value}.0`; "
+            "`toFloat(n)` converts other ints"
+        )
         return Advice(
             text,
             "Converting between types",
             insertion("make it a float", let.value.hi, ".0"),
             site.label(let.value, "an int"),
         )
+    if start := _fold_start(site, whole):
+        text = f"the starting value sets the type of the fold: write `{start.value}.0`"
+        return Advice(text, "Array.reduce", insertion("make it a float", start.hi, ".0"), site.label(start, "an int"))
     if is_target:
         return Advice(
             "the target is an int for good: declare it as a float, with `0.0` or `toFloat(n)`", "float to int"
         )
     return as_float(site, whole)
+
+
+def _fold_start(site: Site, operand: tree.Expr) -> tree.IntLiteral | None:
+    """The `0` of `reduce(0, (sum, x) => sum + x)`, if the operand is that `sum`."""
+    binding, step = site.facts.names.get(operand), site.enclosing(operand, tree.Lambda)
+    call = (
+        site.parent(step)
+        if step and step.parameters and binding and binding.declaration is step.parameters[0]
+        else None
+    )
+    if not isinstance(call, tree.Call) or (called_member(call) or site.text(call.callee)) != "reduce":
+        return None
+    return next((argument for argument in call.arguments if isinstance(argument, tree.IntLiteral)), None)
 
 
 def _is_stored_back(site: Site, left: tree.Expr) -> bool:
@@ -288,7 +309,7 @@ def _with_absence(site: Site, node: tree.Binary) -> Advice | None:
         text = (
             "a Result is opened with `match` or `if let`"
             if found.kind == "Result"
-            else f"a `{types.widen(found)}` is never `null`"
+            else f"a value of type `{types.widen(found)}` is never `null`: drop the test"
         )
         return Advice(text, "Optional values")
     if found.kind != "Option":
@@ -299,7 +320,9 @@ def _with_absence(site: Site, node: tree.Binary) -> Advice | None:
         return site.rewrite(node, text, "Optional values", found=value).adding("`in` and `contains` test directly")
     if is_equality and site.text(other) == "-1":
         return site.tip(
-            "absence is `None`, never -1: write `if let Some(at) = $value { ... }`", "Optional values", value=value
+            "absence is `None`, never -1: write `if let Some(position) = $value { ... }`",
+            "Optional values",
+            value=value,
         )
     if is_equality and fits(site.type(other), found.arguments[0]):
         text = "compare with `Some($other)`, or unwrap the Option with `??`"

@@ -1,8 +1,9 @@
 """Patterns that cannot match, may not match, or leave cases out."""
 
-from topaz.advice.site import Advice, Site, advises, kind_of, replacement
+from topaz.advice.site import Advice, Site, advises, insertion, kind_of, replacement
+from topaz.checker import types
 from topaz.checker.problems import quoted
-from topaz.diagnostics import Code
+from topaz.diagnostics import Code, Edit, Fix
 from topaz.syntax import tree
 
 _OPENERS = {
@@ -28,6 +29,8 @@ def _unknown_variant(site: Site) -> Advice | None:
 def _impossible(site: Site) -> Advice | None:
     node, kind = site.node, kind_of(site.found)
     written = site.text(node)
+    if site.found.kind == "literal" and (choice := site.enclosing(node, tree.Match)):
+        return _on_one_value(site, choice)
     if kind == "Option" and written == "null":
         return Advice("an absent Option is `None`", "Optional values", replacement(node, "None"))
     if kind == "nullable":
@@ -52,6 +55,31 @@ def _impossible(site: Site) -> Advice | None:
         if kind == "string" and written[0] == "["
         else None
     )
+
+
+def _on_one_value(site: Site, choice: tree.Match) -> Advice:
+    """A literal or a `const` has the type of its one value, so every other arm is impossible."""
+    subject, wide = choice.scrutinee, types.widen(site.found)
+    binding = site.facts.names.get(subject)
+    declared = binding.declaration if binding and binding.module is site.problem.module else None
+    if isinstance(declared, tree.Const) and not declared.annotation:
+        text = (
+            f"a `const` has the type of its one value: declare it as `const {declared.name.text}: {wide}`, "
+            "or with `let`"
+        )
+        return Advice(text, "Aliases and literal types", insertion("give it its type", declared.name.hi, f": {wide}"))
+    advice = Advice(
+        f"a literal has the type of its one value: bind it with `let`, which makes it any `{wide}`",
+        "Aliases and literal types",
+    )
+    statement = site.enclosing(choice, tree.Statement)
+    is_free = "subject" not in site.survey.bindings and "subject" not in site.survey.uses
+    if not (isinstance(subject, tree.Literal) and statement and is_free):
+        return advice
+    let = f"let subject = {site.text(subject)}\n{site.indentation(statement)}"
+    edits = (Edit(statement.lo, statement.lo, let), Edit(subject.lo, subject.hi, "subject"))
+    is_alone = site.source.line_and_column(statement.lo)[1] == len(site.indentation(statement)) + 1
+    return advice._replace(fix=Fix("bind it first", edits) if is_alone else None)
 
 
 @advises("pattern head")

@@ -26,8 +26,16 @@ def unwrapping(site: Site, node: tree.Node, wrapped: Type) -> Advice:
     if wrapped.kind == "Result":
         returned = site.returned_type(node)
         passes_on = returned.kind == "Result" and fits(wrapped.arguments[1], returned.arguments[1])
-        text = f"it is a Result: `$value?` gives the value and returns an error to the caller; or take it apart with {_MATCH}"
-        is_direct = passes_on and isinstance(node, tree.Call) and not isinstance(site.parent(node), tree.Member)
+        text = (
+            "it is a Result: `$value?` gives the value and returns an error to the caller; or take it apart "
+            f"with {_MATCH}"
+        )
+        if site.enclosing(node, tree.FunctionDecl) is None:
+            text = (
+                f"it is a Result: take it apart with {_MATCH} or `if let Ok(x) = $value {{ ... }}`; `?` works "
+                "inside a function"
+            )
+        is_direct = passes_on and isinstance(node, tree.Call)
         return site.rewrite(node if is_direct else None, text, _ERRORS, value=node)
     if wrapped.kind != "Option":
         text = (
@@ -36,7 +44,8 @@ def unwrapping(site: Site, node: tree.Node, wrapped: Type) -> Advice:
         )
         return site.tip(text, "Nullable values", value=node)
     text = (
-        f"it is an Option, and comparing it with `None` does not unwrap it: give a default with `($value ?? {default})`, "
+        "it is an Option, and comparing it with `None` does not unwrap it: give a default with "
+        f"`($value ?? {default})`, "
         "or take the value with `if let Some(x) = $value { ... }` or `match`"
     )
     if isinstance(node, tree.Call) and isinstance(node.callee, tree.Member) and called_member(node) == "get":
@@ -52,7 +61,10 @@ def _question_mark(site: Site) -> Advice | None:
     assert isinstance(site.node, tree.Propagate)
     value = site.node.value
     if site.found.kind == "Option":
-        text = '`?` works only on a Result: give the absence an error with `$value.okOr("reason")?`; or use `??` or `if let`'
+        text = (
+            '`?` works only on a Result: give the absence an error with `$value.okOr("reason")?`; or use '
+            "`??` or `if let`"
+        )
         if site.returned_type(site.node).kind == "Option":
             text = (
                 "`?` works only on a Result, which `okOr` makes; to pass `None` on, write "
@@ -98,12 +110,17 @@ def _not_optional(site: Site) -> Advice | None:
         is_certain = fits(site.type(node.right), site.found.arguments[0]) and "value" not in site.text(node.right)
         return site.rewrite(node if is_certain else None, text, _ERRORS, value=left, fallback=node.right)
     if isinstance(left, tree.Binary) and left.operator == "??":
-        text = "a chain groups to the left, so write `$a ?? ($b ?? $c)`"
-        return site.rewrite(node, text, "Optional values", a=left.left, b=left.right, c=node.right)
+        return _regrouped(site, node)
     if isinstance(left, tree.Index):
         text = "write `$items.get($i) ?? $fallback`: indexing never gives an absent value, it faults"
         return site.rewrite(node, text, "Array", items=left.array, i=left.index, fallback=node.right)
     return site.rewrite(node, "write just `$value`: it is always present", "Optional values", value=left)
+
+
+def _regrouped(site: Site, chain: tree.Binary) -> Advice:
+    assert isinstance(chain.left, tree.Binary)
+    text = "a chain groups to the left, so write `$a ?? ($b ?? $c)`"
+    return site.rewrite(chain, text, "Optional values", a=chain.left.left, b=chain.left.right, c=chain.right)
 
 
 def _chain_on_plain(site: Site, node: tree.Member) -> Advice | None:
@@ -124,6 +141,9 @@ def _chain_on_plain(site: Site, node: tree.Member) -> Advice | None:
 def swallowed_by_fallback(site: Site) -> Advice | None:
     """`o ?? 0 > 1` is `o ?? (0 > 1)`."""
     node, parent = site.node, site.parent(site.node)
+    chain = site.parent(parent) if isinstance(parent, tree.Binary) and parent.operator == "??" else None
+    if isinstance(chain, tree.Binary) and chain.operator == "??" and chain.left is parent and is_wrapped(site.found):
+        return _regrouped(site, chain)
     if not (isinstance(parent, tree.Binary) and parent.operator == "??" and isinstance(node, tree.Binary)):
         return None
     first: tree.Expr = node

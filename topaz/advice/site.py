@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
@@ -111,7 +112,7 @@ class Site:
     def parent(self, node: tree.Node) -> tree.Node | None:
         return self.survey.parents.get(node)
 
-    def enclosing(self, node: tree.Node, *kinds: type[_N]) -> _N | None:
+    def enclosing(self, node: tree.Node, *kinds: builtins.type[_N]) -> _N | None:
         parent = self.parent(node)
         while parent and not isinstance(parent, kinds):
             parent = self.parent(parent)
@@ -165,10 +166,12 @@ class Site:
         """Fills each snippet of the text. An operand that is missing or long is shown as its slot's name."""
 
         def quoted(slot: str) -> tuple[str, int]:
-            operand = operands.get(slot, slot)
-            is_long = not isinstance(operand, str) and operand.hi - operand.lo > _LONGEST_QUOTED
-            written, level = (slot, snippets.POSTFIX) if is_long else self._written(operand)
-            return (slot, snippets.POSTFIX) if "\n" in written or "`" in written else (written, level)
+            operand = operands.get(slot)
+            if operand is not None and (isinstance(operand, str) or operand.hi - operand.lo <= _LONGEST_QUOTED):
+                written, level = self._written(operand)
+                if len(written) <= 3 * _LONGEST_QUOTED and not {"\n", "`"} & set(written):
+                    return written, level
+            return "value" if slot == "r" else slot, snippets.POSTFIX
 
         return _SNIPPET.sub(lambda snippet: f"`{snippets.fill(snippet[1], quoted)}`", text)
 
@@ -176,19 +179,23 @@ class Site:
         return Advice(self.show(text, **operands), section)
 
     def rewrite(self, node: tree.Node | None, text: str, section: str = "", /, **operands: Operand) -> Advice:
-        """A tip whose first snippet is certainly what `node` should be. Without a node it is only a tip."""
+        """A tip that says for certain what `node` should be, in its first snippet with a slot or else its first."""
         advice = self.tip(text, section, **operands)
-        template = _SNIPPET.findall(text)[0]
-        edit = self._edit(node, template, operands) if node else None
+        if node is None:
+            return advice
+        shown = _SNIPPET.findall(text)
+        template = next((snippet for snippet in shown if "$" in snippet), shown[0])
+        edit = self._edit(node, template, operands)
         title = self.show(f"replace with `{template}`", **operands)
         return advice._replace(fix=Fix(title, (edit,))) if edit else advice
 
     def _written(self, operand: Operand) -> tuple[str, int]:
-        return (
-            (operand, snippets.POSTFIX)
-            if isinstance(operand, str)
-            else (self.text(operand), snippets.level_of(operand))
-        )
+        if isinstance(operand, str):
+            return operand, snippets.POSTFIX
+        # Parentheses come back where they are needed, except those that keep a brace out of a header.
+        if isinstance(operand, tree.Paren) and not {"{", "\n"} & set(self.text(operand)):
+            return self._written(operand.inner)
+        return self.text(operand), snippets.level_of(operand)
 
     def _edit(self, node: tree.Node, template: str, operands: dict[str, Operand]) -> Edit | None:
         parent, slots = self.parent(node), snippets.SLOT.findall(template)
@@ -203,13 +210,14 @@ class Site:
         text = snippets.fill(template, lambda slot: self._written(operands[slot]))
         is_lone = snippets.SLOT.fullmatch(template)
         level = self._written(operands[slots[0]])[1] if is_lone else snippets.template_level(template)
-        return self._narrowed(node, f"({text})" if level > snippets.room_for(node, parent) else text)
+        would_fuse = text.endswith("?") and self.source.text.startswith((".", "?"), node.hi)
+        return self._narrowed(node, f"({text})" if would_fuse or level > snippets.room_for(node, parent) else text)
 
     def _narrowed(self, node: tree.Node, text: str) -> Edit | None:
         """Leaves out the start that stays, so that fixes along one chain do not overlap."""
         old = self.text(node)
         kept = next((at for at, (a, b) in enumerate(zip(old, text, strict=False)) if a != b), min(len(old), len(text)))
-        kept = old.rfind(".", 0, kept) + 1 if old[:kept].count(".") else 0
+        kept = old.rfind(".", 0, kept) + 1
         return Edit(node.lo + kept, node.hi, text[kept:]) if text != old else None
 
     def interpolated(self, pieces: Sequence[Operand]) -> str | None:
@@ -222,8 +230,6 @@ class Site:
             is_plain_string = written.startswith('"') and not written.startswith('"""')
             if isinstance(piece, tree.StringLiteral | tree.Interpolation) and is_plain_string:
                 parts.append(written[1:-1])
-            elif isinstance(piece, tree.Paren):
-                parts.append(f"{{{self.text(piece.inner)}}}")
             else:
                 parts.append(written if isinstance(piece, str) else f"{{{written}}}")
         joined = "".join(parts)

@@ -8,13 +8,15 @@ from topaz.diagnostics import Code, Edit, Fix
 from topaz.syntax import tree
 
 _SPELLINGS = {
-    "int": "Int Integer integer long Long short Short byte Byte uint Int32 Int64 UInt int8 int16 int32 int64 uint8 uint16 "
+    "int": "Int Integer integer long Long short Short byte Byte uint Int32 Int64 UInt int8 int16 int32 "
+    "int64 uint8 uint16 "
     "uint32 uint64 i8 i16 i32 i64 u8 u16 u32 u64 isize usize size_t Nat",
     "float": "Float double Double f32 f64 float32 float64 Float64 real",
     "string": "String str Str Text text char Char Character rune",
     "bool": "Bool boolean Boolean",
     "()": "void Void unit Unit None undefined",
-    "Array": "List list Vec vec Vector vector array ArrayList MutableList ReadonlyArray Seq Sequence Slice VecDeque Deque "
+    "Array": "List list Vec vec Vector vector array ArrayList MutableList ReadonlyArray Seq Sequence Slice "
+    "VecDeque Deque "
     "deque ArrayDeque LinkedList Queue Stack Iterable",
     "Map": "Dict dict Dictionary HashMap BTreeMap TreeMap LinkedHashMap MutableMap Mapping Record map",
     "Set": "HashSet BTreeSet TreeSet MutableSet set frozenset",
@@ -41,6 +43,8 @@ _ABSENT = {
     "IntArray": "write `Array<int>`",
 }
 _WITHOUT_A_TWIN = {name: text for names, text in _ABSENT.items() for name in names.split()}
+_ABOUT_THE_OUTSIDE = ("member", "field", "indexed", "iterable", "print", "condition", "call", "missing fields")
+"""The topics for which it does not matter what a type holds."""
 
 
 def blame_type_name(site: Site) -> Advice | None:
@@ -50,14 +54,19 @@ def blame_type_name(site: Site) -> Advice | None:
         return _advice(site, site.node.name.text)
     if not (problem.found or problem.wanted) or not site.survey.undeclared_types:
         return None
+    if problem.topic in _ABOUT_THE_OUTSIDE and not site.found.is_rigid:
+        return None
     # A projection, such as `List<int>.length`, knows its origin only as text.
-    words = re.findall(r"(?<![\w.\"])\w+(?![\w:\"])", f"{site.wanted} {site.found}")
+    words = re.findall(
+        r"(?<![\w.\"])\w+(?![\w:\"])",
+        f"{site.found} {site.wanted}" if site.found.is_rigid else f"{site.wanted} {site.found}",
+    )
     name = next((word for word in words if word in site.survey.undeclared_types), None)
     if name is None or name in site.survey.nominals:
         return None
     advice = _advice(site, name)
     written = site.label(site.survey.undeclared_types[name][0].name, "no type has this name")
-    return advice._replace(help=f"`{name}` is not a Topaz type, so no value fits it: {advice.help}", labels=written)
+    return advice._replace(help=f"`{name}` is not a Topaz type; {advice.help}", labels=written)
 
 
 def _advice(site: Site, name: str) -> Advice:

@@ -59,9 +59,11 @@ def _counting_by_hand(walk: Walk, node: tree.While) -> None:
 def _testing(walk: Walk, node: tree.Binary) -> None:
     """A body that compares its counter may well be keeping it in bounds."""
     if walk.counters and node.operator in ("<", "<=", ">", ">=", "==", "!="):
-        for side in (node.left, node.right):
+        for side, other in ((node.left, node.right), (node.right, node.left)):
             counter = walk.facts.names.get(side)
-            if counter in walk.counters and walk.counters[counter] is not node:
+            is_other_counter = node.operator in ("==", "!=") and walk.facts.names.get(other) in walk.counters
+            is_no_limit = is_other_counter or walk.quote(other, "") == "0"
+            if counter in walk.counters and walk.counters[counter] is not node and not is_no_limit:
                 walk.tested.add(counter)
 
 

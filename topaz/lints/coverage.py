@@ -119,7 +119,10 @@ def _arms(walk: Walk, node: tree.Match) -> None:
         if earlier:
             advice = "arms are tried in order: move this one up, or remove it"
             if isinstance(earlier, tree.NamePattern) and earlier is catch_all:
-                advice += f"; a name in a pattern binds anything, so compare with a guard: `case x if x == {earlier.name.text} => ...`"
+                advice += (
+                    "; a name in a pattern binds anything, so compare with a guard: "
+                    f"`case x if x == {earlier.name.text} => ...`"
+                )
             walk.warn(
                 Code.UNREACHABLE_CODE,
                 arm.pattern,

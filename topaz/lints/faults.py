@@ -90,12 +90,14 @@ def _member(walk: Walk, node: tree.Member) -> None:
     name, receiver = node.name.text, walk.type(node.receiver)
     if node.optional and receiver.kind in ("Option", "union"):
         _mutator_through_option(walk, node)
-    elif isinstance(walk.facts.members.get(node), DynamicMember) and (
-        nominal_of(receiver, "enum") or receiver.kind in LIBRARY_TYPES
+    is_unchecked = nominal_of(receiver, "enum") or receiver.kind in LIBRARY_TYPES
+    if (
+        is_unchecked
+        and isinstance(walk.facts.members.get(node), DynamicMember)
+        and not library.member(receiver.kind, name)
     ):
-        if not library.member(receiver.kind, name):
-            message = f"`{receiver}` has no member `{name}` that can be used like this, so this faults"
-            walk.refer(Code.CERTAIN_FAULT, node.name, message, "member", receiver)
+        message = f"`{receiver}` has no member `{name}` that can be used like this, so this faults"
+        walk.refer(Code.CERTAIN_FAULT, node.name, message, "member", receiver)
 
 
 def _mutator_through_option(walk: Walk, node: tree.Member) -> None:

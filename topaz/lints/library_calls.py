@@ -113,7 +113,10 @@ def _pattern(walk: Walk, node: tree.Call, plan: LibraryCall, arguments: list[tre
         try:
             Syntax(pattern.value)
         except InvalidPattern as reason:
-            advice = "the dialect has `\\\\d`, `\\\\w`, `\\\\s`, classes, groups and greedy `*`, `+`, `?`; no flags, lookaround or lazy forms"
+            advice = (
+                "the dialect has `\\\\d`, `\\\\w`, `\\\\s`, classes, groups and greedy `*`, `+`, `?`; no flags, "
+                "lookaround or lazy forms"
+            )
             walk.warn(Code.SUSPECT_PATTERN, pattern, f"this pattern always gives an `Err`: {reason}", advice, "Regex")
         if _COUNTED.search(pattern.value):
             walk.warn(Code.SUSPECT_PATTERN, pattern, "braces in a pattern match themselves", repeating, "Regex")

@@ -24,23 +24,8 @@ def _floor_division(walk: Walk, node: tree.Let | tree.Assign | tree.Return | tre
     comment = _FLOOR_DIVISION.match(walk.text, value.hi) if value else None
     if value is None or comment is None or walk.kind(value) != "int":
         return
-    divisor, last = comment[1], value
-    while isinstance(last, tree.Binary):
-        last = last.right
-    # A comment often notes what a line gives, so a number counts only where that is the less likely reading.
-    if divisor.isdigit():
-        is_copy = last is value and isinstance(value, tree.Name) and not isinstance(node, tree.Block)
-        is_division = is_copy or (divisor in _USUAL_DIVISORS and isinstance(last, tree.Paren | tree.Name | tree.Member))
-        is_division &= (
-            isinstance(last, tree.Paren) or last is value or (isinstance(value, tree.Binary) and value.operator == "*")
-        )
-    else:
-        known = walk.bindings.get(divisor, [])[:8]
-        is_division = not isinstance(last, tree.Literal) and any(
-            found.type.kind == "int" and found.name.lo < value.lo for found in known
-        )
-        is_division &= not (isinstance(node, tree.Let) and walk.source_of(node.pattern) == divisor)
-    if is_division:
+    divisor = comment[1]
+    if _is_divisor(walk, node, value, divisor):
         slashes = walk.text.index("//", value.hi)
         fix = edit("divide with `/`", slashes, slashes + 2, "/")
         advice = f"`/` on ints already gives an int: write `/ {divisor}`"
@@ -52,6 +37,23 @@ def _floor_division(walk: Walk, node: tree.Let | tree.Assign | tree.Return | tre
             "Arithmetic",
             fix,
         )
+
+
+def _is_divisor(walk: Walk, statement: tree.Node, value: tree.Expr, word: str) -> bool:
+    """A comment often notes what its line gives, so it counts only where that is the less likely reading."""
+    last = value
+    while isinstance(last, tree.Binary):
+        last = last.right
+    if not word.isdigit():
+        is_own_name = isinstance(statement, tree.Let) and walk.source_of(statement.pattern) == word
+        is_known = any(
+            found.type.kind == "int" and found.name.lo < value.lo for found in walk.bindings.get(word, [])[:8]
+        )
+        return is_known and not is_own_name and not isinstance(last, tree.Literal)
+    if isinstance(value, tree.Name) and not isinstance(statement, tree.Block):
+        return True
+    is_alone = last is value and isinstance(last, tree.Name | tree.Member) and not walk.text.startswith("[", last.lo)
+    return word in _USUAL_DIVISORS and (is_alone or isinstance(last, tree.Paren))
 
 
 @reads(tree.Block)

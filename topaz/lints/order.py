@@ -38,7 +38,10 @@ def _early_uses(walk: Walk, program: tree.Program) -> None:
             if binding.item >= position:
                 through = "" if name is start else f", through `{start.text}`,"
                 message = f"this reaches `{name.text}`{through} before its declaration has run, which is a fault"
-                advice = "the top level runs in order, and functions are not hoisted: move the declaration above this statement"
+                advice = (
+                    "the top level runs in order, and functions are not hoisted: move the declaration above this "
+                    "statement"
+                )
                 walk.warn(Code.CERTAIN_FAULT, start, message, advice, _SECTION, label=(binding.name, "declared here"))
             elif binding.kind == "function" and walk.text.startswith(("(", "<"), name.hi):
                 pending += [(start, inner) for inner in walk.mentions.get(binding.item, [])]

@@ -13,7 +13,11 @@ _MONEY = re.compile(
     r"fixed|format|fmt|worth|earn|interest|each|per\b|bought|sold|fare|debt|loan",
     re.IGNORECASE,
 )
+_COUNT = re.compile(r"(?<![a-z])(count|length|size|index|age)\b|Count")
+_UNIT = re.compile(r" ?%| (item|word|line|time|point|year|day|unit|row|file|char|step|second|minute|hour)s\b")
+_CENTS = re.compile(r"\.\d|[kKM]\b|/[a-z]")
 _DOLLAR_NAME = re.compile(r"(?<![\w$\\])\$([A-Za-z_]\w*)")
+_AMOUNTS = ("int", "float", "Decimal", "BigInt", "unknown")
 _LONGEST_READ = 400
 
 
@@ -39,60 +43,78 @@ def _interpolation(walk: Walk, node: tree.Interpolation) -> None:
             advice = f"call it: `{walk.quote(value, value.name.text)}()`"
             walk.warn(Code.FOREIGN_INTERPOLATION, value, message, advice, fix=edit("call it", value.hi, value.hi, "()"))
     marked = [at for at in range(len(node.values)) if node.parts[at].endswith("$")]
-    if len(marked) == len(node.values) and (suspects := [at for at in marked if not _may_be_money(walk, node, at)]):
-        _dollar_braces(walk, node, suspects[0])
-    elif suspects := [
-        at for at in marked if walk.kind(node.values[at]) not in _AMOUNTS and not _may_be_money(walk, node, at)
-    ]:
-        _dollar_braces(walk, node, suspects[0], suspects)
+    suspects = [at for at in marked if not _may_be_money(walk, node, at)]
+    if len(marked) < len(node.values):
+        # Whoever wrote one plain `{...}` knows the form, so beside it only a `$` before what is no number is wrong.
+        _dollar_braces(walk, node, [at for at in suspects if walk.kind(node.values[at]) not in _AMOUNTS])
+    elif suspects:
+        walk.has_template_habit = True
+        _dollar_braces(walk, node, marked)
+    else:
+        walk.doubtful_dollars.append(node)
 
 
-_AMOUNTS = ("int", "float", "Decimal", "BigInt", "unknown")
+@reads(tree.Program)
+def _same_habit(walk: Walk, _: tree.Program) -> None:
+    for node in walk.doubtful_dollars if walk.has_template_habit else ():
+        _dollar_braces(walk, node, list(range(len(node.values))))
 
 
 def _may_be_money(walk: Walk, node: tree.Interpolation, at: int) -> bool:
-    value = node.values[at]
-    if node.parts[at].endswith("$$"):
+    value, before, after = node.values[at], node.parts[at][-_LONGEST_READ:], node.parts[at + 1][:12]
+    written = walk.text[value.lo : min(value.hi, value.lo + _LONGEST_READ)]
+    if before.endswith("$$"):
         return False
-    written = walk.source_of(value)[:_LONGEST_READ]
     if walk.kind(value) not in _AMOUNTS:
         return walk.kind(value) == "string" and bool(_MONEY.search(written))
-    before, after = node.parts[at][-_LONGEST_READ:], node.parts[at + 1][:12]
-    return walk.kind(value) == "Decimal" or bool(
-        _MONEY.search(f"{written} {before} {after}")
-        or (re.match(r"\.\d|\.$|[kKM]\b|/", after)
-        and (after != "." or at + 1 < len(node.values)))
-    )
+    if _MONEY.search(written) or walk.kind(value) == "Decimal":
+        return not _UNIT.match(after)
+    has_cents = _CENTS.match(after) or (after == "." and at + 1 < len(node.values))
+    is_count = _COUNT.search(written) or _UNIT.match(after)
+    return bool(has_cents or (_MONEY.search(f"{before} {after}") and not is_count))
 
 
-def _dollar_braces(walk: Walk, node: tree.Interpolation, first: int, chosen: list[int] | None = None) -> None:
-    dollars = [walk.text.rfind("${", node.lo, node.values[at].lo) for at in chosen or range(len(node.values))]
-    value = node.values[first]
-    start = walk.text.rfind("${", node.lo, value.lo)
-    fix = Fix("remove the `$`", tuple(Edit(at, at + 1, "") for at in dollars))
-    advice = f"drop the `$` and write `{{{walk.quote(value, 'value')}}}`: braces alone interpolate"
-    message = "this `$` is printed, before the value"
-    walk.warn(Code.FOREIGN_INTERPOLATION, tree.Node(start, value.hi + 1), message, advice, "Interpolation", fix)
+def _dollar_braces(walk: Walk, node: tree.Interpolation, chosen: list[int]) -> None:
+    dollars = [walk.text.rfind("${", node.lo, node.values[at].lo) for at in chosen]
+    if dollars:
+        value = node.values[chosen[0]]
+        fix = Fix("remove the `$`", tuple(Edit(at, at + 1, "") for at in dollars))
+        advice = f"drop the `$` and write `{{{walk.quote(value, 'value')}}}`: braces alone interpolate"
+        message = "this `$` is printed, before the value"
+        walk.warn(
+            Code.FOREIGN_INTERPOLATION, tree.Node(dollars[0], value.hi + 1), message, advice, "Interpolation", fix
+        )
 
 
-@reads(tree.StringLiteral)
-def _dollar_name(walk: Walk, node: tree.StringLiteral) -> None:
-    if "$" not in node.raw:
-        return
+@reads(tree.StringLiteral, tree.Interpolation)
+def _dollar_name(walk: Walk, node: tree.StringLiteral | tree.Interpolation) -> None:
+    if isinstance(node, tree.StringLiteral):
+        # A lone `"$name"` is as likely a marker that the program itself looks for.
+        is_marker = _DOLLAR_NAME.fullmatch(node.raw) and not walk.text.endswith(("print(", "println("), 0, node.lo)
+        edges = [node.lo, node.hi] if "$" in node.raw and not is_marker else []
+    else:
+        edges = (
+            [] if node.tag else [node.lo, *(edge for value in node.values for edge in (value.lo, value.hi)), node.hi]
+        )
     found = [
         match
-        for match in _DOLLAR_NAME.finditer(walk.text, node.lo, node.hi)
-        if any(binding.name.lo < node.lo for binding in walk.bindings.get(match[1], [])[:1])
+        for lo, hi in zip(edges[::2], edges[1::2], strict=True)
+        for match in _DOLLAR_NAME.finditer(walk.text, lo, hi)
+        if _is_in_scope(walk, match[1], node)
     ]
-    if (found and node.raw != found[0][0]) or (found and walk.text.endswith("print(", 0, node.lo)):
-        name = found[0][1]
+    if found:
+        name, first = found[0][1], tree.Node(*found[0].span())
         fix = Fix("use braces", tuple(Edit(match.start(), match.end(), f"{{{match[1]}}}") for match in found))
-        message = f"`${name}` is plain text here"
-        walk.warn(
-            Code.FOREIGN_INTERPOLATION,
-            tree.Node(*found[0].span()),
-            message,
-            f"interpolate with braces: `{{{name}}}`",
-            "Interpolation",
-            fix,
-        )
+        advice = f"interpolate with braces: `{{{name}}}`"
+        walk.warn(Code.FOREIGN_INTERPOLATION, first, f"`${name}` is plain text here", advice, "Interpolation", fix)
+
+
+def _is_in_scope(walk: Walk, name: str, node: tree.Node) -> bool:
+    """Near enough: declared above, at the top level or in the statement in hand."""
+    start = walk.module.program.items[walk.item].lo
+    return any(
+        binding.kind != "function"
+        and binding.declaration.hi <= node.lo
+        and (binding.item is not None or binding.name.lo > start)
+        for binding in walk.bindings.get(name, [])[:32]
+    )

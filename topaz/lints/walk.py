@@ -54,12 +54,16 @@ class Walk:
         """Loop variables that reach an array's length, and the range or condition that lets them."""
         self.overruns: dict[Binding, tree.Expr] = {}
         self.tested: set[Binding] = set()
+        self.doubtful_dollars: list[tree.Interpolation] = []
+        """Strings whose every `${...}` may be money."""
+        self.has_template_habit = False
         self.undeclared: set[str] = set()
         self._warnings: dict[tuple[int, int], Diagnostic] = {}
         self._referred: list[Problem] = []
 
     def run(self) -> list[Diagnostic]:
-        for self.item, statement in enumerate(self.module.program.items):
+        for position, statement in enumerate(self.module.program.items):
+            self.item = position
             pending: list[tree.Node] = [statement]
             while pending:
                 node = pending.pop()

@@ -122,7 +122,8 @@ FUNCTIONS = table(
         "Interpolation",
     ),
     tip(
-        "readLine readln read_line raw_input prompt gets scanf fmt.Scan fmt.Scanln stdin readStdin sys.stdin process.stdin "
+        "readLine readln read_line raw_input prompt gets scanf fmt.Scan fmt.Scanln stdin readStdin "
+        "sys.stdin process.stdin "
         "io.stdin readAll",
         "",
         '`input()` gives the whole input; for its lines write `input().split("\\n")`',
@@ -150,7 +151,8 @@ FUNCTIONS = table(
     ),
     fix("require check precondition console.assert", "condition: bool", "write `assert($condition)`", "Assertions"),
     fix(
-        "assertEq assertEqual assertEquals assert.equal assert.strictEqual Test.assertEqual Test.assertEquals Test.equal",
+        "assertEq assertEqual assertEquals assert.equal assert.strictEqual Test.assertEqual "
+        "Test.assertEquals Test.equal",
         "actual: any, expected: any",
         "write `Test.assertEq($actual, $expected)`",
         "Test",
@@ -169,7 +171,8 @@ FUNCTIONS = table(
         "Random numbers",
     ),
     tip(
-        "now time Date Date.now Date.today time.time time.Now datetime.now Instant.now performance.now sleep time.sleep "
+        "now time Date Date.now Date.today time.time time.Now datetime.now Instant.now performance.now "
+        "sleep time.sleep "
         "setTimeout Date.new",
         "",
         "a program has no clock: take the date as input, with `Date.parseIso(text)` or `Date.fromYmd(2024, 1, 31)`",
@@ -197,7 +200,8 @@ FUNCTIONS = table(
     tip(
         "re.match re.search re.findall re.sub re.split re.fullmatch Regex.match Regex.isMatch Regex.find Regex.findAll",
         "",
-        "`Regex.compile(pattern)` gives a Result; the Regex in it has `isMatch`, `find`, `findAll`, `split`, `replaceAll`",
+        "`Regex.compile(pattern)` gives a Result; the Regex in it has `isMatch`, `find`, `findAll`, "
+        "`split`, `replaceAll`",
         "Regex",
     ),
     fix("BigInt BigInt.from BigInt.new BigInt.of", "n: int", "write `BigInt.fromInt($n)`", "BigInt"),
@@ -282,7 +286,8 @@ PRINTERS = frozenset(
 
 NAMESPACES = frozenset(
     """math strings strconv slices maps sort object array arrays list string str number integer int float double
-    collections itertools functools heapq statistics unicode character i64 i32 f64 cmp set map""".split()  # noqa: SIM905
+    collections itertools functools heapq statistics unicode character
+    i64 i32 f64 cmp set map""".split()  # noqa: SIM905
 )
 """Their functions take as first argument what Topaz would have as the receiver."""
 

@@ -89,7 +89,11 @@ _STRUCTURAL = table(
 _ENUM = table(
     "Enums",
     fix("clone copy", "", "write just `$r`: an enum value never changes, so it needs no copy"),
-    tip("name value ordinal rawValue tag kind type", "", "an enum has no fields: read it with `match $r { ... }`"),
+    tip(
+        "name value ordinal rawValue tag kind type",
+        "",
+        "an enum has no fields: read it with `match`, an arm for each variant",
+    ),
 )
 
 TABLES = {"Map": _MAP, "Set": _SET, "record": _RECORD, "structural": _STRUCTURAL, "enum": _ENUM}

@@ -3,8 +3,8 @@
     fix("contains includes", "x: T", "write `$x in $r`")
 
 A row gives foreign names (matched without regard to case or underscores), the arguments that it is for, and the help.
-In the help `$r` is the receiver and `$x` an argument. The first snippet of a `fix` row replaces the call, so it must
-mean the same; a `tip` row only shows the way. Of several rows for one name, the first whose arguments fit is used.
+In the help `$r` is the receiver and `$x` an argument. The first such snippet of a `fix` row replaces the call, so it
+must mean the same; a `tip` row only shows the way. Of several rows for one name, the first whose arguments fit is used.
 
 An argument's kind is a type's name; `T` or `V`, the receiver's first or last type argument; `fn1`, a function of one
 parameter; `=0`, exactly that text; `natural`, an int that is not written with a sign; or `any`.

@@ -4,7 +4,8 @@ from topaz.advice.tables.rows import fix, table, tip
 
 _CONVERTING = "Converting between types"
 FLOAT_TO_INT = (
-    'nothing converts a float to an int, and `Math.floor` and `Math.round` give floats: write `toInt("{$r}".split(".")[0]) '
+    "nothing converts a float to an int, and `Math.floor` and `Math.round` give floats: write "
+    '`toInt("{$r}".split(".")[0]) '
     "?? 0`, which truncates, or stay in ints, where `/` truncates"
 )
 _DECIMALS = (

@@ -84,7 +84,8 @@ _STRING = table(
         "Character tests",
     ),
     tip(
-        "isAlpha isLetter isAlphabetic is_ascii_alphabetic isAlnum isAlphanumeric is_ascii_alphanumeric isLetterOrDigit "
+        "isAlpha isLetter isAlphabetic is_ascii_alphabetic isAlnum isAlphanumeric is_ascii_alphanumeric "
+        "isLetterOrDigit "
         "isUpper isLower isUpperCase isLowerCase is_ascii_uppercase is_ascii_lowercase",
         "",
         'compare a character, as in `$r >= "a" && $r <= "z"`; `std.parser` has `isAsciiAlpha(text, index)` and others',

@@ -1,0 +1,8 @@
+import pytest
+
+from topaz import advice
+
+
+@pytest.fixture(autouse=True)
+def bugs_in_rules_are_raised(monkeypatch):
+    monkeypatch.setattr(advice, "TOLERATED", ())
