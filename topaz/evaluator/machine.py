@@ -26,6 +26,8 @@ from topaz.runtime.values import Declaration, RuntimeType, Signature, Value
 from topaz.syntax import tree
 
 Work = Generator[Any, Value, Value]
+Watcher = Callable[[tree.Node, Value], None]
+"""Is told each value that an expression gives, so that a test can compare it with what an analysis predicted."""
 
 # A field default is not a call, so one that builds its own record meets no other limit.
 _MOST_WAITING = 400_000
@@ -96,7 +98,8 @@ class Stop(Fault):
 
 
 class Machine:
-    def __init__(self, unit: Unit, facts: Facts, host: Host) -> None:
+    def __init__(self, unit: Unit, facts: Facts, host: Host, watcher: Watcher | None) -> None:
+        self._watcher = watcher
         self.unit = unit
         self.facts = facts
         self.host = host
@@ -140,10 +143,13 @@ class Machine:
             yield None
 
     def guarded(self, node: tree.Node, scope: Scope, value: Value) -> Value:
-        wanted = self.facts.guards.get(node)
-        # A block with no tail is blamed at its closing brace, where it ran off its end.
-        blamed = tree.Node(node.hi - 1, node.hi) if isinstance(node, tree.Block) and not node.tail else node
-        return value if wanted is None else blaming(blamed, scope, guard, value, self.type(wanted))
+        if wanted := self.facts.guards.get(node):
+            # A block with no tail is blamed at its closing brace, where it ran off its end.
+            blamed = tree.Node(node.hi - 1, node.hi) if isinstance(node, tree.Block) and not node.tail else node
+            value = blaming(blamed, scope, guard, value, self.type(wanted))
+        if self._watcher:
+            self._watcher(node, value)
+        return value
 
     def refuse(self, node: tree.Node) -> None:
         """Faults if the checker found that the node can do nothing else."""
@@ -157,26 +163,26 @@ class Machine:
         value: Value = None
         error: Exception | None = None
         while waiting:
-            work, node, scope, is_guarded = waiting[-1]
+            work, node, scope, is_value = waiting[-1]
             request = None
             try:
                 try:
                     request = work.throw(error) if error else work.send(value)
                 except StopIteration as finished:
-                    value, error = self.guarded(node, scope, finished.value) if is_guarded else finished.value, None
+                    value, error = self.guarded(node, scope, finished.value) if is_value else finished.value, None
                     waiting.pop()
                     continue
                 value = error = None
                 if type(request) is tuple:
                     node, scope = request
-                    is_guarded = node in self.facts.guards and isinstance(node, tree.Expr)
+                    is_value = isinstance(node, tree.Expr)
                     if len(waiting) > _MOST_WAITING:
                         raise faults.too_deep()
                     found = _RULES[type(node)](self, node, scope)
                     if type(found) is GeneratorType:
-                        waiting.append((found, node, scope, is_guarded))
+                        waiting.append((found, node, scope, is_value))
                     else:
-                        value = self.guarded(node, scope, found) if is_guarded else found
+                        value = self.guarded(node, scope, found) if is_value else found
                 elif request is None:
                     yield
                 else:

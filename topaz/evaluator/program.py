@@ -7,7 +7,7 @@ from topaz.checker.facts import Facts
 from topaz.evaluator import statements  # noqa: F401  (importing it registers the last of the rules)
 from topaz.evaluator.calls import Closure, invoke
 from topaz.evaluator.control import run_deferred
-from topaz.evaluator.machine import Call, Machine, Scope, Stop, Work
+from topaz.evaluator.machine import Call, Machine, Scope, Stop, Watcher, Work
 from topaz.resolve.unit import Module, Unit, initialisation_contexts
 from topaz.runtime import faults, library
 from topaz.runtime.host import Host, Outcome
@@ -27,9 +27,9 @@ class Program:
         for name in library.TABLE_NAMES:
             library.table(name)
 
-    def __call__(self, host: Host) -> Outcome:
+    def __call__(self, host: Host, watcher: Watcher | None = None) -> Outcome:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-        m = Machine(self._unit, self._facts, host)
+        m = Machine(self._unit, self._facts, host, watcher)
         contexts = initialisation_contexts(m.unit)
         main, value = m.facts.main, None
         try:

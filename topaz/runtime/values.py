@@ -61,6 +61,9 @@ class Shape:
         """Lets Python's own tuple order rank the variants of an enum."""
         return self.rank < other.rank
 
+    def __le__(self, other: Shape) -> bool:
+        return self.rank <= other.rank
+
 
 SOME = Shape("Option", "Some")
 NOTHING = Shape("Option", "None")

@@ -1,0 +1,1 @@
+"""Tools that look for faults in the toolchain: `python -m fuzz --help`."""

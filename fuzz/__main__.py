@@ -1,0 +1,70 @@
+"""Each input is made from its seed alone, so `--seed N --count 1` repeats one. The exit status is 1 after a failure."""
+
+import argparse
+import resource
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from itertools import count, islice
+
+from fuzz.generator import generate
+from fuzz.mutation import mutant
+from fuzz.shrink import shrink
+from fuzz.trial import FAILURES, Files, Verdict, try_program
+
+_MAKERS: dict[str, Callable[[int], Files]] = {"engines": generate, "source": mutant}
+_MEMORY_BYTES = 2**30
+_SHOWN_OF_A_KIND = 3
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m fuzz", description=__doc__)
+    what = "`engines` compares the engines on well-typed programs; `source` feeds damaged ones to every phase"
+    parser.add_argument("target", choices=_MAKERS, help=what)
+    parser.add_argument("--seed", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, help="how many inputs to try")
+    parser.add_argument("--minutes", type=float, help="how long to go on (default: 1, unless --count is given)")
+    parser.add_argument("--show", action="store_true", help="print every input")
+    parser.add_argument("--no-shrink", action="store_true", help="print a failing input as it is")
+    return parser.parse_args()
+
+
+def _listing(files: Files) -> str:
+    return "".join(f"--- {name}\n{text.rstrip()}\n" for name, text in files.items())
+
+
+def _report(seed: int, files: Files, verdict: Verdict, shrinks: bool, may_race: bool) -> None:
+    if shrinks and verdict.kind in ("crashed", "differed"):
+        files = shrink(files, lambda smaller: try_program(smaller, may_race=may_race)[:2] == verdict[:2])
+        verdict = try_program(files, may_race=may_race)
+    print(f"=== seed {seed}: {verdict.kind} {verdict.topic}\n{_listing(files)}{verdict.details[-3000:]}", flush=True)
+
+
+def main() -> int:
+    options = _options()
+    # A program may double a string in a loop.
+    resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, resource.getrlimit(resource.RLIMIT_AS)[1]))
+    is_damaged = options.target == "source"
+    failures = FAILURES if is_damaged else (*FAILURES, "rejected")
+    started, minutes = time.monotonic(), options.minutes or (float("inf") if options.count else 1)
+    kinds: Counter[str] = Counter()
+    topics: Counter[tuple[str, str]] = Counter()
+    for seed in islice(count(options.seed), options.count):
+        if time.monotonic() - started > minutes * 60:
+            break
+        files = _MAKERS[options.target](seed)
+        if options.show:
+            print(f"=== seed {seed}\n{_listing(files)}")
+        verdict = try_program(files, may_race=is_damaged)
+        kinds[verdict.kind] += 1
+        topics[verdict.kind, verdict.topic] += 1
+        if verdict.kind in failures and topics[verdict.kind, verdict.topic] <= _SHOWN_OF_A_KIND:
+            _report(seed, files, verdict, not options.no_shrink, is_damaged)
+    tally = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())
+    print(f"{kinds.total()} inputs in {time.monotonic() - started:.0f} s ({time.process_time():.0f} s busy): {tally}")
+    return int(any(kinds[kind] for kind in failures))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,9 @@
+"""Seeded, well-typed programs, aimed at what the code generator optimises.
+
+Each program uses a random few of the language's features and types, so that those few meet each other often.
+"""
+
+from fuzz.generator import composites, operations  # noqa: F401  (importing them registers their rules)
+from fuzz.generator.programs import generate
+
+__all__ = ["generate"]

@@ -1,0 +1,140 @@
+"""Putting one program through the whole toolchain, and saying what went wrong if anything did."""
+
+import signal
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from topaz import evaluator, launch, pipeline
+from topaz.checker import Facts
+from topaz.checker.distrust import facts_to_run_by
+from topaz.codegen.emitter import Emitter
+from topaz.diagnostics.terminal import render as render_diagnostic
+from topaz.resolve import MemoryLoader, Unit
+from topaz.runtime.host import Host, Outcome
+from topaz.runtime.render import render
+from topaz.runtime.values import Value
+from topaz.syntax import tree
+
+Files = dict[str, str]
+
+# Seconds of processor time. The compiled engine is far the faster, so it has no excuse once the other has finished.
+_CHECKING_TIME, _REFERENCE_TIME, _COMPILED_TIME = 10.0, 0.3, 3.0
+_MOST_OUTPUT = 1_000_000
+
+FAILURES = ("crashed", "hung", "differed")
+
+
+class Verdict(NamedTuple):
+    """`kind` is `completed`, `faulted`, `rejected`, `unfinished`, or one of FAILURES. `topic` says which fault."""
+
+    kind: str
+    topic: str = ""
+    details: str = ""
+
+
+class _OverBudget(BaseException):
+    pass
+
+
+def _time_is_up(*_: object) -> None:
+    raise _OverBudget
+
+
+@contextmanager
+def _within(seconds: float) -> Iterator[None]:
+    signal.signal(signal.SIGPROF, _time_is_up)
+    # It repeats, since the first may be raised where Python ignores exceptions.
+    signal.setitimer(signal.ITIMER_PROF, seconds, 0.5)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+class _Recorder(Host):
+    def __init__(self) -> None:
+        super().__init__([])
+        self.events: list[str] = []
+        self._size = 0
+
+    def print(self, text: str) -> None:
+        self.events.append(text)
+        self._size += len(text) + 1
+        if self._size > _MOST_OUTPUT:
+            raise _OverBudget
+
+    def input(self) -> str:
+        return "1 2\n"
+
+    def deferred_error(self, text: str) -> None:
+        self.print(f"deferred error {text}")
+
+
+class _BoundsWatcher:
+    """Holds every int to the bounds that the code generator found for it. Most wrong ones would show in no output."""
+
+    def __init__(self, unit: Unit, facts: Facts) -> None:
+        self.breach = ""
+        self._emitter = Emitter(unit, facts_to_run_by(unit, facts))
+
+    def __call__(self, node: tree.Node, value: Value) -> None:
+        if type(value) is int and isinstance(node, tree.Expr) and self._emitter.kind_of(node) == "int":
+            low, high = self._emitter.ranges.of(node)
+            if not low <= value <= high and not self.breach:
+                self.breach = f"the expression at {node.lo}..{node.hi} gave {value}, outside {low}..{high}\n"
+
+
+def _observe(program: Callable[[Host], Outcome], seconds: float) -> dict[str, object]:
+    host = _Recorder()
+    with _within(seconds):
+        outcome = program(host)
+        value = render(outcome.value)
+    seen: dict[str, object] = {"output": host.events, "value": value, "fault": outcome.fault and outcome.fault.code}
+    if fault := outcome.fault:
+        seen |= {"span": (fault.file, fault.lo, fault.hi), "message": fault.message, "stack": fault.stack}
+    return seen
+
+
+def try_program(files: Files, *, may_race: bool = False) -> Verdict:
+    """With `may_race`, a program that uses `concurrent` is run but not compared."""
+    try:
+        return _try(files, may_race)
+    except _OverBudget as error:
+        return Verdict("hung", "", "".join(traceback.format_exception(error, limit=-12)))
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__, limit=-1)[0]
+        topic = f"{type(error).__name__} in {Path(place.filename).name}:{place.name}"
+        return Verdict("crashed", topic, "".join(traceback.format_exception(error, limit=-12)))
+
+
+def _try(files: Files, may_race: bool) -> Verdict:
+    with _within(_CHECKING_TIME):
+        analysis = pipeline.analyze(MemoryLoader(files))
+        shown = "".join(map(render_diagnostic, (*analysis.diagnostics, *analysis.warnings)))
+        if analysis.diagnostics:
+            return Verdict("rejected", analysis.diagnostics[0].code.value, shown)
+        compiled = launch.prepare(pipeline.build(analysis, "self"))
+    assert analysis.facts
+    watcher = _BoundsWatcher(analysis.unit, analysis.facts)
+    try:
+        reference = partial(evaluator.Program(analysis.unit, analysis.facts), watcher=watcher)
+        expected = _observe(reference, _REFERENCE_TIME)
+    except (_OverBudget, MemoryError):
+        return Verdict("unfinished")
+    if watcher.breach:
+        return Verdict("differed", "bounds", watcher.breach)
+    is_racy = may_race and any(isinstance(node, tree.Concurrent) for node in analysis.facts.types)
+    try:
+        found = _observe(compiled, _REFERENCE_TIME if is_racy else _COMPILED_TIME)
+    except _OverBudget:
+        if is_racy:
+            return Verdict("unfinished")
+        raise
+    different = [aspect for aspect in expected if expected[aspect] != found.get(aspect)]
+    if different and not is_racy:
+        return Verdict("differed", different[0], f"reference: {expected}\nself:      {found}\n")
+    return Verdict("faulted", str(expected["fault"])) if expected["fault"] else Verdict("completed")
