@@ -36,6 +36,8 @@ def define_module(g: Emitter, module: Module) -> str:
         for item in items:
             if isinstance(item, tree.Const):
                 first_site = len(g.linkage.sites)
+                if item.value in g.facts.faults:
+                    g.emit(py.evaluate(g.fail(item.value, *g.facts.faults[item.value])))
                 variables.initialise(g, g.facts.definitions[item.name], item.value)
                 g.linkage.constant_sites += range(first_site, len(g.linkage.sites))
         scope(g, items, statements, RETURN)
