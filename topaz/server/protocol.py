@@ -109,6 +109,7 @@ def _tool_result(reply: Reply) -> types.CallToolResult:
     # A lone surrogate cannot be written as UTF-8, and the SDK would end the server over it.
     text, scrubbed = _SURROGATE.subn("\ufffd", reply.result if isinstance(reply.result, str) else compact(reply.result))
     content: list[types.ContentBlock] = [types.TextContent(text=text)]
+    content += [types.TextContent(text=compact(reply.remark))] if reply.remark else []
     if not isinstance(reply.result, dict):
         return types.CallToolResult(content=content, is_error=reply.is_error)
     result = json.loads(text) if scrubbed else reply.result

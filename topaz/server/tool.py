@@ -23,6 +23,8 @@ class Reply(NamedTuple):
     result: Json | list[Any] | str
     """An object goes out as JSON text and as structured content, a list as JSON text alone, a string as it is."""
     is_error: bool = False
+    remark: Json | None = None
+    """For a list, which has no room for it: a second block of JSON text, such as that the list was cut."""
 
 
 Handler = Callable[[Request], Awaitable[Reply]]
