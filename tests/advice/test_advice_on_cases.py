@@ -128,6 +128,6 @@ def test_a_bug_in_a_rule_costs_only_its_advice(monkeypatch):
 
 
 def test_guessing_stops_when_a_module_has_too_many_slips():
-    source = "".join(f"let value{n}x = valeu{n}x\n" for n in range(1500))
+    source = "".join(f"let value{n}x = valeu{n}x\n" for n in range(500))
     errors = analyze(source).diagnostics
     assert "did you mean" in errors[1].help and "did you mean" not in errors[-1].help

@@ -31,6 +31,8 @@ from topaz.resolve.unit import Module
 MOST_CHARACTERS = 599
 """For message and help together: advice that lists everything teaches nothing."""
 _LONGEST_MESSAGE = 360
+# A rule may look through the whole module, so advice for every one of thousands of problems would be quadratic.
+_MOST_ADVISED = 600
 
 TOLERATED: tuple[type[Exception], ...] = (Exception,)
 """A bug in a rule must not cost anyone the diagnostic itself. The tests empty this, so that they see such bugs."""
@@ -39,11 +41,11 @@ TOLERATED: tuple[type[Exception], ...] = (Exception,)
 def advise(problems: Iterable[Problem], facts: Facts) -> tuple[Diagnostic, ...]:
     surveys: dict[Module, Survey] = {}
     diagnostics = []
-    for problem in problems:
+    for position, problem in enumerate(problems):
         if problem.module not in surveys:
             surveys[problem.module] = Survey(problem.module, facts)
         try:
-            advice = _advice(Site(problem, surveys[problem.module]))
+            advice = _advice(Site(problem, surveys[problem.module])) if position < _MOST_ADVISED else None
         except TOLERATED:
             advice = None
         diagnostics.append(_diagnostic(problem, advice or Advice(problem.help)))

@@ -1,6 +1,7 @@
 """Calls with the wrong arguments, and lambdas with the wrong parameters."""
 
 from topaz.advice import forms
+from topaz.advice.lambdas import by_key
 from topaz.advice.printing import as_print
 from topaz.advice.site import Advice, Site, advises, called_member, positional
 from topaz.advice.tables.rows import Table, fix, table, tip
@@ -9,11 +10,6 @@ from topaz.checker.library_types import function_of
 from topaz.checker.symbols import Function
 from topaz.diagnostics import Code, Edit, Fix, Label
 from topaz.syntax import tree
-
-BY_KEY = (
-    "sorting takes a key, not a comparator: `sortBy(x => x.key)` in place, or `sortedBy(x => x.key)` for a new Array; "
-    "for descending numbers negate the key, as in `sortedBy(x => -x)`"
-)
 
 # Real members, called with the arguments that their namesakes take elsewhere.
 MISCALLED: dict[str, Table] = {
@@ -109,7 +105,7 @@ def _miscalled(site: Site, call: tree.Call, function: Function) -> Advice | None
     if forms.matching(site, rows, call, arguments, receiver):
         return forms.advice_from(site, rows, call, arguments, access and access.receiver, receiver)
     if member.name in ("sort", "sorted", "sortBy", "sortedBy"):
-        return Advice(BY_KEY, "Sorting")
+        return by_key(site, call)
     if member.qualified_name in ("Math.max", "Math.min"):
         text = "it takes two floats; for an Array, fold it with `reduce`, using `atLeast` or `atMost` for ints"
         return Advice(text, "Sum, minimum and maximum")
@@ -132,8 +128,8 @@ def _lambda_parameters(site: Site) -> Advice | None:
         return None
     name, function = called_member(call) or site.text(call.callee), callee_of(site, call)
     advice = Advice("")
-    if name in ("sortBy", "sortedBy") and len(node.parameters) == 2:
-        advice = Advice(BY_KEY, "Sorting")
+    if called_member(call) in ("sortBy", "sortedBy") and len(node.parameters) == 2:
+        advice = by_key(site, call)
     elif name in ("map", "filter", "reduce") and len(node.parameters) > len(site.wanted.fixed_parameters):
         advice = Advice("a callback gets no index: use `[for i in 0..<xs.length => xs[i]]`; a record is one parameter")
     return with_signature(advice, function) if function else advice
@@ -151,7 +147,8 @@ def swapped_reduce(site: Site, call: tree.Call) -> Advice | None:
         return None
     first, second = arguments[-2:]
     edits = (Edit(first.lo, first.hi, site.text(second)), Edit(second.lo, second.hi, site.text(first)))
-    return Advice(text, "Array.reduce" if name == "reduce" else "Free functions", Fix("swap the arguments", edits))
+    fix = Fix("swap the arguments", edits) if site.kind(second) != "function" else None
+    return Advice(text, "Array.reduce" if name == "reduce" else "Free functions", fix)
 
 
 @advises(Code.SWAPPED_ARGUMENTS)

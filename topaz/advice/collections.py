@@ -1,8 +1,7 @@
 """Indexing, searching, iterating, spreading and sorting what does not allow it."""
 
 from topaz.advice.calls import swapped_reduce
-from topaz.advice.members import of_unit
-from topaz.advice.results import is_wrapped, unwrapping
+from topaz.advice.near_values import one_step_away
 from topaz.advice.site import Advice, Site, advises, fits, kind_of, sample_of
 from topaz.checker import types
 from topaz.checker.symbols import nominal_of
@@ -10,15 +9,6 @@ from topaz.diagnostics import Code
 from topaz.syntax import tree
 
 _CHARACTERS = "String length and characters"
-
-
-def _of_a_wrapper(site: Site, node: tree.Node) -> Advice | None:
-    found = site.type(node)
-    if is_wrapped(found):
-        return unwrapping(site, node, found)
-    if found.kind == "function" and not found.fixed_parameters:
-        return site.rewrite(node, "it is a function: call it, as `$f()`", f=node)
-    return of_unit(site, node) if found is types.UNIT else None
 
 
 @advises("indexed")
@@ -56,7 +46,7 @@ def _indexed(site: Site) -> Advice | None:
         "ByteBuffer": "write `$value.get(index)` and `$value.set(index, byte)`",
         "Match": "the whole match is `$value.text`, and the first group `$value.groups[0]`",
     }
-    return site.tip(texts[kind], kind, value=node.array) if kind in texts else _of_a_wrapper(site, node.array)
+    return site.tip(texts[kind], kind, value=node.array) if kind in texts else one_step_away(site, node.array)
 
 
 def _map_read(site: Site, node: tree.Index) -> Advice:
@@ -99,7 +89,7 @@ def _membership(site: Site) -> Advice | None:
         return site.rewrite(
             node if site.found is types.STRING else None, "write `$within.contains($x)`", "string", **operands
         )
-    return _of_a_wrapper(site, node.left)
+    return one_step_away(site, node.left)
 
 
 @advises("iterable", "spread")
@@ -132,16 +122,18 @@ def _iterable(site: Site) -> Advice | None:
         )
     if kind in ("structural", "record"):
         return Advice('a record has fixed fields; a dictionary is `map { "a": 1 }`, with `keys` and `entries`', "Map")
-    return _of_a_wrapper(site, node)
+    return one_step_away(site, node)
 
 
 def _is_used_as_entry(site: Site, pattern: tree.NamePattern) -> bool:
     """A loop over a map gives keys in some languages and pairs in others."""
-    uses = site.survey.uses.get(pattern.name.text, [])
-    is_selected = any(
-        isinstance(user := site.parent(use), tree.Member | tree.Index) and user.lo == use.lo for use in uses[:50]
-    )
-    return is_selected or pattern.name.text in ("entry", "e", "pair", "item", "kv", "value", "v")
+    for use in site.survey.uses.get(pattern.name.text, [])[:50]:
+        user = site.parent(use)
+        if isinstance(user, tree.Index) and user.array is use:
+            return True
+        if isinstance(user, tree.Member) and user.name.text in ("key", "value", "first", "second"):
+            return True
+    return pattern.name.text in ("entry", "e", "pair", "item", "kv", "value", "v")
 
 
 @advises("sort")

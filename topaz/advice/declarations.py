@@ -1,11 +1,14 @@
 """Bindings whose type is not settled, and declarations that are not allowed."""
 
+from collections.abc import Iterator
+
 from topaz.advice.site import Advice, Site, advises, insertion, kind_of, positional, replacement
 from topaz.checker import types
 from topaz.checker.problems import quoted
 from topaz.checker.types import Type
 from topaz.diagnostics import Code, Edit, Fix
 from topaz.syntax import tree
+from topaz.syntax.walk import descendants
 
 _EXAMPLES = {
     "Array": "Array<int>",
@@ -160,7 +163,30 @@ def _reserved_method(site: Site) -> Advice | None:
 
 @advises("result type")
 def _result_type(site: Site) -> Advice | None:
-    return Advice(site.problem.help, "Recursion")
+    declared = site.enclosing(site.node, tree.FunctionDecl)
+    assert declared
+    known = {types.widen(site.type(value)) for value in _results(site, declared) if not site.type(value).loose}
+    if len(known) != 1 or not _is_writable(result := known.pop()):
+        return Advice(site.problem.help, "Recursion")
+    fix = insertion("declare what its other results are", declared.signature.hi, f" -> {result}")
+    return Advice(
+        f"declare the result after the parameters, as `-> {result}`; recursion always needs it", "Recursion", fix
+    )
+
+
+def _results(site: Site, function: tree.FunctionDecl) -> Iterator[tree.Expr]:
+    returns = [node for node in descendants(function.body) if isinstance(node, tree.Return)]
+    pending = [node.value for node in returns if site.enclosing(node, tree.FunctionDecl, tree.Lambda) is function]
+    pending.append(function.body)
+    for node in pending:
+        if isinstance(node, tree.Block):
+            pending.append(node.tail)
+        elif isinstance(node, tree.If):
+            pending += [node.then, node.otherwise]
+        elif isinstance(node, tree.Match):
+            pending += [arm.body for arm in node.arms]
+        elif node:
+            yield node
 
 
 @advises("main")

@@ -1,6 +1,7 @@
 """The real members that come nearest to a missing one."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from topaz.advice.survey import plain
 from topaz.checker.symbols import nominal_of
@@ -9,14 +10,17 @@ from topaz.runtime import library
 
 _MOST_SIGNATURES = 4
 _MOST_NAMES = 24
+_MOST_FIELDS = 200
 
 
 def signatures_of(receiver: Type) -> dict[str, str]:
     """By member name."""
     if receiver.kind == "structural":
-        return {name: f"{name}: {field}" for name, field in receiver.fields.items()}
+        return {name: f"{name}: {field}" for name, field in islice(receiver.fields.items(), _MOST_FIELDS)}
     if nominal := nominal_of(receiver):
-        fields = {name: f"{name}: {nominal.field_type(receiver, name)}" for name in nominal.fields}
+        fields = {
+            name: f"{name}: {nominal.field_type(receiver, name)}" for name in islice(nominal.fields, _MOST_FIELDS)
+        }
         own = {"value": f"value() -> {nominal.parts(receiver)[0]}"} if nominal.kind == "newtype" else {}
         return fields | own | {name: str(method) for name, method in nominal.methods.items()}
     table = library.table(primitive_of(receiver).kind)
@@ -41,7 +45,7 @@ def by_likeness(name: str, candidates: Iterable[str]) -> list[str]:
 def nearest_members(name: str, signatures: dict[str, str]) -> str:
     if not signatures:
         return ""
-    ranked = by_likeness(name, list(signatures)[:200])
+    ranked = by_likeness(name, signatures)
     shown, others = ranked[:_MOST_SIGNATURES], sorted(ranked[_MOST_SIGNATURES:][:_MOST_NAMES])
     listed = ", ".join(f"`{signatures[member]}`" for member in shown)
     return f"the nearest are {listed}; also {', '.join(others)}" if others else f"it has {listed}"

@@ -1,9 +1,11 @@
 """Members, fields and variants that do not exist."""
 
 from topaz.advice import forms
+from topaz.advice.lambdas import as_loop
 from topaz.advice.listing import by_likeness, nearest_members, signatures_of, statics_of
+from topaz.advice.near_values import one_step_away
 from topaz.advice.results import unwrapping
-from topaz.advice.site import Advice, Site, advises, called_member, fits, kind_of, positional, replacement
+from topaz.advice.site import Advice, Site, advises, fits, kind_of, positional, replacement
 from topaz.advice.survey import plain
 from topaz.advice.tables import FUNCTIONS
 from topaz.checker import types
@@ -12,8 +14,8 @@ from topaz.checker.symbols import Binding, nominal_of
 from topaz.checker.types import Type
 from topaz.syntax import tree
 
-_MAP_MEMBERS = ("get", "getOr", "set", "put", "update", "containsKey")
-_COPYING = {"sort": "sorted()", "sortBy": "sortedBy(f)", "retain": "filter(f)"}
+_VIEWS = ("keys", "values", "entries")
+"""Read on a record, these are meant for a dictionary. Any other name is meant for a field."""
 
 
 def _access(site: Site) -> tree.Member | None:
@@ -43,7 +45,7 @@ def _missing_member(site: Site) -> Advice | None:
         guess = guess.adding(unwrapping(site, access.receiver, receiver).help)
     elif receiver.kind == "Array" and _has(receiver.arguments[0], name):
         guess = guess.adding(f"its elements have one: pick one with `xs[i]`, or write `xs.map(x => x.{name})`")
-    elif receiver.kind == "Map" and receiver.arguments[0] is types.STRING and not (guess.help or site.call_of(access)):
+    elif _has_text_keys(receiver) and not (guess.help or site.call_of(access)):
         guess = guess.adding(
             site.show(f'a key is read with `$r.get("{name}")`, which gives an Option', r=access.receiver)
         )
@@ -54,11 +56,20 @@ def _missing_member(site: Site) -> Advice | None:
     return guess.adding(listing)._replace(section=receiver.kind if receiver.kind in types.GENERICS else "")
 
 
+def _has_text_keys(receiver: Type) -> bool:
+    return receiver.kind == "JSONValue" or (receiver.kind == "Map" and receiver.arguments[0] is types.STRING)
+
+
 def _from_elsewhere(site: Site, access: tree.Member) -> Advice | None:
     call = site.call_of(access)
+    if call is None and kind_of(site.found) in ("record", "structural") and access.name.text not in _VIEWS:
+        return None
     rows = forms.member_forms(site.found, access.name.text)
     receiver = None if access.optional or access.piped else access.receiver
-    return forms.advice_from(site, rows, call or access, positional(call), receiver, site.found)
+    advice = forms.advice_from(site, rows, call or access, positional(call), receiver, site.found)
+    if advice and call and plain(access.name.text) in ("foreach", "each"):
+        return advice._replace(fix=as_loop(site, access, call))
+    return advice
 
 
 def _has(receiver: Type, name: str) -> bool:
@@ -96,35 +107,8 @@ def _of_the_payload(site: Site, access: tree.Member) -> Advice | None:
     return advice
 
 
-def of_unit(site: Site, node: tree.Node) -> Advice | None:
-    """Why a value that was meant to be a collection is `()`."""
-    let = site.declaration(node)
-    origin = let.value if let else node
-    if isinstance(origin, tree.Block) and not origin.statements and not origin.tail:
-        text = "`{}` is an empty block, whose value is `()`; an empty Map is `let mut m: Map<string, int> = map {}`"
-        is_keyed = site.problem.topic == "indexed" or site.text(site.node) in _MAP_MEMBERS
-        fix = replacement(origin, "map {}") if is_keyed and not (let and let.annotation) else None
-        return Advice(text, "Map and set literals", fix, site.label(origin, "this is `()`"))
-    name = called_member(origin)
-    if name == "reverse":
-        text = (
-            "`reverse` works in place and gives `()`: write `let mut copy = [...xs]; copy.reverse()`, then use `copy`"
-        )
-        return Advice(text, "Reversing")
-    if name in ("sort", "sortBy", "retain", "push", "insert", "add", "clear"):
-        other = f"`{_COPYING[name]}` gives a new Array" if name in _COPYING else "call it as a statement of its own"
-        return Advice(f"`{name}` changes its receiver in place and gives `()`; {other}", "Array")
-    binding = site.facts.names.get(origin.callee) if isinstance(origin, tree.Call) else None
-    if binding and binding.kind == "function":
-        text = f"`{binding.name.text}` gives `()`: end it with its result, with no `;` after it, and declare `-> Type`"
-        return Advice(text, "Declaring functions")
-    return None
-
-
 def _of_nothing(site: Site, access: tree.Member) -> Advice | None:
-    if site.found.kind == "function" and not site.found.fixed_parameters:
-        return site.rewrite(access.receiver, "it is a function: call it first, as `$f()`", f=access.receiver)
-    return of_unit(site, access.receiver) if site.found is types.UNIT else None
+    return one_step_away(site, access.receiver) if site.found.kind in ("function", "()") else None
 
 
 def _of_a_declared_type(site: Site, access: tree.Member) -> Advice | None:
@@ -200,6 +184,8 @@ def _not_a_function(site: Site) -> Advice | None:
         text = f"`{access.name.text}` is a property, not a method: write it without parentheses"
         tail = tree.Node(access.hi, call.hi)
         return Advice(text, fix=replacement(tail, "")._replace(title="remove the parentheses"))
+    if access and site.found.kind == "Array":
+        return site.tip("it is a property, an Array: index it, as `$items[i]`", "Array", items=access)
     binding = site.facts.names.get(site.node) if isinstance(site.node, tree.Name) else None
     if binding and binding.module is site.problem.module:
         text = f"`{binding.name.text}` is a variable here, which hides any function of that name"

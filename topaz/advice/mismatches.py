@@ -1,9 +1,10 @@
 """A value of one type where another was wanted."""
 
 from topaz.advice import forms
-from topaz.advice.calls import BY_KEY, callee_of, swapped_reduce, with_signature
+from topaz.advice.calls import callee_of, swapped_reduce, with_signature
 from topaz.advice.echoes import is_math_on_ints
-from topaz.advice.members import of_unit
+from topaz.advice.lambdas import by_key
+from topaz.advice.near_values import of_unit, one_step_away
 from topaz.advice.results import is_wrapped, payload_of, swallowed_by_fallback, unwrapping
 from topaz.advice.site import Advice, Site, advises, called_member, fits, insertion, kind_of, positional
 from topaz.advice.tables.scalars import FLOAT_TO_INT
@@ -51,6 +52,8 @@ _CONVERSIONS = {
     ("Result", "Option"): (False, "write `match $value { case Ok(x) => Some(x); case Err(_) => None }`", "Result"),
     ("null", "Option"): (True, "an absent Option is `None`", "Optional values"),
 }
+_ACTIONS = ("pop", "remove", "removeAt", "map")
+"""Members that give a value and are often called for their effect."""
 _TRUTHS = {
     "int": "$value != 0",
     "float": "$value != 0.0",
@@ -74,9 +77,7 @@ def truth_of(site: Site, node: tree.Node, negation: tree.Node | None = None) -> 
             f"`if let Some(x) = $value {{ ... }}`"
         )
         return site.tip(text, "Optional values", value=node)
-    if found.kind == "function" and not found.fixed_parameters:
-        return site.rewrite(node, "it is a function: call it, as `$value()`", value=node)
-    return unwrapping(site, node, found) if is_wrapped(found) else None
+    return one_step_away(site, node)
 
 
 def as_float(site: Site, node: tree.Expr) -> Advice:
@@ -147,7 +148,7 @@ def _in_library_call(site: Site, call: tree.Call) -> Advice | None:
         if (rows and site.kind(first) != "string") or name == "toFloat":
             return forms.advice_from(site, rows, call, [], first, site.type(first))
     if name in ("Array.sortBy", "Array.sortedBy"):
-        return Advice(BY_KEY, "Sorting")
+        return by_key(site, call)
     return swapped_reduce(site, call)
 
 
@@ -193,10 +194,10 @@ def _without_a_value(site: Site) -> Advice | None:
         return Advice(
             "end the block with `Ok(())`", "Error handling with Result", fix if isinstance(node, tree.Call) else None
         )
-    return of_unit(site, node)
-
-
-_ACTIONS = ("pop", "remove", "removeAt", "map")
+    text = "this gives no value: end the block with the result, or declare the function `-> ()`"
+    return of_unit(site, node) or (
+        Advice(text, "Blocks as values") if isinstance(site.parent(node), tree.Block) else None
+    )
 
 
 def _lacks_else(site: Site, node: tree.Match) -> bool:
@@ -281,7 +282,7 @@ def _converting(site: Site) -> Advice | None:
 def _of_a_function(site: Site) -> Advice | None:
     node, found, wanted = site.node, site.found, site.wanted
     if found.kind == "function" and not found.fixed_parameters and fits(found.arguments[-1], wanted):
-        return site.rewrite(node, "it is a function: call it, as `$f()`", f=node)
+        return one_step_away(site, node)
     if found.kind != "function" or wanted.kind != "function":
         return None
     given, needed = found.arguments[-1], wanted.arguments[-1]

@@ -290,6 +290,14 @@ def _out_of_reach(site: Site, node: tree.Name) -> Advice | None:
     declared = site.survey.bindings.get(node.text, [])
     if not declared or (site.call_of(node) and all(b.type.kind != "function" for b in declared[:20])):
         return None
+    constant = site.enclosing(node, tree.Const)
+    if constant and isinstance(site.parent(constant), tree.Program) and any(b.item is not None for b in declared[:20]):
+        word = site.source.text.rfind("const", constant.lo, constant.name.lo)
+        text = (
+            "a top-level `const` is worked out before all else, and sees only the constants above it: write "
+            f"`let {constant.name.text}`"
+        )
+        return Advice(text, _SCOPES, replacement(tree.Node(word, word + len("const")), "let"))
     holder = site.enclosing(node, tree.FunctionDecl)
     near = [b for b in declared[:50] if site.enclosing(b.name, tree.FunctionDecl) is holder]
     if not near and _misspelt(site, node):

@@ -1,7 +1,7 @@
 """Operands that an operator does not take."""
 
-from topaz.advice.members import of_unit
 from topaz.advice.mismatches import as_float, truth_of
+from topaz.advice.near_values import one_step_away
 from topaz.advice.printing import formatted
 from topaz.advice.results import is_wrapped, payload_of, unwrapping
 from topaz.advice.site import Advice, Site, advises, called_member, fits, insertion, kind_of, replacement
@@ -74,7 +74,8 @@ def postfix_step(site: Site, node: tree.Node | None) -> Advice | None:
     stands_alone = site.source.line_text(site.line(node)).split("//")[0].strip() == site.text(node.left) + sign * 2
     advice = site.tip(f"write `$n {sign}= 1`", "Assignment", n=node.left)
     message = f"there is no `{sign * 2}`: it is read as two signs, which join this line to the next"
-    return advice._replace(fix=replacement(step, f" {sign}= 1") if stands_alone else None, message=message)
+    is_certain = stands_alone and isinstance(node.left, tree.Name | tree.Member | tree.Index)
+    return advice._replace(fix=replacement(step, f" {sign}= 1") if is_certain else None, message=message)
 
 
 @advises("postfix step")
@@ -85,18 +86,17 @@ def _accepted_step(site: Site) -> Advice | None:
 def _either_side(site: Site, left: tree.Expr, right: tree.Expr) -> Advice | None:
     for side in (left, right):
         found = site.type(side)
-        if is_wrapped(found):
-            return unwrapping(site, side, found)
+        if advice := one_step_away(site, side):
+            return advice
         if nominal_of(found, "newtype"):
             return site.tip("a newtype has none of its base's operators: use `$value.value()`", "Newtypes", value=side)
         if found.kind in ("variable", "projection"):
             return Advice(_GENERIC, "Generic functions")
-        if found.kind == "function" and not found.fixed_parameters:
-            return site.rewrite(side, "it is a function: call it, as `$f()`", f=side)
-        if found is types.UNIT and (advice := of_unit(site, side)):
-            return advice
         if kind_of(found) == "union":
-            return Advice("narrow the union first: `match value { case n: int => ...; case _ => ... }`", "Union types")
+            text = "narrow the union first: `match $value { case n: int => ...; case _ => ... }`"
+            return site.tip(text, "Union types", value=side).adding(
+                'a mixed array is no tuple: use a record, `{ n: 1, name: "a" }`'
+            )
     return None
 
 

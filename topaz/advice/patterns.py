@@ -31,7 +31,7 @@ def _impossible(site: Site) -> Advice | None:
     written = site.text(node)
     if site.found.kind == "literal" and (choice := site.enclosing(node, tree.Match)):
         return _on_one_value(site, choice)
-    if kind == "Option" and written == "null":
+    if kind == "Option" and written == "null" and not isinstance(site.parent(node), tree.Let):
         return Advice("an absent Option is `None`", "Optional values", replacement(node, "None"))
     if kind == "nullable":
         text = "a union with `null` is no Option: match it with `case null` and a typed pattern, `case x: int`"
@@ -107,3 +107,15 @@ def _missing_arms(site: Site) -> Advice | None:
     if not arms:
         return None
     return Advice(f"add {arms}, or end with `case _ => ...`; an arm with a guard does not count", "Exhaustiveness")
+
+
+@advises("uncalled variant")
+def _compared_with_a_variant(site: Site) -> Advice | None:
+    test = site.parent(site.node)
+    if not (isinstance(test, tree.Binary) and isinstance(site.node, tree.Member)):
+        return None
+    text = (
+        f"test for a variant with a pattern: `if let {site.node.name.text}(_) = $value {{ ... }}`, with "
+        "a `_` for each value"
+    )
+    return site.tip(text, "if let and while let", value=test.left if site.node is test.right else test.right)

@@ -201,6 +201,10 @@ class Site:
         parent, slots = self.parent(node), snippets.SLOT.findall(template)
         if parent is None or node.hi - node.lo > _LONGEST_REWRITTEN or not operands.keys() >= set(slots):
             return None
+        if isinstance(parent, tree.Defer) and not re.fullmatch(r"[\w$.]+\(.*\)", template):
+            return None
+        if isinstance(parent, tree.Assign) and parent.target is node and not re.fullmatch(r"[$a-z]\w*\.\w+", template):
+            return None
         for slot in slots:
             operand = operands[slot]
             if slots.count(slot) > 1 and not isinstance(operand, str) and not snippets.is_path(operand):

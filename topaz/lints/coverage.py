@@ -24,7 +24,7 @@ def _after_a_jump(walk: Walk, node: tree.Block) -> None:
                 walk.warn(
                     Code.UNREACHABLE_CODE,
                     following,
-                    f"this is never reached: it follows a `{word}`",
+                    f"this is unreachable: it follows a `{word}`, so it never runs",
                     advice,
                     label=(statement, "leaves here"),
                 )
@@ -126,7 +126,7 @@ def _arms(walk: Walk, node: tree.Match) -> None:
             walk.warn(
                 Code.UNREACHABLE_CODE,
                 arm.pattern,
-                "this arm is never reached",
+                "this arm is unreachable: an earlier one takes its values, so it never runs",
                 advice,
                 "Pattern matching",
                 label=(earlier, "this matches first"),

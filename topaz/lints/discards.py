@@ -45,19 +45,22 @@ def _is_step(node: tree.Expr) -> bool:
 
 
 def _dropped(walk: Walk, node: tree.Expr | None, is_last: bool = False) -> None:
-    pending = [node]
+    pending = [(node, False)]
     while pending:
-        node = pending.pop()
+        node, is_one_of_several = pending.pop()
         if isinstance(node, tree.Block):
-            pending.append(node.tail)
+            pending.append((node.tail, is_one_of_several))
         elif isinstance(node, tree.If):
-            pending += [node.then, node.otherwise]
+            pending += [(branch, node.otherwise is not None) for branch in (node.then, node.otherwise)]
         elif isinstance(node, tree.Match):
-            pending += [arm.body for arm in node.arms]
+            pending += [(arm.body, node.form == "match") for arm in node.arms]
         elif isinstance(node, tree.For):
-            pending.append(node.body)
+            pending.append((node.body, False))
         elif node and walk.type(node) is not types.UNIT:
-            _judge(walk, node, is_last)
+            # A branch with nothing to do is often given a plain value to match the others.
+            is_filler = is_one_of_several and (isinstance(node, tree.Literal) or walk.quote(node, "") == "None")
+            if not is_filler:
+                _judge(walk, node, is_last)
 
 
 def _judge(walk: Walk, node: tree.Expr, is_last: bool) -> None:
@@ -153,7 +156,7 @@ def _prefix_step(walk: Walk, node: tree.Unary) -> None:
             message,
             f"write `{written}`, as a statement",
             "Assignment",
-            fix if line == walk.source_of(node) else None,
+            fix if line == walk.source_of(node) and isinstance(target, tree.Name | tree.Member | tree.Index) else None,
         )
 
 

@@ -1,12 +1,18 @@
 """What passes the checker and can only fault when it is reached."""
 
-from topaz.checker.facts import DynamicMember
+from collections.abc import Callable
+from operator import add, mul
+
+from topaz.checker.facts import DynamicMember, LibraryMember
 from topaz.checker.symbols import RESERVED_METHOD_NAMES, nominal_of
 from topaz.checker.types import LIBRARY_TYPES
 from topaz.diagnostics import Code
 from topaz.lints.walk import Walk, edit, negative_literal, reads
 from topaz.runtime import library
+from topaz.runtime.values import INT_MAX
 from topaz.syntax import tree
+
+_GROWING: dict[str, Callable[[int, int], int]] = {"+": add, "*": mul, "**": pow}
 
 
 @reads(tree.Const)
@@ -43,6 +49,11 @@ def _assignment(walk: Walk, node: tree.Assign) -> None:
     if isinstance(target, tree.Member) and (record := nominal_of(walk.type(target.receiver), "record")):
         message = f"the fields of `{record.name}`, a declared record, cannot be assigned: this faults"
         walk.refer(Code.RECORD_FIELD_ASSIGNMENT, node, message, "record field", walk.type(target.receiver))
+    elif isinstance(target, tree.Member) and isinstance(walk.facts.members.get(target), LibraryMember):
+        message = f"`{target.name.text}` can only be read, so assigning to it faults"
+        walk.warn(
+            Code.CERTAIN_FAULT, target, message, "change a collection with its methods, such as `clear()` or `pop()`"
+        )
     elif node.operator in ("/=", "%="):
         _division(walk, node.target, node.value)
 
@@ -62,6 +73,8 @@ def _division(walk: Walk, dividend: tree.Expr, divisor: tree.Expr) -> None:
 @reads(tree.Binary)
 def _operation(walk: Walk, node: tree.Binary) -> None:
     operator = node.operator
+    if isinstance(node.right, tree.IntLiteral | tree.Name | tree.Paren):
+        _constant_value(walk, node)
     if operator in ("/", "%"):
         _division(walk, node.left, node.right)
     elif operator == "**" and negative_literal(node.right):
@@ -113,3 +126,31 @@ def _mutator_through_option(walk: Walk, node: tree.Member) -> None:
         walk.warn(
             Code.CERTAIN_FAULT, node, message, f"declare it as `let mut {binding.name.text}`", "Optional chaining"
         )
+
+
+def _constant_value(walk: Walk, node: tree.Expr) -> int | None:
+    """Of int arithmetic on literals and constants. The first operation that overflows is reported."""
+    if isinstance(node, tree.IntLiteral):
+        return node.value if node.value <= INT_MAX else None
+    if isinstance(node, tree.Paren):
+        return _constant_value(walk, node.inner)
+    if isinstance(node, tree.Name):
+        binding = walk.facts.names.get(node)
+        value = walk.initial_value(node) if binding and binding.kind == "const" else node
+        return _constant_value(walk, value) if value.hi <= node.lo else None
+    if not isinstance(node, tree.Binary) or node.operator not in _GROWING:
+        return None
+    if node not in walk.constants:
+        left, right = _constant_value(walk, node.left), _constant_value(walk, node.right)
+        # Any base above 1 has overflowed long before this power.
+        result = (
+            None
+            if left is None or right is None
+            else _GROWING[node.operator](left, min(right, 64) if node.operator == "**" else right)
+        )
+        if result is not None and result > INT_MAX:
+            advice = f"an int is at most {INT_MAX}: use `BigInt`, or floats"
+            walk.warn(Code.CERTAIN_FAULT, node, "this overflows, so it always faults", advice, "Integer overflow")
+            result = None
+        walk.constants[node] = result
+    return walk.constants[node]

@@ -2,6 +2,7 @@
 
 import re
 
+from topaz.checker.types import INT, primitive_of
 from topaz.diagnostics import Code
 from topaz.lints.walk import Walk, edit, reads
 from topaz.syntax import tree
@@ -46,12 +47,10 @@ def _is_divisor(walk: Walk, statement: tree.Node, value: tree.Expr, word: str) -
         last = last.right
     if not word.isdigit():
         is_own_name = isinstance(statement, tree.Let) and walk.source_of(statement.pattern) == word
-        is_known = any(
-            found.type.kind == "int" and found.name.lo < value.lo for found in walk.bindings.get(word, [])[:8]
-        )
+        is_known = any(primitive_of(found.type) is INT for found in walk.variables_named(word, value))
         return is_known and not is_own_name and not isinstance(last, tree.Literal)
     if isinstance(value, tree.Name) and not isinstance(statement, tree.Block):
-        return True
+        return word not in ("0", "1")
     is_alone = last is value and isinstance(last, tree.Name | tree.Member) and not walk.text.startswith("[", last.lo)
     return word in _USUAL_DIVISORS and (is_alone or isinstance(last, tree.Paren))
 

@@ -65,11 +65,17 @@ def _may_be_money(walk: Walk, node: tree.Interpolation, at: int) -> bool:
     written = walk.text[value.lo : min(value.hi, value.lo + _LONGEST_READ)]
     if before.endswith("$$"):
         return False
+    has_cents = bool(_CENTS.match(after)) or (after == "." and at + 1 < len(node.values))
     if walk.kind(value) not in _AMOUNTS:
-        return walk.kind(value) == "string" and bool(_MONEY.search(written))
+        is_formatted = isinstance(value, tree.Call) and any(
+            walk.kind(given) in _AMOUNTS for given in value.arguments[:1]
+        )
+        is_priced = is_formatted and _MONEY.search(before)
+        return walk.kind(value) == "string" and bool(
+            _MONEY.search(written) or is_priced or (has_cents and after[0] == ".")
+        )
     if _MONEY.search(written) or walk.kind(value) == "Decimal":
         return not _UNIT.match(after)
-    has_cents = _CENTS.match(after) or (after == "." and at + 1 < len(node.values))
     is_count = _COUNT.search(written) or _UNIT.match(after)
     return bool(has_cents or (_MONEY.search(f"{before} {after}") and not is_count))
 
@@ -100,21 +106,10 @@ def _dollar_name(walk: Walk, node: tree.StringLiteral | tree.Interpolation) -> N
         match
         for lo, hi in zip(edges[::2], edges[1::2], strict=True)
         for match in _DOLLAR_NAME.finditer(walk.text, lo, hi)
-        if _is_in_scope(walk, match[1], node)
+        if walk.variables_named(match[1], node)
     ]
     if found:
         name, first = found[0][1], tree.Node(*found[0].span())
         fix = Fix("use braces", tuple(Edit(match.start(), match.end(), f"{{{match[1]}}}") for match in found))
         advice = f"interpolate with braces: `{{{name}}}`"
         walk.warn(Code.FOREIGN_INTERPOLATION, first, f"`${name}` is plain text here", advice, "Interpolation", fix)
-
-
-def _is_in_scope(walk: Walk, name: str, node: tree.Node) -> bool:
-    """Near enough: declared above, at the top level or in the statement in hand."""
-    start = walk.module.program.items[walk.item].lo
-    return any(
-        binding.kind != "function"
-        and binding.declaration.hi <= node.lo
-        and (binding.item is not None or binding.name.lo > start)
-        for binding in walk.bindings.get(name, [])[:32]
-    )

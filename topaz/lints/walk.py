@@ -57,6 +57,7 @@ class Walk:
         self.doubtful_dollars: list[tree.Interpolation] = []
         """Strings whose every `${...}` may be money."""
         self.has_template_habit = False
+        self.constants: dict[tree.Expr, int | None] = {}
         self.undeclared: set[str] = set()
         self._warnings: dict[tuple[int, int], Diagnostic] = {}
         self._referred: list[Problem] = []
@@ -126,8 +127,16 @@ class Walk:
         )
         return let.value if is_plain and isinstance(let, tree.Let | tree.Const) else node
 
+    def variables_named(self, name: str, node: tree.Node) -> list[Binding]:
+        """Those in scope, near enough: declared above, at the top level or in the statement in hand."""
+        start = self.module.program.items[self.item].lo
+        above = [found for found in self._bindings.get(name, [])[:32] if found.declaration.hi <= node.lo]
+        return [
+            found for found in above if found.kind != "function" and (found.item is not None or found.name.lo > start)
+        ]
+
     @cached_property
-    def bindings(self) -> dict[str, list[Binding]]:
+    def _bindings(self) -> dict[str, list[Binding]]:
         found: dict[str, list[Binding]] = {}
         for name, binding in self.facts.definitions.items():
             if binding.module is self.module:

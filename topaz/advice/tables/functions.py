@@ -52,6 +52,7 @@ FUNCTIONS = table(
     ),
     tip("chr String.fromCharCode String.fromCodePoint char", "n: int", 'write `fromCodePoint($n) ?? ""`'),
     fix(_NEW_ARRAY, "", "write `[]`, with the type on the binding: `let mut xs: Array<int> = []`", "Array"),
+    tip(_TO_ARRAY, "items: unknown", "`[for x in $items => x]` makes an Array of an Array, a Set or a range", "Array"),
     fix(_TO_ARRAY, "text: string", "write `$text.scalars()`", "string"),
     fix(_TO_ARRAY, "items: Set", "write `$items.toArray()`", "Set"),
     fix(_TO_ARRAY, "items: Array", "copy it with a spread: `[...$items]`", "Array"),

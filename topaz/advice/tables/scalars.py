@@ -6,7 +6,7 @@ _CONVERTING = "Converting between types"
 FLOAT_TO_INT = (
     "nothing converts a float to an int, and `Math.floor` and `Math.round` give floats: write "
     '`toInt("{$r}".split(".")[0]) '
-    "?? 0`, which truncates, or stay in ints, where `/` truncates"
+    "?? 0`, which truncates, as the recipe does; or stay in ints, where `/` truncates"
 )
 _DECIMALS = (
     "there is no number formatting: round with `Math.round($r * 100.0) / 100.0`, or use a `Decimal` for a fixed number "
