@@ -19,7 +19,7 @@ LAYERS = [
     {"launch"},
     {"pipeline", "artifact", "exports"},
     {"sandbox", "manual"},
-    {"server", "api"},
+    {"server", "api", "lsp"},
     {"workspace"},
     {"cli"},
     {"__init__", "__main__"},

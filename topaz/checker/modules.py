@@ -47,7 +47,9 @@ def _import(cx: Context, item: tree.Import, namespace: Namespace) -> None:
             cx.top.values[local] = binding
             cx.mention(selected.name, binding.module, binding.name)
             continue
-        declared = namespace.types[name]
+        declared = namespace.types.get(name)
+        if declared is None:
+            continue  # resolution has reported it, and only an editor checks such a unit
         cx.mention(selected.name, declared.module, declared.declaration.name)
         if isinstance(declared, Nominal):
             cx.nominals[local] = declared

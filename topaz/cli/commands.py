@@ -27,6 +27,8 @@ COMMANDS = {
     "add": ("package:add", "add a path dependency to a package"),
     "lock": ("package:lock", "write a package's topaz.lock"),
     "mcp": ("mcp:main", "serve assistants over the Model Context Protocol"),
+    "lsp": ("lsp:main", "serve an editor over the Language Server Protocol"),
+    "notes": ("notes:main", "index, search or map a folder of Markdown notes"),
     "compiler": ("about:compiler", "describe the installed engines"),
     "version": ("about:version", "print the version"),
 }
@@ -37,7 +39,6 @@ _NO_LEGAL_TEXT = "it bundles no legal texts"
 
 # The original toolchain's commands that this one does not have, each with the reason or the way round.
 NOT_BUILT = {
-    "lsp": "it has no language server",
     "vendor": _NO_REGISTRY,
     "fetch": _NO_REGISTRY,
     "dev": _NO_SERVICES,

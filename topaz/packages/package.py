@@ -105,6 +105,7 @@ class PackageLoader(DiskLoader):
         root = os.path.realpath(package.root)
         super().__init__(os.path.join(root, entry or package.manifest.entry), root, overlay, shown_root)
         self._mounts = package.mounts
+        self.dependencies = tuple(package.manifest.dependencies)
 
     def qualify(self, path: Segments, importer: str) -> Segments:
         """A dependency's own files and dependencies come first for its imports, so it means what it does alone."""
