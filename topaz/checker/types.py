@@ -59,12 +59,13 @@ class Origin:
 
 
 class Type:
-    __slots__ = ("__weakref__", "arguments", "depth", "detail", "flags", "kind", "loose")
+    __slots__ = ("__weakref__", "_text", "arguments", "depth", "detail", "flags", "kind", "loose")
 
     def __init__(self, kind: str, arguments: tuple[Type, ...], detail: Any) -> None:
         self.kind = kind
         self.arguments = arguments
         self.detail = detail
+        self._text = ""
         flags, depth = _OWN_FLAGS.get(kind, 0), 0
         for argument in arguments:
             flags |= argument.flags
@@ -105,8 +106,11 @@ class Type:
 
     def text(self, room: int) -> str:
         """Cut short after about `room` characters."""
-        pieces: list[str] = []
-        return "".join(pieces) if _write(self, pieces, room) >= 0 else "".join(pieces) + "..."
+        if not self._text:
+            pieces: list[str] = []
+            is_cut = _write(self, pieces, _SHOWN_CHARACTERS) < 0
+            self._text = "".join(pieces) + ("..." if is_cut else "")
+        return self._text
 
 
 _interned: WeakValueDictionary[tuple[Any, ...], Type] = WeakValueDictionary()
