@@ -1,0 +1,1 @@
+"""Models that turn texts into vectors: an HTTP endpoint, or a local model when there is none."""

@@ -1,0 +1,97 @@
+"""Keeps the graph in step with the files, reading only those that have changed."""
+
+import threading
+from collections.abc import Callable, Collection, Iterable
+
+from topaz.workspace.errors import WorkspaceError
+from topaz.workspace.files import Content
+from topaz.workspace.notes import frontmatter
+from topaz.workspace.notes.graph import Graph
+from topaz.workspace.notes.note import SKIPPED_FOLDERS, is_indexed, is_markdown, summarise
+from topaz.workspace.notes.records import Entry, Records
+from topaz.workspace.place import Workspace
+
+Progress = Callable[[int, int], None]
+"""Told how much is done, of how much. It may raise to stop the work; what is done stays done."""
+
+_NOTES_PER_COMMIT = 250
+# Up to here a scan takes a few milliseconds.
+_SMALL_VAULT = 500
+
+
+def ignore_progress(done: int, total: int) -> None:
+    """For work that nobody watches."""
+
+
+class Index:
+    def __init__(self, workspace: Workspace, records: Records) -> None:
+        self._workspace = workspace
+        self._records = records
+        self._lock = threading.Lock()
+        self._entries = {path: entry for path, entry in records.entries().items() if workspace.policy.covers(path)}
+        self._graph: Graph | None = None
+        self._has_scanned = False
+        self.problems: dict[str, str] = {}
+        """What the last scan could not read, by path."""
+
+    def scan(self, progress: Progress = ignore_progress) -> Graph:
+        with self._lock:
+            scan = self._workspace.scan(SKIPPED_FOLDERS.__contains__)
+            if (failure := scan.problems.get("")) is not None:
+                raise failure
+            stamps, entries = scan.files, self._entries
+            self._forget([path for path in entries if path not in stamps])
+            changed = [
+                path
+                for path, stamp in stamps.items()
+                if (entries[path].stamp != stamp if path in entries else is_markdown(path))
+            ]
+            problems = {path: error.message for path, error in scan.problems.items()}
+            for start in range(0, len(changed), _NOTES_PER_COMMIT):
+                batch = changed[start : start + _NOTES_PER_COMMIT]
+                problems |= self._read(batch)
+                progress(start + len(batch), len(changed))
+            self.problems, self._has_scanned = problems, True
+            return self._current()
+
+    def recent(self, paths: Iterable[str] = ()) -> Graph:
+        """Up to date for these notes. The rest of a large vault is as the last scan found it."""
+        if not self._has_scanned or len(self._entries) <= _SMALL_VAULT:
+            return self.scan()
+        with self._lock:
+            self._read([path for path in paths if is_indexed(path)])
+            return self._current()
+
+    def _read(self, paths: Collection[str]) -> dict[str, str]:
+        fresh: list[Entry] = []
+        problems: dict[str, str] = {}
+        for path in paths:
+            try:
+                entry = self._entry(self._workspace.read(path))
+            except WorkspaceError as error:
+                self._forget([path] if path in self._entries else [])
+                problems |= {} if error.code == "not_found" else {path: error.message}
+            else:
+                fresh += [] if entry == self._entries.get(path) else [entry]
+        self._records.put_entries(fresh)
+        self._entries |= {entry.note.path: entry for entry in fresh}
+        return problems
+
+    def _entry(self, content: Content) -> Entry:
+        stamp = content.stamp if content.settled else None
+        known = self._entries.get(content.path)
+        if known and known.note.sha256 == content.sha256:
+            return Entry(stamp, known.note)
+        document = frontmatter.read(content.text)
+        self._graph = None
+        return Entry(stamp, summarise(content.path, content.sha256, document))
+
+    def _forget(self, paths: Collection[str]) -> None:
+        self._records.forget_notes(paths)
+        for path in paths:
+            del self._entries[path]
+            self._graph = None
+
+    def _current(self) -> Graph:
+        self._graph = self._graph or Graph({path: entry.note for path, entry in self._entries.items()})
+        return self._graph

@@ -1,0 +1,87 @@
+"""What the index keeps of one note: enough for the graph and for finding its vectors, but none of its text."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from topaz.workspace.notes import chunks, metadata, tags
+from topaz.workspace.notes.frontmatter import Document
+from topaz.workspace.notes.metadata import Link, level_of, text_of
+
+EMBEDDED_CHARS = 2000
+SUFFIX = ".md"
+SKIPPED_FOLDERS = frozenset(("templates", "Шаблоны", "plugins", "memory"))
+
+
+class Note(NamedTuple):
+    path: str
+    sha256: str
+    has_metadata: bool
+    frontmatter_error: str | None
+    type: str
+    level: int | None
+    sign: str
+    artifact_sign: str
+    tags: list[str]
+    aliases: list[str]
+    links: list[Link]
+    lead_key: str
+    """Of the text that stands for the whole note; empty if the body is blank."""
+    chunk_keys: list[str]
+
+    @property
+    def name(self) -> str:
+        return name_of(self.path)
+
+    @property
+    def working_level(self) -> int:
+        return metadata.ARTIFACT_LEVEL if self.level is None else self.level
+
+
+def summarise(path: str, sha256: str, document: Document, overlay: Mapping[str, Any] | None = None) -> Note:
+    """`overlay` is laid over the frontmatter."""
+    values = {**document.spellings, **(overlay or {})}
+    lead = lead_of(document.body)
+    return Note(
+        path,
+        sha256,
+        bool(values or document.error),
+        document.error,
+        text_of(values.get("type")),
+        level_of(values.get("level")),
+        text_of(values.get("sign")),
+        text_of(values.get("artifact_sign")),
+        tags.canonical(values.get("tags")).kept,
+        metadata.aliases_of(values),
+        metadata.links_of(values),
+        lead and text_key(lead),
+        [text_key(text) for text in chunk_texts(document.body)],
+    )
+
+
+def lead_of(body: str) -> str:
+    return chunks.with_unix_line_ends(body[: 2 * EMBEDDED_CHARS])[:EMBEDDED_CHARS] if body.strip() else ""
+
+
+def chunk_texts(body: str) -> list[str]:
+    return [chunk.text[:EMBEDDED_CHARS] for chunk in chunks.split(body)]
+
+
+def text_key(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+def name_of(path: str) -> str:
+    return without_suffix(path.rpartition("/")[2])
+
+
+def without_suffix(path: str) -> str:
+    return path[: -len(SUFFIX)] if is_markdown(path) else path
+
+
+def is_markdown(path: str) -> bool:
+    return path[-len(SUFFIX) :].lower() == SUFFIX
+
+
+def is_indexed(path: str) -> bool:
+    return is_markdown(path) and SKIPPED_FOLDERS.isdisjoint(path.split("/"))
