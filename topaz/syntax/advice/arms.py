@@ -49,7 +49,9 @@ def arm_shape(site: Site) -> Advice | None:
             continue
         arm_problem = {}
         if site.text(first) in ("default", "else", "otherwise") and arrow == first + 1:
-            edits.append(site.replace(first, first, "case _"))
+            is_separated = site.kind(first - 1) in ("SEP", ",", "{") or site.starts_line(first)
+            start = site[first].lo if is_separated else site[first - 1].hi
+            edits.append(Edit(start, site[first].hi, "case _" if is_separated else "; case _"))
             arm_problem[first] = (f"there is no `{site.text(first)}` arm", "the catch-all is `case _ => ...`")
         elif site.kind(first) != "case":
             edits.append(site.before(first, "case "))

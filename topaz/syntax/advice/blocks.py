@@ -15,6 +15,7 @@ _COUNTING_LOOP = re.compile(
     re.VERBOSE,
 )
 _ENTRIES = re.compile(r"\.(?:entries|items)(?:\(\))?$")
+_VARIABLE = re.compile(r"(?<![\w.\"])[^\W\d]\w*+(?:\.\w++(?!\())*+(?![(\"])")
 _LINE = re.compile(r"\r?\n([ \t]*)([^\r\n]*)")
 _MAX_BLOCK = 20_000
 
@@ -242,7 +243,8 @@ def for_header(site: Site) -> Advice | None:
             edits.insert(0, Edit(site[head].hi, site[name].lo, " "))
         if is_wrapped:
             edits.append(site.replace(site.last[head + 1], site.last[head + 1], ""))
-        iterable = site.shown(word + 1, site.expression_end(word + 1, "{"), "xs")
+        iterable = site.shown(word + 1, site.expression_end(word + 1, "{"), "xs").replace(" until ", "..<")
+        iterable = re.sub(r" downTo (\w+)$", r"..\1 by -1", iterable).replace(" step ", " by ")
         advice = f"write `for {site.shown(name, word - 1, 'x')} in {iterable} {{ ... }}`"
         if is_pair:
             advice = (
@@ -266,12 +268,18 @@ def _pair_pattern(site: Site, first: int, word: int) -> Advice:
     end = site.expression_end(word + 1, "{", ":", "=>", "if")
     iterable = site.shown(word + 1, end, "")
     message = "Topaz has no tuples"
+    arrays = [*(name for name in _VARIABLE.findall(iterable) if name != "start"), "xs", "ys"]
     if "enumerate" in iterable or "ndex" in iterable:
-        return Advice(message, "count, and index: `for i in 0..<xs.length { let x = xs[i] ... }`", sections.COLLECTIONS)
+        counter, item = names if len(names) == 2 and names[0] != "_" else ("i", "x")
+        loop = f"for {counter} in 0..<{arrays[0]}.length {{ let {item} = {arrays[0]}[{counter}] ... }}"
+        return Advice(message, f"count, and index: `{loop}`", sections.COLLECTIONS)
     if "zip" in iterable:
-        return Advice(
-            message, "count, and index both: `for i in 0..<a.length { ... a[i] ... b[i] }`", sections.COLLECTIONS
-        )
+        loop = f"for i in 0..<{arrays[0]}.length {{ ... {arrays[0]}[i] ... {arrays[1]}[i] }}"
+        return Advice(message, f"count, and index both: `{loop}`", sections.COLLECTIONS)
+    if site.kind(word + 1) == "[" and len(names) == 2:
+        one, other = names
+        loop = f"for {{ {one}, {other} }} in [{{ {one}: 0, {other}: 1 }}]"
+        return Advice(message, f"make each element a record: `{loop}`", sections.DATA)
     pattern = "{ key, value }"
     edits: tuple[Edit, ...] = ()
     if len(names) == 2:

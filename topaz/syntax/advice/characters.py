@@ -17,6 +17,8 @@ _DERIVED = re.compile(r"#\[derive\(([\w, ]*)\)\]\s*((?:pub |export )?(?:struct|r
 _PROTOCOLS = {"Eq": "Eq", "PartialEq": "Eq", "Ord": "Order", "Order": "Order", "Show": "Show", "Serialize": "JSON"}
 _BORROW = re.compile(r"&(?:'\w+ +)?(?:mut +)?(?=[\w(\[\"])")
 _CONTINUATION = re.compile(r"\\[ \t]*\r?\n[ \t]*")
+_REGEX_START = re.compile(r"[(=,] */[^/\n]*\Z")
+_REGEX_REST = re.compile(r"(?:\\.|[^/\\\n]){1,200}(?=/)")
 _LOOK_ALIKES = {
     **dict(zip("≤≥≠×÷→⇒…、。", ("<=", ">=", "!=", "*", "/", "->", "=>", "...", ",", "."), strict=True)),
     **dict.fromkeys("−–—‐‑", "-"),
@@ -90,7 +92,9 @@ def _at(lexer: Lexer, lo: int) -> int:
     decorator = _ATTRIBUTE.match(lexer.text, lo)
     if decorator and not _follows_operand(lexer):
         advice = "leave it out; a data class is `record P derives Eq { x: int }`, and a cache is a `Map` that you keep"
-        _report(lexer, lo, "Topaz has no decorators or annotations", advice, section=sections.DATA)
+        is_inert = decorator[0] in ("@dataclass", "@Override", "@override")
+        removal = Edit(lo, decorator.end(), "") if is_inert else None
+        _report(lexer, lo, "Topaz has no decorators or annotations", advice, removal, sections.DATA)
         return decorator.end()
     advice = (
         "to bind and test a value, use a guard: `case n if n in 1..5 => ...`; to label a loop, `loop 'outer { ... }`"
@@ -147,6 +151,11 @@ def _backslash(lexer: Lexer, lo: int) -> int:
         advice = "end the line with an operator or comma, or break it inside parentheses"
         _report(lexer, lo, "a backslash does not continue a line", advice, Edit(lo, continuation.end(), " "))
         return continuation.end()
+    in_regex = _REGEX_START.search(lexer.text, max(lo - 80, 0), lo) and _REGEX_REST.match(lexer.text, lo)
+    if in_regex and not lexer.strings:
+        advice = 'write `Regex.compile("\\\\d+")`, which gives a `Result`; it has `isMatch`, `find` and `replaceAll`'
+        _report(lexer, lo, "there are no regular expression literals", advice, section="Regex")
+        return in_regex.end()
     advice = 'a lambda is `x => x.name`; a regular expression is a string: `Regex.compile("\\\\d+")`'
     if lexer.strings:
         advice = "`{` starts an interpolation, whose content is code; write `\\{` and `\\}` for literal braces"

@@ -146,6 +146,13 @@ def typed_binding(site: Site) -> Advice | None:
     )
 
 
+def default_in_record_type(site: Site) -> Advice | None:
+    if site.token.kind != "=" or not site.within("fields") or not site.within("after-type"):
+        return None
+    advice = "give the field in every value, or declare `record Name { count: int = 0 }` and build `Name { ... }`"
+    return Advice("a field of an anonymous record has no default", advice, sections.DATA)
+
+
 def bracketed_type_arguments(site: Site) -> Advice | None:
     """`list[int]`, at any depth."""
     at = site.at

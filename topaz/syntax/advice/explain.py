@@ -31,6 +31,7 @@ _RULES: tuple[Callable[[Site], Advice | None], ...] = (
     *habits_statements.TYPE_DECLARATIONS,
     blocks.counting_loop,
     expressions.macro,
+    expressions.print_option,
     literals.number,
     declarations.keyword_as_name,
     *habits_statements.BINDINGS,
@@ -46,6 +47,7 @@ _RULES: tuple[Callable[[Site], Advice | None], ...] = (
     declarations.function_type,
     *habits_types.TYPES,
     declarations.bracketed_type_arguments,
+    declarations.default_in_record_type,
     declarations.broken_union,
     declarations.empty_list,
     blocks.brace_on_next_line,
@@ -171,9 +173,7 @@ def _semicolons(
         site = Site(source, outline, Misfit(places[0], max(opener - 1, 0), outline.last[opener], frozenset()))
         advice = blocks.counting_loop(site) if len(diagnostics) < MAX_EXPLAINED else None
         if advice is None and site.kind(opener) == "[" and len(places) == 1:
-            advice = Advice(
-                "`;` cannot stand in brackets", "separate elements with `,`; to repeat a value, `[for _ in 0..<n => 0]`"
-            )
+            advice = literals.repeated_element(site)
         if advice is None:
             edits = tuple(Edit(tokens[place].lo, tokens[place].hi, ",") for place in places)
             advice = Advice(

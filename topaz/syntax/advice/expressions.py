@@ -11,10 +11,11 @@ _LOOSER_THAN_NOT = ("and", "or", "&&", "||", "{", ":", "=>", "if", "else", "for"
 _MACROS = {
     "panic": 'return `Err("...")`, or stop with `assert(false, "...")`',
     "unreachable": 'stop with `assert(false, "...")`',
-    "assert_eq": "write `assert(a == b)`",
+    "todo": 'stop with `assert(false, "...")`',
     "matches": "write `match value { case Some(_) => true; case _ => false }`",
     "write": 'build a string by interpolation: `"{x}"`',
 }
+_COMPARING_MACROS = {"assert_eq": "==", "assert_ne": "!="}
 _PLACEHOLDER = re.compile(r"\{(?::#?\?)?\}")
 _VALUE_STARTS = words("NAME INT FLOAT STR_OPEN true false null")
 
@@ -220,6 +221,8 @@ def macro(site: Site) -> Advice | None:
         return Advice(
             message, "write `[1, 2, 3]`", sections.COLLECTIONS, "remove `vec!`", (site.replace(at - 1, at, ""),)
         )
+    if name in _COMPARING_MACROS:
+        return _comparing_macro(site, _COMPARING_MACROS[name])._replace(covers=covers)
     if name not in ("println", "print", "eprintln", "format"):
         edits = (site.replace(at, at, ""),) if name == "assert" else ()
         return Advice(
@@ -234,6 +237,26 @@ def macro(site: Site) -> Advice | None:
     filled = _PLACEHOLDER.sub(lambda _: f"{{{values.pop(0)}}}", template)
     edit = site.replace(at - 1, closer, filled if name == "format" else f"print({filled})")
     return Advice(message, advice, sections.STRINGS, "interpolate the values", (edit,), covers=covers)
+
+
+def _comparing_macro(site: Site, operator: str) -> Advice:
+    at, sides = site.at, site.items(site.at + 1)
+    edits: tuple[Edit, ...] = ()
+    # Anything but an operand might bind more loosely than the comparison.
+    if len(sides) == 2 and all(site.operand_end(first) == last for first, last in sides):
+        comma = sides[0][1] + 1
+        edits = (site.replace(at - 1, at, "assert"), site.replace(comma, comma, f" {operator}"))
+    return Advice("Topaz has no macros", f"write `assert(a {operator} b)`", "", "call `assert`", edits)
+
+
+def print_option(site: Site) -> Advice | None:
+    """`print(x, end="")`, where mending the `=` would only lead to the next mistake."""
+    if site.token.kind != "=" or site.text(site.opener - 1) != "print" or not site.within("arguments"):
+        return None
+    if site.text(site.at - 1) not in ("end", "sep", "file", "flush"):
+        return None
+    advice = '`print` takes one string and always ends the line: build the line first, as in `print(parts.join(" "))`'
+    return Advice(f"`print` has no `{site.text(site.at - 1)}` option", advice, span=site.span(site.at - 1, site.at))
 
 
 def misplaced_statement(site: Site) -> Advice | None:

@@ -7,6 +7,13 @@ _NO_BITS = "Topaz has no bit operators"
 _RANGES = "`a..b` includes `b`, and `a..<b` stops before it"
 _UNWRAP = "give a default with `value ?? 0`, or unwrap with `if let Some(v) = value { ... }`"
 _TYPE_TEST = "test a union's member with a typed pattern: `match value { case n: int => ...; case _ => ... }`"
+_INT_TYPES = "int/Int/i32/i64/u32/u64/usize/isize"
+_TO_INT = (
+    'there is one int type; `toInt(text)` parses a string, and `toInt("{x}".split(".")[0]) ?? 0` truncates a float'
+)
+_NEW_ARRAY = "write `[]`, or to fill an array, `[for _ in 0..<n => 0]`"
+_NO_PATHS = "there is no `::`"
+_NO_PREFIX_STAR = "there is no prefix `*`"
 _UNUSED = "name it, with a leading `_` if it is unused: `(a, _b) => a`"
 _NO_LAMBDA_PATTERNS = "take one name and select from it: `entry => entry.value`"
 
@@ -63,6 +70,7 @@ OPERATORS = under(
         "after-value",
     ),
     Habit("• as const", "there is no `as const`", "leave it out", {"0-1": ""}, "after-value"),
+    Habit(f"• as {_INT_TYPES}", "there are no casts", _TO_INT, when="after-value", section=sections.FLOAT_TO_INT),
     Habit(
         "• as/satisfies",
         "there are no casts",
@@ -70,22 +78,28 @@ OPERATORS = under(
         "narrow a union with `match v { case n: int => ... }`",
         when="after-value",
     ),
-    Habit(
-        "( int/float/double/long ) • NAME/INT/FLOAT",
-        "there are no casts",
-        'convert with `toFloat(n)`, `toInt(text)` or `"{x}"`',
-    ),
+    Habit("( float/double ) • VALUE", "there are no casts", "write `toFloat($3)`", {"0-3": "toFloat($3)"}),
+    Habit("( int/long ) • NAME/INT/FLOAT", "there are no casts", _TO_INT, section=sections.FLOAT_TO_INT),
     Habit("new • Map/HashMap ( )", "there is no `new`", "write `Map.new()`", {"0-1": "Map.new"}, at=0),
     Habit("new • Map/HashMap TYPE_OPEN", "there is no `new`", "write `Map.new<K, V>()`", {"0-1": "Map.new"}, at=0),
+    Habit(
+        "new • Map/HashMap/TreeMap/Dictionary",
+        "there is no `new`",
+        'write `map { "key": 1 }`, or `let mut m: Map<string, int> = map {}`',
+        at=0,
+    ),
     Habit(
         "new • Set/HashSet",
         "there is no `new`",
         "write `let mut seen: Set<int> = set {}`, or `set { for x in xs => x }`",
         at=0,
     ),
-    Habit(
-        "new • Array/ArrayList", "there is no `new`", "write `[]`, or to fill an array, `[for _ in 0..<n => 0]`", at=0
-    ),
+    Habit("new • Array/ArrayList/List/LinkedList/ArrayDeque/Stack/Queue", "there is no `new`", _NEW_ARRAY, at=0),
+    Habit("new • StringBuilder", "there is no `new`", 'append to a string: `let mut text = ""`, `text += "a"`', at=0),
+    Habit("new • Error/Exception", "there is no `new`", 'an error is a value: `Err("...")`', at=0),
+    Habit("new • RegExp", "there is no `new`", 'write `Regex.compile("[0-9]+")`, which gives a `Result`', at=0),
+    Habit("new • Date", "there is no `new`", "write `Date.parseIso(text)`; a program has no clock", at=0),
+    Habit("new • int/float/double/bool/boolean/string/String [", "there is no `new`", _NEW_ARRAY, at=0),
     Habit("new • NAME", "there is no `new`", "build a record with `$1 { x: 1, y: 2 }`, naming each field", at=0),
     Habit("? • ·:", "there is no `?:`", "write `??`", {"0-1": "??"}, at=0),
     Habit("START • ?/:", "Topaz has no `? :` operator", "write `if c { a } else { b }`"),
@@ -93,9 +107,18 @@ OPERATORS = under(
     Habit(
         "• : ·: ·<", "type arguments need no `::`", "they stand directly before a call's `(`: `Map.new<string, int>()`"
     ),
+    Habit("String • : ·: from ( VALUE )", _NO_PATHS, "there is one string type: write `$5`", {"0-6": "$5"}),
+    Habit("String • : ·: new ( )", _NO_PATHS, 'an empty string is `""`', {"0-5": '""'}),
+    Habit("Vec/VecDeque • : ·: new/with_capacity (…)", _NO_PATHS, "an empty Array is `[]`", {"0-4": "[]"}),
+    Habit("HashMap/BTreeMap • : ·: new ( )", _NO_PATHS, "write `Map.new()`", {"0-2": "Map."}),
+    Habit("HashSet/BTreeSet • : ·: new ( )", _NO_PATHS, "an empty Set is `set {}`", {"0-5": "set {}"}),
+    Habit("Box/Rc • : ·: new (", _NO_PATHS, "write the value alone: recursive data needs no `$0`", {"0-3": ""}),
     Habit(
-        "• : ·: NAME", "there is no `::`", "select with a dot: `Color.Red`, `Map.new()`", {"0-1": "."}, "after-value"
+        f"{_INT_TYPES} • : ·: MAX/MIN",
+        _NO_PATHS,
+        "write the number: an int runs from `-9223372036854775807 - 1` to `9223372036854775807`",
     ),
+    Habit("• : ·: NAME", _NO_PATHS, "select with a dot: `Color.Red`, `Map.new()`", {"0-1": "."}, "after-value"),
     Habit(": • ·: NAME", "there is no `::`", "select with a dot: `Color.Red`, `Map.new()`", {"0-1": "."}),
     Habit(
         "• : ·: NAME",
@@ -104,10 +127,11 @@ OPERATORS = under(
         when="wants-value after-type",
     ),
     Habit("• ·!", "there is no `!` after a value", _UNWRAP, when="after-value", section=sections.FAILURE),
+    Habit("START • * NAME", _NO_PREFIX_STAR, "there are no pointers: write `$1` alone", {"0": ""}, "wants-value"),
     Habit(
         "• * NAME/[",
-        "there is no prefix `*`",
-        "spread an array with `...xs`; there are no pointers to follow",
+        _NO_PREFIX_STAR,
+        "there are no pointers, so drop the `*`; to spread an array, write `...xs`",
         when="wants-value",
     ),
     Habit("• ** NAME", "there is no prefix `**`", "pass named arguments one by one: `f(size: 2)`", when="wants-value"),
@@ -168,6 +192,12 @@ LAMBDAS = under(
         "name it, with a leading `_` if it is unused: `_x => 0`",
         {"0": "_x"},
         at=0,
+    ),
+    Habit(
+        "Array . from ( {…} , LAMBDA_OPEN • _",
+        "there is no `Array.from`",
+        "build an array with a comprehension: `[for i in 0..<n => i * 2]`",
+        section=sections.COLLECTIONS,
     ),
     Habit("LAMBDA_OPEN • _", "`_` is not a parameter name", _UNUSED, {"1": "_first"}),
     Habit("• _ )", "`_` is not a parameter name", _UNUSED, {"0": "_last"}, "lambda"),

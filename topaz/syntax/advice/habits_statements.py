@@ -56,6 +56,12 @@ MODULES = under(
     ),
     Habit("package/module/mod/namespace NAME", "there is no `$0`", "each file is a module: `import folder.module`"),
     Habit("pub (…) NAME/function", "there is no `pub`", "write `export`", {"0-1": "export"}, "file impl"),
+    Habit(
+        "public/private static NAME",
+        "Topaz has no `$0 static`",
+        "remove both words, and write `function f(x: int) -> int { ... }` or `let n = 1` at the top level",
+        {"0-1": ""},
+    ),
     Habit(f"pub/public {_DECLARATION_WORDS}", "there is no `$0`", "write `export`", {"0": "export"}, "file impl"),
 )
 
@@ -81,7 +87,7 @@ DECLARATIONS = under(
     Habit(
         f"{_FUNCTION_WORDS} NAME (/<",
         "a function is not declared with `$0`",
-        "write `function $1(x: int) -> int { ... }`",
+        "write `function $1`; the whole form is `function f(x: int) -> int { ... }`",
         {"0": "function"},
     ),
     Habit("func (…) NAME (", "a method has no receiver list", "write `impl T { function $2(self) -> int { ... } }`"),
@@ -92,6 +98,12 @@ DECLARATIONS = under(
         f"{_FUNCTION_WORDS}/function NAME . NAME (",
         "there are no extension functions",
         "write `function $3(value: $1)`, or for a type of your own, `impl $1 { function $3(self) { ... } }`",
+    ),
+    Habit(
+        f"{_C_TYPES} NAME (…) {{",
+        "the result type does not come first",
+        "write `function $1(x: int) -> $0 { ... }`",
+        {"0": "function", "2": "$2 -> $0"},
     ),
     Habit(f"{_C_TYPES} NAME (", "the result type does not come first", "write `function $1(x: int) -> $0 { ... }`"),
     Habit(
@@ -143,6 +155,11 @@ TYPE_DECLARATIONS = under(
         "write `impl Type { ... }` or `impl Protocol<Type> { ... }`",
     ),
     Habit("impl < REST", "an `impl` cannot be generic", "write generic functions: `function first<T>(s: Stack<T>)`"),
+    Habit(
+        "extension int/Int/float/Double/string/String/Array/bool/Bool",
+        "there is no `extension`",
+        "a built-in type takes no new methods: write a plain function, such as `function twice(n: int) -> int`",
+    ),
     Habit("extension NAME", "there is no `extension`", "write `impl $1 { ... }`, or `impl Protocol<$1> { ... }`"),
     Habit("typealias/typedef/alias NAME =/<", "there is no `$0`", "write `type $1 = ...`", {"0": "type"}),
     Habit(

@@ -57,7 +57,18 @@ TYPES = under(
         when="after-type",
     ),
     Habit("TYPE • ?", "there is no `?` after a type", "write `Option<$0>`", {"0-1": "Option<$0>"}, "after-type"),
-    Habit("NAME • ? :", "nothing is optional by `?`", "write `$0: Option<T>`, and add `= None` to give it a default"),
+    Habit(
+        "NAME • ? : TYPE ,/)/}/SEP",
+        "nothing is optional by `?`",
+        "write `$0: Option<$3> = None`",
+        {"1-3": ": Option<$3> = None"},
+        "parameters record",
+    ),
+    Habit(
+        "NAME • ? :",
+        "nothing is optional by `?`",
+        "write `$0: Option<T>`; a parameter, or a field of a `record`, can also have the default `= None`",
+    ),
     Habit("• function/fn/func (", "a function type has no keyword", _FUNCTION_TYPE, {"0": ""}, "wants-type"),
     Habit("fn/Fn/FnMut/func • (", "a function type has no keyword", _FUNCTION_TYPE, {"0": ""}, "after-type", at=0),
     Habit(

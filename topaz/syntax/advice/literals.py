@@ -94,11 +94,17 @@ def interpolation(site: Site) -> Advice | None:
     if specifier in (":?", "!r", "!s", ":d", ":s", "="):
         edit = site.replace(at, closer - 1, "")
         return Advice(message, "every value can be shown as it is", sections.STRINGS, "remove the specifier", (edit,))
-    advice = (
-        "round first, `Math.round(x * 100.0) / 100.0`, or use `Decimal` for money; "
-        'pad in a loop: `while text.scalars().length < 8 { text = " " + text }`'
-    )
-    return Advice(message, advice, sections.STRINGS)
+    if places := re.search(r"\.(\d)(?!\d)", specifier):
+        scale = f"{10 ** int(places[1])}.0"
+        rounded = f"Math.round({site.shown(opener + 1, at - 1, 'x')} * {scale}) / {scale}"
+        advice = f"round first: `{rounded}`; that prints no trailing zeros, which the recipe `fixed` adds"
+        return Advice(message, advice, sections.FIXED_DECIMALS)
+    if width := re.fullmatch(r":(?:.?[<>^])?(0?)([1-9]\d?)[ds]?", specifier):
+        filling = f'[for _ in text.scalars().length..<{width[2]} => "{width[1] or " "}"].join("")'
+        padded = f"text + {filling}" if "<" in specifier else f"{filling} + text"
+        return Advice(message, f"make it a string, and pad that: `{padded}`", sections.PADDING)
+    advice = "build the text with a function of your own: the recipes have fixed decimals, padding and number bases"
+    return Advice(message, advice, sections.FIXED_DECIMALS)
 
 
 def trailing_comprehension(site: Site) -> Advice | None:
@@ -239,6 +245,24 @@ def brackets_as_collection(site: Site) -> Advice | None:
         parts = (site.replace(opener, at, f".slice({start}, "), site.replace(closer, closer, ")"))
         return Advice("there is no slice syntax", advice, sections.COLLECTIONS, "call `slice`", parts)
     return Advice("there is no slice syntax", advice, sections.COLLECTIONS)
+
+
+def repeated_element(site: Site) -> Advice:
+    """`[0; n]`."""
+    at, opener, message = site.at, site.opener, "`;` cannot stand in brackets"
+    closer = site.last[opener]
+    if not site.within("array") or not site.is_closed(opener) or len(site.items(opener)) != 2:
+        return Advice(message, "separate elements with `,`; to repeat a value, `[for _ in 0..<n => 0]`")
+    repeated = f"[for _ in 0..<{site.shown(at + 1, closer - 1, 'n')} => {site.shown(opener + 1, at - 1, '0')}]"
+    edits: tuple[Edit, ...] = ()
+    # Without the macro, this may be the type `[int; 3]`, or a slip for `[1, 2]`.
+    if site.text(opener - 1) == "!" or site.text(opener + 1) in ("0", "0.0", "false", "true", "None"):
+        edits = (
+            site.after(opener, f"for _ in 0..<{site.written(at + 1, closer - 1)} => "),
+            site.replace(at, closer - 1, ""),
+        )
+    advice = f"to repeat a value, write `{repeated}`; separate elements with `,`"
+    return Advice(message, advice, sections.COLLECTIONS, "use a comprehension", edits)
 
 
 def open_range(site: Site) -> Advice | None:

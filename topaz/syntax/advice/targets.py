@@ -35,6 +35,8 @@ def advise_on_target(text: str, target: tree.Expr, operator: Token, value: tree.
             return "unwrap first, with `if let Some(v) = ...`, then assign a changed copy", None
         case tree.Call(callee=tree.Member(name=tree.Ident(text="get" | "getOr"))):
             return "to store into a map, call `m.insert(key, value)`; for an array, write `xs[i] = value`", None
+        case tree.Call(callee=tree.Member(name=tree.Ident(text="or_insert" | "or_default" | "setdefault"))):
+            return "to change a map's value, give a first value and a step: `m.update(key, 1, n => n + 1)`", None
         case tree.Call():
             return "a call gives a value, not a place; a function is declared with `function f(x: int) { ... }`", None
     return "to compare, write `==`; to declare a name, `let name = ...`", None
