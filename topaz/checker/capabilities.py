@@ -1,6 +1,8 @@
 """Which types can be compared, ordered, used as keys, and turned into JSON or back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from topaz.checker.symbols import Nominal
@@ -51,9 +53,10 @@ def _within(type_: Type, containers: frozenset[str]) -> Iterator[Type]:
 
 def obstacle(type_: Type, capability: Capability) -> Type | None:
     """The first part of the type that lacks the capability."""
+    recursive = _recursive_nominals(type_) if capability is DECODABLE else ()
     for part in _within(type_, capability.containers):
         if part.kind == "nominal":
-            if capability is DECODABLE and _is_recursive(part.detail):
+            if part.detail in recursive:
                 return part
         elif part.kind in capability.containers:
             if part.kind == "Map" and widen(part.arguments[0]) is not STRING:
@@ -63,13 +66,35 @@ def obstacle(type_: Type, capability: Capability) -> Type | None:
     return None
 
 
-def _is_recursive(nominal: Nominal) -> bool:
-    reached, seen = [nominal], set()
+def _recursive_nominals(type_: Type) -> set[Nominal]:
+    """Those that hold themselves, among all that the type leads to."""
+    holds: dict[Nominal, set[Nominal]] = {}
+    pending = _nominals_in([type_])
+    while pending:
+        holder = pending.pop()
+        holds[holder] = _nominals_in(written for parts in holder.variants.values() for written in parts)
+        pending |= {held for held in holds[holder] if held not in holds}
+    # Most lead to no cycle, and a search from each of a long chain would take quadratic time.
+    sorter = TopologicalSorter(holds)
+    with suppress(CycleError):
+        sorter.prepare()
+    while ready := sorter.get_ready():
+        sorter.done(*ready)
+        for nominal in ready:
+            del holds[nominal]
+    return {nominal for nominal in holds if _leads_back(nominal, holds)}
+
+
+def _nominals_in(written: Iterable[Type]) -> set[Nominal]:
+    return {part.detail for whole in written for part in parts_of(whole) if part.kind == "nominal"}
+
+
+def _leads_back(nominal: Nominal, holds: dict[Nominal, set[Nominal]]) -> bool:
+    reached, seen = [nominal], set[Nominal]()
     for holder in reached:
-        for part in (part for parts in holder.variants.values() for written in parts for part in parts_of(written)):
-            if part.kind == "nominal" and part.detail not in seen:
-                seen.add(part.detail)
-                reached.append(part.detail)
+        new = holds.get(holder, set()) - seen
+        reached += new
+        seen |= new
     return nominal in seen
 
 

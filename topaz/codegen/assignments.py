@@ -5,13 +5,11 @@ from functools import partial
 
 from topaz.codegen import py, variables
 from topaz.codegen.arithmetic import add_in_place, operation
-from topaz.codegen.data import is_typed_index, member_value, never_negative, structural
+from topaz.codegen.data import WIDEST_REBUILT_RECORD, is_typed_index, member_value, never_negative, structural
 from topaz.codegen.emitter import DISCARD, Emitter, runs
 from topaz.codegen.probes import operands_site
 from topaz.syntax import tree
 from topaz.syntax.walk import without_parens
-
-_WIDEST_REBUILT_RECORD = 16
 
 
 class _Place:
@@ -94,7 +92,7 @@ def _rebuilt(g: Emitter, node: tree.Assign, record: py.Expr, fields: list[tree.M
     if not fields:
         return value
     found = g.type_of(fields[0].receiver)
-    if found.kind != "structural" or len(found.detail) > _WIDEST_REBUILT_RECORD or len(fields) > 4:
+    if found.kind != "structural" or len(found.detail) > WIDEST_REBUILT_RECORD or len(fields) > 4:
         return g.helper("with_field", node, record, py.constant(tuple(field.name.text for field in fields)), value)
     parts = {name: py.item(record, position) for position, name in enumerate(found.detail, 1)}
     name = fields[0].name.text

@@ -13,6 +13,9 @@ from topaz.codegen.optionals import through_option
 from topaz.codegen.probes import checked, operands_site, probed
 from topaz.syntax import tree
 
+WIDEST_REBUILT_RECORD = 16
+"""Code that spells out every field of a wider one, at each change to it, would cost more to compile than it saves."""
+
 _BEYOND_ANY_ARRAY = 2**62
 """Takes the place of a negative index, which Python would count from the end."""
 
@@ -126,7 +129,7 @@ def _update(g: Emitter, node: tree.Update) -> py.Expr:
     base, *values = g.pin(*g.values([node.base, *(field.value for field in node.fields)]))
     changed = dict(zip([field.name.text for field in node.fields], values, strict=True))
     found = g.type_of(node.base)
-    if found.kind == "structural":
+    if found.kind == "structural" and len(found.detail) <= WIDEST_REBUILT_RECORD:
         return structural(g, {name: changed.get(name) or py.item(base, at) for at, name in enumerate(found.detail, 1)})
     pairs = [py.tuple_of(py.constant(name), value) for name, value in changed.items()]
     return g.helper("updated", node, base, py.list_of(pairs))

@@ -46,6 +46,8 @@ class Outliner:
         return result
 
     def _moved(self, loop: ast.stmt) -> py.Block:
+        # The loops further in are moved first, so that each node is looked at once.
+        (loop,) = self.outline([loop])
         assigned = set()
         for node in _own_nodes(loop):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
@@ -59,7 +61,7 @@ class Outliner:
         name, returned = self._fresh(), self._fresh()
         call = py.node(ast.YieldFrom, py.call(name)) if self._is_cooperative else py.call(name)
         return [
-            py.function(name, [], [*declarations(assigned - shared, shared), *self.outline([loop])]),
+            py.function(name, [], [*declarations(assigned - shared, shared), loop]),
             py.assign(returned, call),
             py.when(py.name(returned), [py.give(py.item(py.name(returned), 0))]),
         ]

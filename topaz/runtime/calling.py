@@ -27,13 +27,21 @@ _UNTESTED = ("any", "parameter")
 def drive(depth: Value, steps: Steps) -> Value:
     """Makes the calls that `steps` asks for, in the compiled engine's convention."""
     result = None
+    # Calling a built function takes C stack, and a loop can compose a chain of any length.
+    waiting: list[Steps] = []
     while True:
         try:
             function, arguments = steps.send(result)
         except StopIteration as finished:
-            return finished.value
+            if not waiting:
+                return finished.value
+            steps, result = waiting.pop(), finished.value
+            continue
+        if isinstance(function, BuiltFunction):
+            waiting.append(steps)
+            steps, result = function.steps(arguments), None
         # A call with `*` takes C stack, of which some versions of Python have too little for 1000 levels.
-        if len(arguments) == 1:
+        elif len(arguments) == 1:
             result = function(depth, arguments[0])
         elif len(arguments) == 2:
             result = function(depth, arguments[0], arguments[1])
@@ -98,7 +106,7 @@ class Composition(BuiltFunction):
 
     def steps(self, arguments: Sequence[Value]) -> Steps:
         between = yield self.first, tuple(arguments)
-        return (yield from call(self.second, [between]))
+        return (yield self.second, bind(self.second, [between]))
 
 
 class _Guarded(BuiltFunction):

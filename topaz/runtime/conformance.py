@@ -7,6 +7,10 @@ from topaz.runtime.values import ERR, OrderedSet, Range, RuntimeType, Signature,
 
 _PYTHON_TYPES = {"int": int, "float": float, "string": str, "bool": bool}
 
+# A value and a type may each use one part twice at every level. Shallow ones, which nearly all are, cannot gain much
+# by that, so only below this level is it worth remembering answers.
+_REMEMBERED_BELOW = 8
+
 
 class _Arguments:
     """The type arguments of the generic value in hand, which are themselves to be read in the `outer` ones."""
@@ -18,71 +22,88 @@ class _Arguments:
         self.outer = outer
 
 
+_Seen = dict[object, Value]
+"""Each generic value that is being tested, by its `id`; and each remembered answer, with the value that it is about."""
+
+
 def conforms(value: Value, wanted: RuntimeType) -> bool:
-    return _conforms(value, wanted, None, set())
+    return _conforms(value, wanted, None, {}, 0)
 
 
-def _conforms(value: Value, wanted: RuntimeType, given: _Arguments | None, open_values: set[int]) -> bool:
+def _conforms(value: Value, wanted: RuntimeType, given: _Arguments | None, seen: _Seen, level: int) -> bool:
     while wanted.kind == "parameter" and given:
         wanted, given = given.types[wanted.detail], given.outer
-    kind, arguments = wanted.kind, wanted.arguments
+    kind = wanted.kind
     if kind in _PYTHON_TYPES:
         return type(value) is _PYTHON_TYPES[kind]
     if kind in ("any", "parameter"):
         return True
     if kind == "literal":
         return type(value) is type(wanted.detail) and bool(value == wanted.detail)
+    if level < _REMEMBERED_BELOW:
+        return _parts_conform(value, wanted, given, seen, level + 1)
+    key = (id(value), wanted, given)
+    if key not in seen:
+        seen[key] = (_parts_conform(value, wanted, given, seen, level), value)
+    return bool(seen[key][0])
+
+
+def _parts_conform(value: Value, wanted: RuntimeType, given: _Arguments | None, seen: _Seen, level: int) -> bool:
+    kind, arguments = wanted.kind, wanted.arguments
     if kind == "union":
-        return True in [_conforms(value, member, given, open_values) for member in arguments]
+        return True in [_conforms(value, member, given, seen, level) for member in arguments]
     if kind == "nominal":
-        return _is_instance(value, wanted, given, open_values)
+        return _is_instance(value, wanted, given, seen, level)
     if kind == "function":
         signature = signature_of(value)
         return signature is not None and takes(signature, len(arguments) - 1 - wanted.detail, wanted.detail)
     if kind == "Iterable" and type(value) is Range:
-        return _conforms(0, arguments[0], given, open_values)
+        return _conforms(0, arguments[0], given, seen, level)
     if kind_of(value) != kind and not (kind == "Iterable" and type(value) in (list, OrderedSet)):
         return False
     if kind == "structural":
         positions = value[0].positions
         if positions.keys() != set(wanted.detail):
             return False
-        return _each_conforms([value[positions[name]] for name in wanted.detail], arguments, given, open_values)
+        return _each_conforms([value[positions[name]] for name in wanted.detail], arguments, given, seen, level)
     if kind in ("Option", "Result"):
-        return len(value) == 1 or _conforms(value[1], arguments[value[0] is ERR], given, open_values)
-    if kind == "Map" and not _all_conform(value.values(), arguments[1], given, open_values):
+        return len(value) == 1 or _conforms(value[1], arguments[value[0] is ERR], given, seen, level)
+    if kind == "Map" and not _all_conform(value.values(), arguments[1], given, seen, level):
         return False
     if not arguments or arguments[0].kind == "any":
         return True
-    return _all_conform(value if type(value) is list else thaw_all(value), arguments[0], given, open_values)
+    return _all_conform(value if type(value) is list else thaw_all(value), arguments[0], given, seen, level)
 
 
-def _all_conform(values: Value, wanted: RuntimeType, given: _Arguments | None, open_values: set[int]) -> bool:
+def _all_conform(values: Value, wanted: RuntimeType, given: _Arguments | None, seen: _Seen, level: int) -> bool:
     if wanted.kind in _PYTHON_TYPES:
         return {_PYTHON_TYPES[wanted.kind]}.issuperset(map(type, values))
     if wanted.kind == "any" or (wanted.kind == "parameter" and given is None):
         return True
-    return _each_conforms(values, (wanted,) * len(values), given, open_values)
+    return _each_conforms(values, (wanted,) * len(values), given, seen, level)
 
 
 def _each_conforms(
-    values: Value, wanted: tuple[RuntimeType, ...], given: _Arguments | None, open_values: set[int]
+    values: Value, wanted: tuple[RuntimeType, ...], given: _Arguments | None, seen: _Seen, level: int
 ) -> bool:
     # Not `all`: a generator would put each level of a long generic list on the C stack.
     for value, its_type in zip(values, wanted, strict=True):  # noqa: SIM110
-        if not _conforms(value, its_type, given, open_values):
+        if not _conforms(value, its_type, given, seen, level):
             return False
     return True
 
 
-def _is_instance(value: Value, wanted: RuntimeType, given: _Arguments | None, open_values: set[int]) -> bool:
+def _is_instance(value: Value, wanted: RuntimeType, given: _Arguments | None, seen: _Seen, level: int) -> bool:
     if type(value) is not tuple or value[0].declaration is not wanted.detail:
         return False
-    if not wanted.arguments or id(value) in open_values:
+    if not wanted.arguments or id(value) in seen:
         return True
-    open_values.add(id(value))
-    found = _each_conforms(value[1:], wanted.detail.parts[value[0]], _Arguments(wanted.arguments, given), open_values)
-    open_values.remove(id(value))
+    # The `List<T>` inside a `List<T>` keeps the arguments in hand. Otherwise each link would look through all before.
+    if not all(part.kind == "parameter" and part.detail == at for at, part in enumerate(wanted.arguments)):
+        given = _Arguments(wanted.arguments, given)
+    seen[id(value)] = value
+    found = _each_conforms(value[1:], wanted.detail.parts[value[0]], given, seen, level)
+    del seen[id(value)]
     return found
 
 

@@ -143,13 +143,20 @@ class _Run:
         return task
 
     def drive_in_turns(self, depth: Value, steps: Steps) -> Task:
-        result = None
-        while True:
+        result, waiting = None, [steps]
+        while waiting:
             try:
-                function, arguments = steps.send(result)
+                function, arguments = waiting[-1].send(result)
             except StopIteration as finished:
-                return finished.value
-            result = yield from self.call_in_turns(depth, function, *arguments)
+                waiting.pop()
+                result = finished.value
+                continue
+            if isinstance(function, BuiltFunction):
+                waiting.append(function.steps(arguments))
+                result = None
+            else:
+                result = yield from function(depth, *arguments)
+        return result
 
     def run_deferred(self, depth: Value, actions: list[Value]) -> None:
         while actions:

@@ -23,7 +23,7 @@ def decode(target: RuntimeType, node: Value) -> Value:
     if decoder is None:
         if len(_decoders) >= _MAX_CACHED:
             _decoders.clear()
-        decoder = _decoders[target] = _build(target, [])
+        decoder = _decoders[target] = _build(target, (), {})
     return decoder.one(node)
 
 
@@ -213,14 +213,25 @@ _LEAVES = {
 }
 
 
-def _build(target: RuntimeType, type_arguments: list[_Decoder]) -> _Decoder:
+_Arguments = tuple[_Decoder, ...]
+_Built = dict[tuple[RuntimeType, _Arguments], _Decoder]
+"""A type may use another twice, and that one a third, so each decoder is built only once."""
+
+
+def _build(target: RuntimeType, type_arguments: _Arguments, built: _Built) -> _Decoder:
+    if (target, type_arguments) not in built:
+        built[target, type_arguments] = _build_anew(target, type_arguments, built)
+    return built[target, type_arguments]
+
+
+def _build_anew(target: RuntimeType, type_arguments: _Arguments, built: _Built) -> _Decoder:
     kind = kind_of(target.detail) if target.kind == "literal" else target.kind
     if kind in _LEAVES:
         return _LEAVES[kind]
     if kind == "parameter":
         position: int = target.detail
         return type_arguments[position]
-    parts = [_build(argument, type_arguments) for argument in target.arguments]
+    parts = [_build(argument, type_arguments, built) for argument in target.arguments]
     if kind == "Option":
         return _Wrapper(SOME, parts[0])
     if kind == "Array":
@@ -230,12 +241,14 @@ def _build(target: RuntimeType, type_arguments: list[_Decoder]) -> _Decoder:
     if kind == "structural":
         return _Record(structural_shape(*sorted(target.detail)), target.detail, parts, {})
     if kind == "nominal":
-        return _build_nominal(target.detail, parts)
+        return _build_nominal(target.detail, tuple(parts), built)
     raise Fault(TYPE_MISMATCH, f"`{kind}` cannot be decoded from JSON")
 
 
-def _build_nominal(declaration: Declaration, type_arguments: list[_Decoder]) -> _Decoder:
-    variants = {shape: [_build(part, type_arguments) for part in parts] for shape, parts in declaration.parts.items()}
+def _build_nominal(declaration: Declaration, type_arguments: _Arguments, built: _Built) -> _Decoder:
+    variants = {
+        shape: [_build(part, type_arguments, built) for part in parts] for shape, parts in declaration.parts.items()
+    }
     if declaration.kind == "enum":
         return _Enum(variants)
     ((shape, parts),) = variants.items()
