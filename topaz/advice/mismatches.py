@@ -17,6 +17,7 @@ from topaz.syntax import tree
 from topaz.syntax.walk import without_parens
 
 _CONVERTING = "Converting between types"
+_PARSE_AS = "name the type when parsing: `JSON.parseAs<T>(text)` gives a Result of a `T`, such as `Array<Row>`"
 
 # By what was found and what was wanted. Each says whether its first snippet is certainly what was meant.
 _CONVERSIONS = {
@@ -48,6 +49,9 @@ _CONVERSIONS = {
     ("JSONValue", "string"): (False, "write `$value.asString()`, which gives an Option", "JSONValue"),
     ("JSONValue", "int"): (False, "write `$value.asInt()`, which gives an Option", "JSONValue"),
     ("JSONValue", "record"): (False, "decode it: `JSON.decode<Name>($value)` gives a Result", "JSON"),
+    ("JSONValue", "bool"): (False, "write `$value.asBool()`, which gives an Option", "JSONValue"),
+    ("JSONValue", "float"): (False, 'write `Math.parseFloat($value.numberText() ?? "")`, a Result', "JSONValue"),
+    **{("JSONValue", kind): (False, _PARSE_AS, "JSON") for kind in ("Array", "Map", "structural", "enum")},
     ("Option", "Result"): (False, 'give the absence an error: `$value.okOr("reason")`', "Optional values"),
     ("Result", "Option"): (False, "write `match $value { case Ok(x) => Some(x); case Err(_) => None }`", "Result"),
     ("null", "Option"): (True, "an absent Option is `None`", "Optional values"),
@@ -169,6 +173,9 @@ def _without_a_value(site: Site) -> Advice | None:
             return Advice(text, "A for at the end of a block")
         text = "a `for` that ends a block is the block's value, an Array: put `;` after its closing brace"
         return Advice(text, "A for at the end of a block", ending_with_semicolon(site, node))
+    if found is types.UNIT and site.text(node).startswith("assert(false"):
+        text = "`assert(false)` stops the program, but its type is `()`: follow it with a value that is never used"
+        return Advice(f"{text}, as in `{{ assert(false); 0 }}`", "Faults")
     if wanted is types.UNIT and isinstance(site.parent(node), tree.Block | tree.Arm):
         is_action = isinstance(node, tree.Call) and found.kind != "Result" and called_member(node) in _ACTIONS
         if found.kind == "Result" or isinstance(node, tree.Call | tree.If | tree.Match):

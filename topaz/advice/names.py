@@ -228,6 +228,8 @@ def _as_member(site: Site, name: str, call: tree.Call, arguments: list[tree.Expr
     receiver, rest = site.type(first), arguments[1:] if arguments else None
     signatures = signatures_of(receiver)
     real = next((member for member in signatures if plain(member) == plain(name)), None)
+    if real in ("sort", "sorted") and len(call.arguments) > 1:
+        return site.tip(f"write `$subject.{real}By(x => x.key)`; negate a number to descend", "Sorting", subject=first)
     if real:
         is_method = signatures[real][len(real)] != ":"
         others = call.arguments if site.is_stage(call) else call.arguments[1:]

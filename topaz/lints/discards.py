@@ -1,5 +1,7 @@
 """Values that are worked out and then dropped, and results that are promised and never given."""
 
+import re
+
 from topaz.checker import types
 from topaz.checker.relations import is_subtype
 from topaz.diagnostics import Code, Fix
@@ -8,6 +10,7 @@ from topaz.syntax import tree
 
 _IN_PLACE = {"sorted": "sort", "sortedBy": "sortBy", "filter": "retain"}
 _PURE_TABLES = ("Array", "string", "int", "Math", "Set", "Map", "Date", "Decimal", "BigInt")
+_FLOOR_ASSIGNMENT = re.compile(r" *(//=)(?!=)")
 _ERRORS = "Error handling with Result"
 
 
@@ -112,6 +115,11 @@ def _is_inert(walk: Walk, node: tree.Expr) -> bool:
 
 def _without_effect(walk: Walk, node: tree.Expr, is_last: bool) -> None:
     shown, fix = walk.quote(node, "value"), None
+    if slashes := _FLOOR_ASSIGNMENT.match(walk.text, node.hi):
+        fix = edit("divide with `/=`", *slashes.span(1), "/=")
+        message, advice = "`//` begins a comment, so nothing is divided", "`/=` on ints already gives an int"
+        walk.warn(Code.DIVISION_AS_COMMENT, tree.Node(*slashes.span(1)), message, advice, "Arithmetic", fix)
+        return
     advice = (
         f"only a block's last expression is its value: write `return {shown}` to leave early, or bind it with `let`"
     )
