@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import count, islice
 
+from fuzz.extremes import extremes, outcomes
 from fuzz.generator import generate
 from fuzz.mutation import mutant
 from fuzz.shrink import shrink
@@ -20,13 +21,20 @@ _SHOWN_OF_A_KIND = 3
 
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m fuzz", description=__doc__)
-    what = "`engines` compares the engines on well-typed programs; `source` feeds damaged ones to every phase"
-    parser.add_argument("target", choices=_MAKERS, help=what)
-    parser.add_argument("--seed", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, help="how many inputs to try")
-    parser.add_argument("--minutes", type=float, help="how long to go on (default: 1, unless --count is given)")
-    parser.add_argument("--show", action="store_true", help="print every input")
-    parser.add_argument("--no-shrink", action="store_true", help="print a failing input as it is")
+    commands = parser.add_subparsers(dest="target", required=True)
+    for name, purpose in (
+        ("engines", "compare the engines on generated, well-typed programs"),
+        ("source", "give damaged programs to every phase, and to both engines if they pass the checker"),
+    ):
+        command = commands.add_parser(name, help=purpose)
+        command.add_argument("--seed", type=int, default=0, help="the first seed")
+        command.add_argument("--count", type=int, help="how many inputs to try")
+        command.add_argument("--minutes", type=float, help="how long to go on (default: 1, unless --count is given)")
+        command.add_argument("--show", action="store_true", help="print every input")
+        command.add_argument("--no-shrink", action="store_true", help="print a failing input as it is")
+    command = commands.add_parser("extremes", help="time the real commands on deep, long and huge programs")
+    command.add_argument("names", nargs="*", help="only those whose name holds one of these")
+    command.add_argument("--python", default=sys.executable, help="the interpreter to run the commands with")
     return parser.parse_args()
 
 
@@ -41,10 +49,27 @@ def _report(seed: int, files: Files, verdict: Verdict, shrinks: bool, may_race: 
     print(f"=== seed {seed}: {verdict.kind} {verdict.topic}\n{_listing(files)}{verdict.details[-3000:]}", flush=True)
 
 
+def _try_extremes(names: list[str], python: str) -> int:
+    print(f"{'seconds for':34}check   self  reference")
+    status = 0
+    for name, extreme in extremes().items():
+        if not names or any(part in name for part in names):
+            found, seconds = zip(*outcomes(extreme, python), strict=True)
+            is_right = set(found) == {extreme.expected}
+            status |= not is_right
+            remark = "" if is_right else f"  expected {extreme.expected}, found {found}"
+            print(f"{name:32}{''.join(f'{taken:7.2f}' for taken in seconds)}{remark}", flush=True)
+    return status
+
+
 def main() -> int:
     options = _options()
     # A program may double a string in a loop.
     resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, resource.getrlimit(resource.RLIMIT_AS)[1]))
+    return _try_extremes(options.names, options.python) if options.target == "extremes" else _try_seeds(options)
+
+
+def _try_seeds(options: argparse.Namespace) -> int:
     is_damaged = options.target == "source"
     failures = FAILURES if is_damaged else (*FAILURES, "rejected")
     started, minutes = time.monotonic(), options.minutes or (float("inf") if options.count else 1)

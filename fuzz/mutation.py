@@ -31,6 +31,8 @@ _FAMILIES = (tree.Expr, tree.Statement, tree.Pattern, tree.TypeExpr, tree.Ident,
 @cache
 def _cases() -> list[Files]:
     cases = [case for path in sorted(_CASES.glob("*.toml")) for case in tomllib.loads(path.read_text("utf-8"))["case"]]
+    # Those that run count more, since only their mutants are likely to get past the checker.
+    cases += [case for case in cases if "stdout" in case or "fault" in case] * 2
     programs = [case.get("files") or {"main.tpz": case["source"]} for case in cases]
     return [files for files in programs if sum(map(len, files.values())) < 4000 and "main.tpz" in files]
 

@@ -225,7 +225,7 @@ def _unknown(w: Writer, wanted: Type) -> str:
 
     forms: list[Callable[[], str]] = [
         lambda: hidden(wanted),
-        lambda: f"{hidden(array(wanted))}[{w.pick((hidden, w.exact))(INT)} * 0]",
+        lambda: f"{hidden(array(wanted))}[{w.pick((hidden, w.operand))(INT)} * 0]",
         lambda: f"{hidden(Type('structural', (wanted,), ('f',)))}.f",
         lambda: f"{hidden(Type('Option', (wanted,)))} ?? {w.operand(wanted)}",
         lambda: f"{hidden(function(INT, wanted))}({w.exact(INT)})",

@@ -1,10 +1,9 @@
 """Which types can be compared, ordered, used as keys, and turned into JSON or back."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+from topaz.checker.cycles import leading_to_a_cycle
 from topaz.checker.symbols import Nominal
 from topaz.checker.types import ORDERED_LIBRARY_TYPES, STRING, Type, parts_of, widen
 
@@ -75,14 +74,7 @@ def _recursive_nominals(type_: Type) -> set[Nominal]:
         holds[holder] = _nominals_in(written for parts in holder.variants.values() for written in parts)
         pending |= {held for held in holds[holder] if held not in holds}
     # Most lead to no cycle, and a search from each of a long chain would take quadratic time.
-    sorter = TopologicalSorter(holds)
-    with suppress(CycleError):
-        sorter.prepare()
-    while ready := sorter.get_ready():
-        sorter.done(*ready)
-        for nominal in ready:
-            del holds[nominal]
-    return {nominal for nominal in holds if _leads_back(nominal, holds)}
+    return {nominal for nominal in leading_to_a_cycle(holds) if _leads_back(nominal, holds)}
 
 
 def _nominals_in(written: Iterable[Type]) -> set[Nominal]:
@@ -92,7 +84,7 @@ def _nominals_in(written: Iterable[Type]) -> set[Nominal]:
 def _leads_back(nominal: Nominal, holds: dict[Nominal, set[Nominal]]) -> bool:
     reached, seen = [nominal], set[Nominal]()
     for holder in reached:
-        new = holds.get(holder, set()) - seen
+        new = holds[holder] - seen
         reached += new
         seen |= new
     return nominal in seen

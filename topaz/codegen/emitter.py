@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar
 
+from topaz.checker.cycles import recursive_defaults
 from topaz.checker.facts import Facts
 from topaz.checker.symbols import Binding
 from topaz.checker.types import Type, primitive_of
@@ -92,6 +93,7 @@ class Emitter:
         self.usage = Usage(unit, facts)
         conditions = Conditions(facts, self.usage, [module.program for module in unit.modules])
         self.ranges = Ranges(facts, self.usage, conditions.limits)
+        self.recursive_defaults = recursive_defaults(facts)
         self.linkage = Linkage()
         self.is_cooperative = self.usage.is_cooperative
         enums = {nominal for nominal in facts.nominals.values() if nominal.kind == "enum"}

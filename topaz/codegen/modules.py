@@ -50,12 +50,18 @@ def _define_members(g: Emitter, nominal: Nominal) -> None:
     for name, field in nominal.fields.items():
         if field.default and not is_written_in_place(field.default):
             label = f"<default of {nominal.name}.{name}>"
-            define(g, field, g.identifier(field), label, partial(g.into, field.default, RETURN))
+            define(g, field, g.identifier(field), label, partial(_give_default, g, field, field.default))
     for name, method in nominal.methods.items():
         _define_method(g, nominal, name, method)
     for protocol, methods in nominal.implemented.items():
         for name, method in methods.items():
             _define_method(g, nominal, f"{protocol.name}.{name}", method)
+
+
+def _give_default(g: Emitter, field: tree.FieldDecl, default: tree.Expr) -> None:
+    if field in g.recursive_defaults:
+        g.emit(py.unpack(["d"], py.name("d"), g.site(field, "entry")))
+    g.into(default, RETURN)
 
 
 def _define_method(g: Emitter, nominal: Nominal, key: str, method: Function) -> None:

@@ -4,7 +4,7 @@ from topaz.checker.constants import literal_value
 from topaz.checker.facts import Construction, DynamicMember, LibraryMember
 from topaz.checker.symbols import Nominal
 from topaz.evaluator.machine import Call, Machine, Scope, Work, blaming, evaluates
-from topaz.runtime import members, operators
+from topaz.runtime import faults, members, operators
 from topaz.runtime.calling import Composition, LibraryFunction
 from topaz.runtime.render import render
 from topaz.runtime.values import NONE, Value, structural_shape
@@ -133,7 +133,10 @@ def _declared_record(m: Machine, node: tree.Update, nominal: Nominal, scope: Sco
     fields |= yield _fields(node.fields, scope)
     for name, field in nominal.fields.items():
         if name not in fields:
-            call = Call(f"<default of {nominal.name}.{name}>", nominal.module, scope.call.depth, scope.call, node)
+            depth = scope.call.depth + (field in m.recursive_defaults)
+            if depth > faults.MAX_CALL_DEPTH:
+                raise faults.too_deep()
+            call = Call(f"<default of {nominal.name}.{name}>", nominal.module, depth, scope.call, node)
             fields[name] = yield field.default, Scope(None, call)
     return constructed(m, nominal, nominal.name, [fields[name] for name in nominal.fields])
 

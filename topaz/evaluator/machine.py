@@ -12,6 +12,7 @@ from collections.abc import Callable, Generator
 from types import GeneratorType
 from typing import Any, NamedTuple, TypeVar
 
+from topaz.checker.cycles import recursive_defaults
 from topaz.checker.facts import Facts
 from topaz.checker.reflection import Reflection
 from topaz.checker.symbols import Binding, Function, Nominal
@@ -28,9 +29,6 @@ from topaz.syntax import tree
 Work = Generator[Any, Value, Value]
 Watcher = Callable[[tree.Node, Value], None]
 """Is told each value that an expression gives, so that a test can compare it with what an analysis predicted."""
-
-# A field default is not a call, so one that builds its own record meets no other limit.
-_MOST_WAITING = 400_000
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Any])
 _RULES: dict[type, Callable[[Machine, Any, Scope], Any]] = {}
@@ -103,6 +101,7 @@ class Machine:
         self.unit = unit
         self.facts = facts
         self.host = host
+        self.recursive_defaults = recursive_defaults(facts)
         self.top_level: dict[Binding, Value] = {}
         self.ticks_left = float("inf")
         self._reflection = Reflection()
@@ -176,8 +175,6 @@ class Machine:
                 if type(request) is tuple:
                     node, scope = request
                     is_value = isinstance(node, tree.Expr)
-                    if len(waiting) > _MOST_WAITING:
-                        raise faults.too_deep()
                     found = _RULES[type(node)](self, node, scope)
                     if type(found) is GeneratorType:
                         waiting.append((found, node, scope, is_value))
