@@ -8,6 +8,7 @@ from topaz.checker.types import GENERICS, LIBRARY_TYPES, PRIMITIVES, UNKNOWN, Ty
 from topaz.diagnostics import Code
 from topaz.runtime.values import INT_MAX
 from topaz.syntax import tree
+from topaz.syntax.tokens import KEYWORDS
 
 
 def is_built_in_type(name: str) -> bool:
@@ -107,6 +108,8 @@ def _qualified(cx: Context, head: tree.Ident, name: tree.Ident) -> Nominal | Ali
 
 
 def report_not_exported(cx: Context, namespace: Namespace, name: tree.Ident) -> Type:
+    if name.text in KEYWORDS:
+        return cx.report(Code.WRONG_MEMBER_KIND, name, f"`{name.text}` is a keyword, so no module can export it")
     message = f"module `{namespace.module.identity}` does not export `{name.text}`"
     is_private = not namespace.module.is_std and (name.text in namespace.values or name.text in namespace.types)
     advice = "write `export` before its declaration" if is_private else ""

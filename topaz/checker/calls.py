@@ -127,7 +127,7 @@ def _call_known(
     arguments = bind_arguments(cx, node, function)
     if arguments is None:
         return [], UNKNOWN, None
-    if function.result is None and cx.exits:
+    if function.result is None and function.receiver is None and cx.exits:
         cx.exits.called_pending = True
     known = known | dict(zip(function.variables, map(types.unlisted, written), strict=False))
     applied = apply(cx, node, function, arguments, known, hint, site)

@@ -124,7 +124,7 @@ def _loop(cx: Context, node: tree.Loop, hint: Type | None, site: Site) -> Type:
     cx.enclosures.pop()
     if loop.values:
         return join(cx, node, loop.values, loop.hint, site)
-    return loop.hint or UNIT
+    return loop.hint if loop.hint and cx.flow.jumps_away(node) else UNIT
 
 
 @infers(tree.Comprehension)
@@ -186,15 +186,15 @@ def _break(cx: Context, node: tree.Break) -> None:
     if loop is None or loop.kind != "loop":
         if node.value:
             cx.infer(node.value)
-    elif loop.hint:
-        loop.values.append(cx.fit(node.value, loop.hint) if node.value else UNIT)
-    else:
-        found = types.widen(cx.infer(node.value, None, JOINED)) if node.value else UNIT
-        first = loop.values[0] if loop.values else found
-        if not (found.loose or first.loose or is_subtype(found, first) or is_subtype(first, found)):
-            message = f"this `break` gives `{found}`, but the loop's first gives `{first}`"
-            found = cx.report(Code.BREAK_VALUE_MISMATCH, node, message, found=found, wanted=first)
-        loop.values.append(found)
+        return
+    found = UNIT
+    if node.value:
+        found = cx.fit(node.value, loop.hint) if loop.hint else cx.infer(node.value, None, JOINED)
+    given, first = types.widen(found), types.widen(loop.values[0] if loop.values else found)
+    if not (given.loose or first.loose or is_subtype(given, first) or is_subtype(first, given)):
+        message = f"this `break` gives `{given}`, but the loop's first gives `{first}`"
+        found = cx.report(Code.BREAK_VALUE_MISMATCH, node, message, found=given, wanted=first)
+    loop.values.append(found)
 
 
 def sealed(cx: Context, node: tree.Expr, hint: Type | None = None) -> Type:

@@ -1,7 +1,9 @@
 """Whether control can come out of the end of an expression."""
 
 from topaz.syntax import tree
-from topaz.syntax.walk import children, without_parens
+from topaz.syntax.walk import children, descendants, without_parens
+
+_JUMPS = (tree.Return, tree.Break, tree.Continue)
 
 
 class Flow:
@@ -9,6 +11,7 @@ class Flow:
 
     def __init__(self) -> None:
         self._diverges: dict[tree.Node, bool] = {}
+        self._jumps_away: dict[tree.Node, bool] = {}
         self._completes: dict[tree.Node, bool] = {}
 
     def diverges(self, node: tree.Expr) -> bool:
@@ -22,6 +25,20 @@ class Flow:
             self._diverges[node] = answer
         return self._diverges[node]
 
+    def jumps_away(self, node: tree.Expr) -> bool:
+        """Divergence as a lenient pass sees it: any jump counts, and so does a `loop` that only a jump leaves."""
+        if node not in self._jumps_away:
+            if isinstance(node, tree.Block) and not node.tail:
+                answer = bool(node.statements) and isinstance(node.statements[-1], _JUMPS)
+            elif isinstance(node, tree.Loop):
+                exits = (tree.Propagate, *_JUMPS)
+                answer = not self.completes(node) and any(isinstance(part, exits) for part in descendants(node))
+            else:
+                branches = _branches(node)
+                answer = bool(branches) and False not in [self.jumps_away(branch) for branch in branches]
+            self._jumps_away[node] = answer
+        return self._jumps_away[node]
+
     def completes(self, node: tree.Node) -> bool:
         """False only where it surely cannot, which jumps and endless loops cause too."""
         if node not in self._completes:
@@ -29,7 +46,7 @@ class Flow:
         return self._completes[node]
 
     def _find_completion(self, node: tree.Node) -> bool:
-        if isinstance(node, tree.Return | tree.Break | tree.Continue):
+        if isinstance(node, _JUMPS):
             return False
         if isinstance(node, tree.ExprStatement):
             return self.completes(node.expr)

@@ -4,7 +4,7 @@ from topaz.checker import types
 from topaz.checker.annotations import declare_variables, resolve_type
 from topaz.checker.constants import check_folding, has_constant_shape
 from topaz.checker.context import JOINED, ORDINARY, Context, Exits, Site, checks, infers
-from topaz.checker.joins import join
+from topaz.checker.joins import gives_value, join
 from topaz.checker.problems import counted
 from topaz.checker.relations import is_subtype, surely_conforms
 from topaz.checker.symbols import Function
@@ -135,8 +135,7 @@ def check_body(cx: Context, node: tree.FunctionDecl, is_method: bool = False) ->
 def _inferred_result(cx: Context, body: tree.Expr, exits: Exits, keep_lone_body: bool = False) -> Type:
     found = cx.infer(body, None, JOINED)
     if exits.returned or not keep_lone_body:
-        gives_value = not cx.flow.diverges(body) and (cx.flow.completes(body) or not cx.take_latitude())
-        found = join(cx, body, [*exits.returned, found] if gives_value else exits.returned, None, ORDINARY)
+        found = join(cx, body, [*exits.returned, found] if gives_value(cx, body) else exits.returned, None, ORDINARY)
     for error in exits.propagated:
         if not (found.is_unknown or (found.kind == "Result" and surely_conforms(error, found.arguments[1]))):
             cx.facts.types_hold = False
@@ -173,7 +172,7 @@ def _lambda(cx: Context, node: tree.Lambda, hint: Type | None, site: Site) -> Ty
             cx.declare(parameter.name, "parameter", found, parameter)
         if declared:
             body = cx.fit(node.body, declared)
-            if cx.flow.completes(node.body):
+            if gives_value(cx, node.body):
                 cx.guard(node.body, cx.compare(node.body, body, declared), declared)
         else:
             result = _inferred_result(cx, node.body, exits, keep_lone_body=True)

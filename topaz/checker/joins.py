@@ -20,11 +20,13 @@ def unsolved(cx: Context, node: tree.Node, found: Type, hint: Type | None = None
     return cx.report(Code.UNSOLVED_TYPE, node, message, help=advice, found=found, wanted=hint)
 
 
+def gives_value(cx: Context, body: tree.Expr) -> bool:
+    return not (cx.flow.diverges(body) or (cx.flow.jumps_away(body) and cx.take_latitude()))
+
+
 def branch(cx: Context, body: tree.Expr, hint: Type | None, found: list[Type]) -> None:
     """Checks one branch, and adds its type to those found unless it gives no value."""
-    if cx.flow.diverges(body):
-        cx.infer_later(body)
-    elif cx.flow.completes(body) or not cx.take_latitude():
+    if gives_value(cx, body):
         found.append(cx.infer_later(body, hint, JOINED if hint is None else Site.ORDINARY))
     else:
         cx.infer_later(body)

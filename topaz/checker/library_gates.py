@@ -4,7 +4,7 @@ from topaz.checker.arguments import Applied
 from topaz.checker.capabilities import COMPARABLE, DECODABLE, ENCODABLE, ORDERABLE, obstacle
 from topaz.checker.context import Context
 from topaz.checker.symbols import BUILT_IN_PROTOCOLS, nominal_of
-from topaz.checker.types import Type
+from topaz.checker.types import Type, parts_of
 from topaz.diagnostics import Code
 from topaz.runtime.library.declare import Member
 from topaz.syntax import tree
@@ -60,7 +60,8 @@ def _decodable(cx: Context, node: tree.Call, name: str, wanted: Type) -> None:
         return
     written = [part for part in descendants(node.type_arguments[0]) if isinstance(part, tree.NamedType)]
     aliases = [cx.facts.aliases[part] for part in written if part in cx.facts.aliases]
-    offender = obstacle(wanted, DECODABLE)
+    # A type parameter counts even as the argument of a type that makes no use of it.
+    offender = obstacle(wanted, DECODABLE) or next((part for part in parts_of(wanted) if part.kind == "variable"), None)
     if local := next((alias for alias in aliases if alias.scope.parent), None):
         message = f"`{name}` cannot use the alias `{local.name}`, which is declared in a block"
         cx.report(Code.NOT_JSON_DECODABLE, node, message, help="declare the alias at the top level")

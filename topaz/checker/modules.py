@@ -31,9 +31,12 @@ def check_module(cx: Context, imported: dict[str, Namespace]) -> None:
                 message = "a top-level `const` must be a literal, a name, or arithmetic on those: use `let` for this"
                 cx.facts.faults[statement.value] = (Code.TYPE_MISMATCH, message)
     _announce_lets(cx, items)
+    problems, first = cx.session.problems, len(cx.session.problems)
     for cx.item, statement in enumerate(items):
         cx.immediate, cx.reported_early_use = True, False
         cx.statement(statement)
+    # The language reports uses before a declaration after the other mistakes of the statements.
+    problems[first:] = sorted(problems[first:], key=lambda problem: problem.topic == "early use")
     guard_late_assignments(cx)
     _export(cx)
 

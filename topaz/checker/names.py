@@ -47,7 +47,7 @@ def _report_early_use(cx: Context, node: tree.Name, binding: Binding) -> None:
     line = cx.module.source.line_number(binding.name.lo)
     if binding.item == cx.item:
         message = f"`{node.text}` is used in its own initialiser"
-        advice = "at the top level the new name hides any other from the start of its statement: choose another name"
+        advice = "the name has no value until its statement has run; for recursion, declare a `function`"
     else:
         message = f"`{node.text}` is used before its declaration on line {line}"
         advice = "the top level runs in order, and functions are not hoisted: move the declaration above this use"
@@ -60,9 +60,9 @@ def _report_early_use(cx: Context, node: tree.Name, binding: Binding) -> None:
 
 
 def look_up(cx: Context, node: tree.Name) -> Binding | Namespace | None:
-    """A top-level `let` further down counts, but hides a built-in only from code that is sure to run before it."""
+    """A top-level `let` further down counts, but hides no built-in: `let input = input()` reads the input."""
     found = cx.scope.value(node.text)
-    if found is None and node.text in cx.later_lets and (cx.immediate or not library.static("", node.text)):
+    if found is None and node.text in cx.later_lets and not library.static("", node.text):
         return cx.later_lets[node.text]
     return found
 
@@ -183,7 +183,8 @@ def namespace_of(cx: Context, node: tree.Member) -> Namespace | None:
 def namespace_value(cx: Context, node: tree.Member, namespace: Namespace) -> Binding | None:
     name = node.name.text
     binding = namespace.values.get(name)
-    is_plain_let = binding and isinstance(binding.declaration, tree.Let) and binding.kind == "let"
+    let = binding.declaration if binding else None
+    is_plain_let = isinstance(let, tree.Let) and not let.mutable and isinstance(let.pattern, tree.NamePattern)
     if name not in namespace.exported and not (cx.in_field_default and is_plain_let):
         report_not_exported(cx, namespace, node.name)
         return None

@@ -120,8 +120,8 @@ def _implement(
     else:
         if protocol.declaration:
             cx.mention(name, protocol.module, protocol.declaration.name)
-        # A faulty block is reported once; denying the conformance would report each use of it too.
-        methods = nominal.implemented[protocol] = {}
+        before = len(cx.session.problems)
+        methods: dict[str, Function] = {}
         for method, function in zip(node.methods, functions, strict=True):
             if methods.setdefault(function.name, function) is not function:
                 cx.report(Code.REDECLARATION, method.signature.name, f"this `impl` already has `{function.name}`")
@@ -129,6 +129,8 @@ def _implement(
                 cx.report(Code.MALFORMED_TYPE, *misfit, "protocol signature")
         if missing := [method for method in protocol.methods if method not in methods]:
             cx.report(Code.MALFORMED_TYPE, name, f"this `impl` lacks {quoted(missing)} of `{protocol.name}`")
+        if len(cx.session.problems) == before:
+            nominal.implemented[protocol] = methods
 
 
 def _misfit(

@@ -47,6 +47,13 @@ def _aliased_function(cx: Context, value: tree.Expr) -> Function | None:
     return binding.function if binding and binding.kind != "mut" else None
 
 
+def _may_fail(cx: Context, pattern: tree.Pattern, subject: Type) -> bool:
+    """The fields of a type parameter may be taken on trust, as they may be read."""
+    if subject.is_rigid and isinstance(pattern, tree.RecordPattern):
+        return any(_may_fail(cx, field.pattern, cx.facts.types[field.pattern]) for field in pattern.fields)
+    return not subject.loose and missing_cases(cx, [pattern], subject) != []
+
+
 @checks(tree.Let)
 def _let(cx: Context, node: tree.Let) -> None:
     if node.annotation:
@@ -58,7 +65,7 @@ def _let(cx: Context, node: tree.Let) -> None:
         cx.facts.types[pattern] = found
         binding = cx.declare(pattern.name, kind, found, node)
         binding.function = None if node.annotation else _aliased_function(cx, node.value)
-    elif bind_pattern(cx, pattern, found, kind, node) and not found.loose and missing_cases(cx, [pattern], found) != []:
+    elif bind_pattern(cx, pattern, found, kind, node) and _may_fail(cx, pattern, found):
         message = f"this pattern may fail to match a `{found}`, and `let` has no other way to go"
         advice = "use `if let PATTERN = value { ... }` or `match`"
         cx.report(Code.REFUTABLE_LET_PATTERN, pattern, message, "refutable let", help=advice, found=found)
@@ -108,21 +115,22 @@ def _target_type(cx: Context, node: tree.Assign) -> Type:
     if _assigns_to_import(cx, node.target):
         return UNKNOWN
     before = len(cx.session.problems)
-    found = cx.infer(node.target)
-    path = _path(node.target)
-    if any(isinstance(step, tree.Member) and step.optional for step in path):
+    if optional := [step for step in _path(node.target) if isinstance(step, tree.Member) and step.optional]:
+        cx.infer(optional[-1])
         message = "cannot assign through `?.`"
         advice = "unwrap the value with `if let Some(x) = ...`, build the changed one, and assign that"
         return cx.report(Code.TYPE_MISMATCH, node.target, message, "assignment through ?.", help=advice)
+    found = cx.infer(node.target)
     root = immutable_root(cx, node.target)
     if root is None or len(cx.session.problems) > before:
         return found
     binding = look_up(cx, root)
     if isinstance(binding, Namespace) or (binding and (binding.reached or binding.kind == "function")):
         report_immutable(cx, root, "assign to" if root is node.target else "assign through", "assignment")
-    else:
-        message = f"cannot assign to `{root.text}`: it is not declared with `let mut`"
-        cx.facts.faults[node] = (Code.IMMUTABLE_ASSIGNMENT, message)
+        # A constant has its literal's type, which any other value would then be reported for not fitting.
+        return types.widen(found)
+    message = f"cannot assign to `{root.text}`: it is not declared with `let mut`"
+    cx.facts.faults[node] = (Code.IMMUTABLE_ASSIGNMENT, message)
     return found
 
 
