@@ -102,15 +102,15 @@ class Type:
         return self.kind in ("unknown", "hole")
 
     def __str__(self) -> str:
-        return self.text(_SHOWN_CHARACTERS)
+        if not self._text:
+            self._text = self.text(_SHOWN_CHARACTERS)
+        return self._text
 
     def text(self, room: int) -> str:
         """Cut short after about `room` characters."""
-        if not self._text:
-            pieces: list[str] = []
-            is_cut = _write(self, pieces, _SHOWN_CHARACTERS) < 0
-            self._text = "".join(pieces) + ("..." if is_cut else "")
-        return self._text
+        pieces: list[str] = []
+        is_cut = _write(self, pieces, room) < 0
+        return "".join(pieces) + ("..." if is_cut else "")
 
 
 _interned: WeakValueDictionary[tuple[Any, ...], Type] = WeakValueDictionary()
