@@ -1,5 +1,6 @@
 """The cases that run, as builds. `TOPAZ_TEST_PYTHONS` names more interpreters to try, separated like `PATH`."""
 
+import ast
 import json
 import os
 import subprocess
@@ -8,7 +9,7 @@ import sys
 import pytest
 from support import analyze, load_cases, write_files
 
-from topaz.artifact.files import PROGRAM, RUNTIME, python_files
+from topaz.artifact.files import PROGRAM, RUNTIME, bundled_modules, python_files
 
 PYTHONS = [sys.executable, *filter(None, os.environ.get("TOPAZ_TEST_PYTHONS", "").split(os.pathsep))]
 CASES = {
@@ -60,3 +61,13 @@ def test_each_case_prints_and_faults_as_it_should(folder, python):
             assert f"error[{case['fault']}]" in stderr, name
         if "line" in case and "fault" in case:
             assert f"--> main.tpz:{case['line']}:" in stderr, name
+
+
+def test_the_bundled_runtime_imports_nothing_that_was_left_out():
+    modules = dict(bundled_modules())
+    nodes = [node for text in modules.values() for node in ast.walk(ast.parse(text))]
+    imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    imported |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    missing = {name for name in imported - modules.keys() if name.split(".")[0] not in sys.stdlib_module_names}
+    # Only the dispatcher of the `topaz` command reaches these.
+    assert missing <= {"topaz.cli.commands", "topaz.packages"}

@@ -148,3 +148,10 @@ def test_a_program_with_a_mistake_has_no_exports(shell):
     for words in (["doc", "--out-dir", "api"], ["check", "--exports-json"]):
         done = shell.topaz(*words)
         assert (done.status, done.stdout, (shell.folder / "api").exists()) == (1, "", False)
+
+
+def test_doc_does_not_replace_a_page_of_the_users(shell):
+    shell.write(PACKAGE | {"docs/index.md": "mine"})
+    done = shell.topaz("doc", "--out-dir", "docs")
+    assert (done.status, shell.read("docs/index.md")) == (1, "mine")
+    assert "was not written by `topaz doc`" in done.stderr

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import single_entry
-from topaz.cli.output import json_line, tell
+from topaz.cli.output import ToolError, json_line, tell
 from topaz.cli.run import checked
 from topaz.exports.page import package_page
 from topaz.exports.surface import exports_of
@@ -18,6 +18,9 @@ def main(words: list[str]) -> int:
     options = parser.parse(words)
     if not options.out_dir:
         parser.error("`--out-dir DIR` is missing (for the language manual, use `topaz docs`)")
+    page = Path(options.out_dir, "index.md")
+    if page.exists() and not page.with_name("exports.json").exists():
+        raise ToolError(f"`{page}` exists and was not written by `topaz doc`: move it, or choose another `--out-dir`")
     entry = single_entry(None, options)
     analysis = checked(entry)
     if analysis.diagnostics or analysis.facts is None:

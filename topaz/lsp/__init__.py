@@ -5,4 +5,4 @@ and `transport` import pygls.
 """
 
 MEMORY_BYTES = 2 * 1024**3
-"""For each child. A file of the largest size allowed takes several hundred MiB."""
+"""For each child. A rename holds the trees of all the files that it edits."""

@@ -35,7 +35,8 @@ def rename(question: Question) -> Json:
     texts = {path: apply_edits(reading.entry.source.text, edits) for path, (reading, edits) in edited.items()}
     for path, (before, _) in edited.items():
         after = question.project.reading(path, texts)
-        if after.mistakes > before.mistakes or _grouping(after) != _grouping(before):
+        keeps_main = (after.facts.main is None) == (before.facts.main is None)
+        if after.mistakes > before.mistakes or _grouping(after) != _grouping(before) or not keeps_main:
             raise Refusal(f"`{old}` cannot become `{new}`: that would break or change {before.entry.source.name}")
     changes = {
         question.project.uri(path): [

@@ -20,7 +20,10 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", '"': '"', '"""': '"""'}
 _TOP_LEVEL_LINE = re.compile(r"^(?=\w)(?!else\b|case\b)", re.MULTILINE)
 
 # What goes straight after the cursor's word, and what goes after the brackets that its line leaves open.
-_ENDINGS = (("", ""), ("", " {}"), ("", " { case _ => 0 }"), ("", " => 0"), ("", " = 0"), (": 0", ""), (" => 0", ""))
+_ENDINGS = (
+    *(("", after) for after in ("", " {}", " { case _ => 0 }", " => 0", " = 0")),
+    *((inside, "") for inside in (": 0", " => 0", " {}")),
+)
 
 
 @dataclass(slots=True)
