@@ -1,7 +1,6 @@
 """Assignment to a variable, to an array's cell, or to a field of the record in either."""
 
 import ast
-from functools import partial
 
 from topaz.codegen import py, variables
 from topaz.codegen.arithmetic import add_in_place, operation
@@ -152,9 +151,7 @@ def _assign(g: Emitter, node: tree.Assign) -> None:
 
 def _compound(g: Emitter, node: tree.Assign, place: _Place, fields: list[tree.Member]) -> None:
     operator = node.operator[:-1]
-    old, amount = g.in_order(
-        [lambda: _read_fields(g, place.read(), fields), partial(_right_side, g, node, place, True)]
-    )
+    old, amount = g.in_order([lambda: _read_fields(g, place.read(), fields), lambda: _right_side(g, node, place, True)])
     is_own_int = (
         isinstance(place, _Variable) and not fields and g.kind_of(node.target) == g.kind_of(node.value) == "int"
     )

@@ -1,7 +1,6 @@
 """Calls, by the plan that the checker made for each."""
 
 import ast
-from functools import partial
 
 from topaz.checker.facts import (
     SPREAD,
@@ -60,8 +59,8 @@ def _arranged(
     g: Emitter, leading: list[tree.Expr], arguments: Arguments, count: int
 ) -> tuple[list[py.Expr], list[py.Expr], list[py.Expr]]:
     """Evaluates all as written. Gives the leading values, one for each fixed parameter, and the variadic ones."""
-    makers = [partial(spread, g, value) if slot == SPREAD else partial(g.value, value) for value, slot in arguments]
-    values = g.in_order([*(partial(g.value, value) for value in leading), *makers])
+    makers = [g.later(spread, value) if slot == SPREAD else g.later(Emitter.value, value) for value, slot in arguments]
+    values = g.in_order([*(g.later(Emitter.value, value) for value in leading), *makers])
     ranks = [slot if slot >= 0 else count for _, slot in arguments]
     if ranks != sorted(ranks):
         values = [
@@ -122,12 +121,12 @@ def _dynamic_callee(g: Emitter, callee: tree.Expr, plan: DynamicCall) -> py.Expr
 
 
 def _call_dynamically(g: Emitter, node: tree.Call, plan: DynamicCall) -> py.Expr:
-    makers = [partial(_dynamic_callee, g, node.callee, plan)]
+    makers = [lambda: _dynamic_callee(g, node.callee, plan)]
     for argument in node.arguments:
         if isinstance(argument, tree.Spread):
-            makers.append(partial(spread, g, argument.value))
+            makers.append(g.later(spread, argument.value))
         else:
-            makers.append(partial(g.value, argument if isinstance(argument, tree.Expr) else argument.value))
+            makers.append(g.later(Emitter.value, argument if isinstance(argument, tree.Expr) else argument.value))
     callee, *values = g.in_order(makers)
     positional: list[py.Expr] = []
     spreads: list[py.Expr] = []

@@ -1,7 +1,6 @@
 """Building values and reading their parts."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from topaz.checker.constants import literal_value
 from topaz.checker.facts import Construction, DynamicMember, Field
@@ -39,9 +38,9 @@ def _formattable(g: Emitter, node: tree.Expr) -> py.Expr:
 @gives(tree.Interpolation)
 def _interpolation(g: Emitter, node: tree.Interpolation) -> py.Expr:
     if node.tag:
-        rendered = g.in_order([partial(_rendered, g, value) for value in node.values])
+        rendered = g.in_order([g.later(_rendered, value) for value in node.values])
         return py.call("new_template", py.constant(node.tag), py.constant(tuple(node.parts)), py.list_of(rendered))
-    values = g.in_order([partial(_formattable, g, value) for value in node.values])
+    values = g.in_order([g.later(_formattable, value) for value in node.values])
     return py.text([node.parts[0], *(piece for pair in zip(values, node.parts[1:], strict=True) for piece in pair)])
 
 
@@ -54,7 +53,7 @@ def spread(g: Emitter, node: tree.Expr) -> py.Expr:
 def elements(g: Emitter, written: Sequence[tree.Expr | tree.Spread]) -> list[py.Expr]:
     return g.in_order(
         [
-            partial(spread, g, part.value) if isinstance(part, tree.Spread) else partial(g.value, part)
+            g.later(spread, part.value) if isinstance(part, tree.Spread) else g.later(Emitter.value, part)
             for part in written
         ]
     )

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any, TypeVar
 
 from topaz.checker.cycles import recursive_defaults
@@ -229,8 +228,12 @@ class Emitter:
                 values[position] = py.starred(py.name(identifier)) if is_spread else py.name(identifier)
         return values
 
+    def later(self, rule: Callable[[Emitter, tree.Expr], py.Expr], node: tree.Expr) -> Callable[[], py.Expr]:
+        """Not `partial`, which is written in C: Python 3.12 allows too few nested C calls for a long chain."""
+        return lambda: rule(self, node)
+
     def values(self, nodes: Iterable[tree.Expr]) -> list[py.Expr]:
-        return self.in_order([partial(self.value, node) for node in nodes])
+        return self.in_order([self.later(Emitter.value, node) for node in nodes])
 
     def value(self, node: tree.Expr) -> py.Expr:
         self._nesting += 1

@@ -30,6 +30,7 @@ def define(
     if body.deepest_loop > DEEPEST_LOOP:
         outliner = Outliner(g.fresh, body.globals, g.is_cooperative)
         block = outliner.outline(block)
+        block[:0] = outliner.functions
         owned = sorted(outliner.shared - body.nonlocals)
         block.append(py.when(py.constant(False), [py.assign(name, py.constant(None)) for name in owned]))
     names = [g.identifier(g.facts.definitions[parameter.name]) for parameter in parameters]

@@ -28,6 +28,8 @@ class Outliner:
         self._is_cooperative = is_cooperative
         self.shared: set[str] = set()
         """The variables that moved loops assign to. The original function has to own them."""
+        self.functions: py.Block = []
+        """They go side by side into the original function: Python compiles what is nested by recursion in C."""
 
     def outline(self, block: py.Block, depth: int = 0) -> py.Block:
         result: py.Block = []
@@ -60,8 +62,8 @@ class Outliner:
         self.shared |= shared
         name, returned = self._fresh(), self._fresh()
         call = py.node(ast.YieldFrom, py.call(name)) if self._is_cooperative else py.call(name)
+        self.functions.append(py.function(name, [], [*declarations(assigned - shared, shared), loop]))
         return [
-            py.function(name, [], [*declarations(assigned - shared, shared), loop]),
             py.assign(returned, call),
             py.when(py.name(returned), [py.give(py.item(py.name(returned), 0))]),
         ]
