@@ -17,6 +17,8 @@ _DERIVED = re.compile(r"#\[derive\(([\w, ]*)\)\]\s*((?:pub |export )?(?:struct|r
 _PROTOCOLS = {"Eq": "Eq", "PartialEq": "Eq", "Ord": "Order", "Order": "Order", "Show": "Show", "Serialize": "JSON"}
 _BORROW = re.compile(r"&(?:'\w+ +)?(?:mut +)?(?=[\w(\[\"])")
 _CONTINUATION = re.compile(r"\\[ \t]*\r?\n[ \t]*")
+_TYPE_ALIAS = re.compile(r"\btype \w+ *=[^\n]*\Z")
+_RAW_STRING = re.compile(r'(?<=r)(#+)".{0,2000}?"\1|@"(?:[^"\n]|""){0,2000}+"', re.DOTALL)
 _REGEX_START = re.compile(r"[(=,] */[^/\n]*\Z")
 _REGEX_REST = re.compile(r"(?:\\.|[^/\\\n]){1,200}(?=/)")
 _LOOK_ALIKES = {
@@ -42,6 +44,10 @@ def pass_stray(lexer: Lexer, lo: int) -> int:
         return pass_foreign_string(lexer, lo) or (lexer.add("LABEL", lo, end) if end > lo + 1 else _quote(lexer, lo))
     if character in "`“”„‘’«":
         return pass_foreign_string(lexer, lo) or _quote(lexer, lo)
+    if raw := _RAW_STRING.match(text, lo):
+        advice = 'write `"..."`, or `"""..."""` for several lines, with `\\\\` for a backslash and `\\{` for a brace'
+        _report(lexer, lo, "there are no raw strings", advice, section=sections.STRINGS)
+        return raw.end() if character == "#" else lexer.add("NAME", lo, raw.end())
     handler = {"#": _hash, "@": _at, "&": _ampersand, "^": _caret, "$": _dollar, "\\": _backslash}.get(character)
     return (handler or _other)(lexer, lo)
 
@@ -115,7 +121,10 @@ def _ampersand(lexer: Lexer, lo: int) -> int:
         )
         _report(lexer, lo, "Topaz has no references or borrowing", advice, edit)
         return borrow.end()
-    _report(lexer, lo, "a single `&` is not an operator", f"for bools write `&&`. {_NO_BIT_OPERATORS}")
+    advice = f"for bools write `&&`, and for sets `a.intersection(b)`. {_NO_BIT_OPERATORS}"
+    if _TYPE_ALIAS.search(lexer.text, max(lo - 200, 0), lo):
+        advice = "there are no intersection types: write one record type with all the fields"
+    _report(lexer, lo, "a single `&` is not an operator", advice)
     return _as_operator(lexer, lo)
 
 

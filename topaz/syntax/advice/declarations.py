@@ -14,6 +14,7 @@ _GENERICS = {
     "set": "Set",
     "Optional": "Option",
 }
+_PLAIN_TYPES = words("int float double long bool boolean string char byte decimal")
 _ENTRY_STARTS = words("NAME INT FLOAT STR_OPEN true false null { type SET MAP")
 _FIELD_LINES = re.compile(r"(?:\s++\w++[ \t]*+:[^\n]*+)++")
 _USE_STD = re.compile(r"use std::[\w:{}, *]+;")
@@ -97,6 +98,9 @@ def keyword_as_name(site: Site) -> Advice | None:
     if word not in KEYWORDS:
         return None
     following = site.kind(at + 1)
+    if word == "by" and following == ":" and site.within("arguments"):
+        advice = "sort by a key, `xs.sortedBy(x => -x)`, step through a range, `0..<9 by 3`, or rename the parameter"
+        return Advice("`by` is a keyword, and cannot name an argument", advice, span=site.span(at, at))
     is_declared = site.kind(at - 1) in ("let", "mut", "const", "function", "for") and following in ("=", ":", "(", "in")
     is_listed = site.within("parameters record enum lambda arguments tasks") and following in (":", ",", ")", "}")
     is_used = word in ("type", "by", "case", "in") and site.within("wants-value") and following != "NAME"
@@ -144,6 +148,30 @@ def typed_binding(site: Site) -> Advice | None:
         "add `let mut`",
         (site.before(at - 1, "let mut "),),
     )
+
+
+def type_first(site: Site) -> Advice | None:
+    """`Map<string, int> counts = ...`, `int[] xs = ...` and `Point origin() { ... }`."""
+    first = site.start
+    end = site.type_end(first) if site.text(first)[:1].isupper() or site.text(first) in _PLAIN_TYPES else None
+    if end is None or not site.starts_statement(first):
+        return None
+    written = site.written(first, end)
+    while site.kind(end + 1) == "[" and site.kind(end + 2) == "]":
+        written, end = f"Array<{written}>", end + 2
+    name = end + 1
+    if site.kind(name) != "NAME" or site.starts_line(name) or site.at > name:
+        return None
+    shown = written if site.shown(first, end, "") else "T"
+    if site.kind(name + 1) == "(" and site.kind(site.last[name + 1] + 1) == "{":
+        edits = (site.replace(first, end, "function"), site.after(site.last[name + 1], f" -> {written}"))
+        advice = f"write `function {site.shown(name, name)}(x: int) -> {shown} {{ ... }}`"
+        return Advice("the result type does not come first", advice, sections.FUNCTIONS, "use `function`", edits)
+    if site.kind(name + 1) != "=" and not site.ends_statement(name + 1):
+        return None
+    edit = site.replace(first, name, f"let mut {site.text(name)}: {written}")
+    advice = f"write `let mut {site.shown(name, name)}: {shown} = ...`"
+    return Advice("the type does not come first", advice, sections.BINDINGS, "use `let`", (edit,))
 
 
 def default_in_record_type(site: Site) -> Advice | None:

@@ -35,6 +35,7 @@ _RULES: tuple[Callable[[Site], Advice | None], ...] = (
     literals.number,
     declarations.keyword_as_name,
     *habits_statements.BINDINGS,
+    declarations.type_first,
     *habits_statements.CONTROL,
     *habits_statements.FAILURE,
     blocks.for_header,

@@ -11,6 +11,7 @@ _LOOSER_THAN_NOT = ("and", "or", "&&", "||", "{", ":", "=>", "if", "else", "for"
 _MACROS = {
     "panic": 'return `Err("...")`, or stop with `assert(false, "...")`',
     "unreachable": 'stop with `assert(false, "...")`',
+    "dbg": 'write `print("{x}")`: interpolation shows any value',
     "todo": 'stop with `assert(false, "...")`',
     "matches": "write `match value { case Some(_) => true; case _ => false }`",
     "write": 'build a string by interpolation: `"{x}"`',
@@ -191,6 +192,9 @@ def _trailing_lambda(site: Site) -> Advice | None:
         return None
     closer = site.last[at]
     message = "there are no trailing lambdas"
+    if site.text(callee) in ("let", "also", "apply", "run"):
+        advice = f"there is no `{site.text(callee)}` either: use an Option with `if let Some(v) = found {{ ... }}`"
+        return Advice(message, advice, sections.FAILURE)
     advice = f"pass the lambda as an argument: `.{site.text(callee)}(x => x * 2)`"
     arrow = site.find(at + 1, "-> in =>")
     inside = range(at + 1, min(closer, at + 600))

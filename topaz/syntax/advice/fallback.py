@@ -55,6 +55,9 @@ def plain(site: Site) -> Advice:
             f"did you mean `{word}`?",
             span=site.span(site.start, site.start),
         )
+    if site.token.kind == "else" and site.kind(site.start) in ("for", "while"):
+        advice = "set a flag before `break` and test it afterwards, or `return` from inside the loop"
+        return Advice("a loop has no `else`", advice)
     if site.token.kind == "else":
         return Advice("this `else` follows no `if`", "it comes directly after the `}` of an `if`, with no `;` between")
     if "SEP" in expected and "INT" not in expected and site.token.kind in _STATEMENT_STARTS:

@@ -21,8 +21,12 @@ OPERATORS = under(
     sections.OPERATORS,
     Habit("START VALUE + ·+ •", "there is no `++`", "write `$0 += 1`", {"1-2": " += 1"}, at=1),
     Habit("START VALUE - ·- •", "there is no `--`", "write `$0 -= 1`", {"1-2": " -= 1"}, at=1),
-    Habit("VALUE + ·+ •", "there is no `++`", "write `$0 += 1` as a statement of its own, in braces after `=>`", at=1),
-    Habit("VALUE - ·- •", "there is no `--`", "write `$0 -= 1` as a statement of its own, in braces after `=>`", at=1),
+    Habit(
+        "VALUE + ·+ •", "there is no `++`", "write `$0 += 1` as a statement of its own (after `=>`, in braces)", at=1
+    ),
+    Habit(
+        "VALUE - ·- •", "there is no `--`", "write `$0 -= 1` as a statement of its own (after `=>`, in braces)", at=1
+    ),
     Habit("== • ·=", "there is no `===`", "write `==`, which compares by value and never converts", {"0-1": "=="}),
     Habit("!= • ·=", "there is no `!==`", "write `!=`, which compares by value and never converts", {"0-1": "!="}),
     Habit("< • ·>", "there is no `<>`", "write `!=`", {"0-1": "!="}),
@@ -36,7 +40,7 @@ OPERATORS = under(
     Habit(
         "• |",
         "a single `|` is not an operator",
-        f"for bools write `||`, and to pipe, `|>`. {_NO_BITS}",
+        f"for bools write `||`, for sets `a.union(b)`, and to pipe, `|>`. {_NO_BITS}",
         when="after-value",
     ),
     Habit("• and/AND", "there is no `$0`", "write `&&`", {"0": "&&"}, "after-value"),
@@ -103,6 +107,20 @@ OPERATORS = under(
     Habit("new • NAME", "there is no `new`", "build a record with `$1 { x: 1, y: 2 }`, naming each field", at=0),
     Habit("? • ·:", "there is no `?:`", "write `??`", {"0-1": "??"}, at=0),
     Habit("START • ?/:", "Topaz has no `? :` operator", "write `if c { a } else { b }`"),
+    Habit(
+        ". collect • : ·: ·< Vec < ANY > >",
+        "`collect` needs no type",
+        "`map` and `filter` already give an Array",
+        {"2-9": ""},
+    ),
+    Habit(
+        ". collect • : ·: ·< TYPE > ( )",
+        "there is no `collect`",
+        "`map` and `filter` already give an Array; for a Set, write `Set.of(...xs)`",
+    ),
+    Habit(
+        "std • : ·: cmp : ·: max/min", _NO_PATHS, "for ints, `a.atLeast(b)` is the larger and `a.atMost(b)` the less"
+    ),
     Habit("• : ·: ·< TYPE > (", "type arguments need no `::`", "write `f<int>(x)`", {"0-1": ""}),
     Habit(
         "• : ·: ·<", "type arguments need no `::`", "they stand directly before a call's `(`: `Map.new<string, int>()`"
@@ -210,6 +228,19 @@ LAMBDAS = under(
         "declare a named function: `function same<T>(x: T) -> T`",
         when="wants-value",
     ),
+    Habit(
+        "{ NAME : TYPE • ->",
+        "a lambda stands in no braces",
+        "write `($1: $3) => ...`",
+    ),
+    Habit("(/, +/-/*/</> • )/,", "an operator is not a function", "write a lambda: `(a, b) => a $1 b`", at=1),
+    Habit("(/, • */</> )/,", "an operator is not a function", "write a lambda: `(a, b) => a $1 b`"),
+    Habit(
+        "{/, NAME (…) • {",
+        "a record literal has no methods",
+        "give the field a lambda, `{ $1: () => ... }`, or declare a `function`",
+        when="block fields",
+    ),
     Habit("NAME • ->", "a lambda has a fat arrow", "write `$0 => ...`", {"1": "=>"}, "after-value"),
     Habit("(/, NAME • =", "a named argument takes a colon", "write `$1: value`", {"2": ": "}, "arguments"),
     Habit(
@@ -222,6 +253,12 @@ LAMBDAS = under(
 
 PATTERNS = under(
     sections.CONTROL,
+    Habit(
+        ", • ... NAME }",
+        "a record pattern has no rest",
+        "name each field that you need; the others are ignored",
+        when="pattern",
+    ),
     Habit("• ... NAME/]/,", "a list pattern's rest has two dots", "write `[head, ..tail]`", {"0": ".."}, "pattern"),
     Habit("• * NAME/_", "a list pattern's rest has two dots", "write `[head, ..tail]`", {"0": ".."}, "pattern"),
     Habit(

@@ -42,6 +42,7 @@ MODULES = under(
     Habit("export * as/from • ANY", "there are no re-exports", "put `export` before each declaration", at=1),
     Habit("IMPORT NAME • from", "an import names the module first", _IMPORT_FORM),
     Habit("import (/{/type REST", "an import names the module first", _IMPORT_FORM),
+    Habit("using • NAME ./SEP/EOF", "modules are not brought in with `using`", _IMPORT_FORM, when="file", at=0),
     Habit("from ./../NAME", "there is no `from ... import`", _IMPORT_FORM),
     Habit("export • default", "there is no default export", "export by name: `export function f() { ... }`", {"1": ""}),
     Habit(
@@ -194,7 +195,9 @@ BINDINGS = under(
     Habit("let NAME • mut", "`mut` comes before the name", "write `let mut $1 = ...`", {"1-2": "mut $1"}),
     Habit("let var/mutable • NAME", "the word is `mut`", "write `let mut $2 = ...`", {"1": "mut"}),
     Habit("const • mut", "a `const` cannot change", "write `let mut name = ...`", {"0": "let"}),
-    Habit("const • {/[", "`const` takes a single name", "destructure with `let`: `let { a, b } = value`", {"0": "let"}),
+    Habit("const • [", "`const` takes a single name", "an array may not fit, so test it: `if let [a, b] = xs { ... }`"),
+    Habit("const • (", "there are no `const` groups", "write a `const` for each name, or `enum E { A, B }`"),
+    Habit("const • {", "`const` takes a single name", "destructure with `let`: `let { a, b } = value`", {"0": "let"}),
     Habit("let mut • {/[/(", "`let mut` takes a single name", "declare each name with its own `let mut`"),
     Habit("let mut • _", "`let mut` takes a name", "to discard a value, write `let _ = ...`", {"1": ""}),
     Habit(
@@ -218,12 +221,19 @@ CONTROL = under(
     sections.CONTROL,
     Habit("• elif/elsif/elseif", "there is no `$0`", "write `else if`", {"0": "else if"}, "after-value"),
     Habit("elif/elsif/elseif REST", "there is no `$0`", "write `else if`", {"0": "else if"}),
+    Habit(
+        "VALUE • switch {",
+        "there is no `switch`",
+        "write `match $0 { case 1 => ...; case _ => ... }`",
+        {"0-1": "match $0"},
+    ),
     Habit("switch REST", "there is no `$0`", f"write {_MATCH_FORM}; arms do not fall through, so they need no `break`"),
     Habit("when (…) • {", "there is no `when`", f"write {_MATCH_FORM}", {"0": "match"}, at=0),
     Habit("when • {", "there is no `when`", f"write `if a {{ ... }} else if b {{ ... }}`, or {_MATCH_FORM}", at=0),
     Habit("switch (…) • {", "there is no `switch`", f"write {_MATCH_FORM}", at=0),
     Habit("switch • NAME", "there is no `switch`", f"write {_MATCH_FORM}", at=0),
     Habit("repeat (…) {", "there is no `repeat`", "write `for _ in 0..<n { ... }`", {"0-1": "for _ in 0..<$1"}),
+    Habit("require/check (…) • {", "there is no `$0`", 'write `assert(condition, "message")`', at=0),
     Habit("do {…} catch", _NO_EXCEPTIONS, _RESULT_FORM, section=sections.FAILURE),
     Habit("do/repeat {", "there is no `$0` loop", "write `while c { ... }`, or `loop { ...; if !c { break } }`"),
     Habit(

@@ -71,6 +71,7 @@ TYPES = under(
     ),
     Habit("• function/fn/func (", "a function type has no keyword", _FUNCTION_TYPE, {"0": ""}, "wants-type"),
     Habit("fn/Fn/FnMut/func • (", "a function type has no keyword", _FUNCTION_TYPE, {"0": ""}, "after-type", at=0),
+    Habit("dyn • Error/std", "there is no `dyn` type", "an error is any value: `Result<int, string>`", at=0),
     Habit(
         "impl/dyn/some/any • NAME",
         "there is no `$0` type",
@@ -138,6 +139,7 @@ SIGNATURES = under(
         "a bound follows a colon",
         "write `<$0: Order>`; a bound is a protocol such as `Eq`, `Order` or `Show`",
     ),
+    Habit("</, NAME • = TYPE >/,", "a type parameter has no default", "write `<$1>`", when="signature"),
     Habit("function NAME • [", "type parameters stand in angle brackets", "write `function $1<T>(x: T)`"),
     Habit(
         "function NAME • {/->",

@@ -13,11 +13,15 @@ _NUMBER = re.compile(
         (?P<suffix>[iu](?:8|16|32|64|128|size)|f32|f64|[uU]?[lL]{1,2}|[fFdDnuU])?(?!\w)""",
     re.VERBOSE,
 )
+_ARRAY_DECLARED = re.compile(r"(?:\[\]|\b(?:Array|List)<)[^=]*= *\Z")
 _LITERAL_BRACES = "write `\\{` and `\\}` for literal braces"
 
 
 def number(site: Site) -> Advice | None:
     at, kind = site.at, site.token.kind
+    if site.text(at) in ("m", "M") and site.kind(at - 1) == "FLOAT" and site.text(site.opener + 1) != "timeout":
+        advice = f'write `Decimal.parse("{site.shown(at - 1, at - 1)}")`, which gives an Option'
+        return Advice("there are no decimal literals", advice, "Decimal")
     if kind == "DURATION":
         advice = "a duration stands only in `concurrent(timeout: 250ms)`; elsewhere, count milliseconds in an int"
         return Advice("a duration is not a value", advice, sections.CONCURRENCY)
@@ -103,7 +107,9 @@ def interpolation(site: Site) -> Advice | None:
         filling = f'[for _ in text.scalars().length..<{width[2]} => "{width[1] or " "}"].join("")'
         padded = f"text + {filling}" if "<" in specifier else f"{filling} + text"
         return Advice(message, f"make it a string, and pad that: `{padded}`", sections.PADDING)
-    advice = "build the text with a function of your own: the recipes have fixed decimals, padding and number bases"
+    advice = (
+        "build the text with a function of your own: the recipes have fixed decimals, grouped digits and number bases"
+    )
     return Advice(message, advice, sections.FIXED_DECIMALS)
 
 
@@ -168,6 +174,9 @@ def braces_as_collection(site: Site) -> Advice | None:
             "a construction names its fields", f"write `{site.text(opener - 1)} {{ x: 1, y: 2 }}`", sections.DATA
         )
     is_key = kind == ":" and site.kind(site.at + 1) not in (":", "=") and site.find(opener + 1, ": ?") == site.at
+    if is_key and site.within("block") and site.kind(opener + 1) == "[":
+        advice = "write `map { key: value }`: a map's key is any expression, with no brackets around it"
+        return Advice("a record has no computed fields", advice, sections.COLLECTIONS)
     if is_key and site.within("block"):
         advice = 'write `map { "key": value }`; a record has bare field names, `{ key: value }`'
         return Advice(
@@ -185,6 +194,10 @@ def braces_as_collection(site: Site) -> Advice | None:
         and site.kind(site.start) not in ("return", "let")
         and site.find(site.at, "= :") is None
     ):
+        line = site.source.line_start(site.source.line_number(site[opener].lo))
+        if _ARRAY_DECLARED.search(site.source.text, max(line, site[opener].lo - 200), site[opener].lo):
+            edits = (site.replace(opener, opener, "["), site.replace(site.last[opener], site.last[opener], "]"))
+            return Advice("an array stands in brackets", "write `[1, 2]`", sections.COLLECTIONS, "use `[ ]`", edits)
         advice = "write `set { 1, 2 }`, or `[1, 2]` for an array"
         return Advice(
             "braces alone do not make a set", advice, sections.COLLECTIONS, "add `set`", (site.before(opener, "set "),)
@@ -237,14 +250,31 @@ def brackets_as_collection(site: Site) -> Advice | None:
     is_open_range = kind in ("..", "..<", "...") or site.kind(at - 1) in ("..", "..<")
     if kind != ":" and not is_open_range:
         return None
-    advice = "call `xs.slice(start, end)`, which stops before `end`; up to the last element, `xs.slice(1, xs.length)`"
+    advice = _slice_advice(site)
     if site.find(at + 1, ":") is not None:
-        advice += "; to reverse, copy with `let mut ys = [...xs]` and call `ys.reverse()`"
+        advice = "there are no steps: write `[for i in xs.length - 1..0 by -1 => xs[i]]`, or `reverse()` a copy"
+        advice += '; for a string, work on `s.scalars()` and `join("")` the result'
     elif kind == ":" and at + 1 < closer and "-" not in (site.kind(opener + 1), site.kind(at + 1)):
         start = site.written(opener + 1, at - 1) or "0"
         parts = (site.replace(opener, at, f".slice({start}, "), site.replace(closer, closer, ")"))
         return Advice("there is no slice syntax", advice, sections.COLLECTIONS, "call `slice`", parts)
     return Advice("there is no slice syntax", advice, sections.COLLECTIONS)
+
+
+def _slice_advice(site: Site) -> str:
+    opener = site.opener
+    closer, mark = site.last[opener], site.find(opener + 1, ": .. ..< ...") or site.at
+    start = site.operand_start(opener - 1)
+    sliced = "xs" if start is None else site.shown(start, opener - 1, "xs")
+    length = f"{sliced}.length"
+
+    def bound(first: int, last: int, otherwise: str) -> str:
+        is_from_end = site.kind(first) == "-"
+        return f"{length} - {site.shown(first + 1, last)}" if is_from_end else site.shown(first, last, otherwise)
+
+    call = f"{sliced}.slice({bound(opener + 1, mark - 1, '0')}, {bound(mark + 1, closer - 1, length)})"
+    on_strings = f"; a string's length is `{sliced}.scalars().length`" if length in call else ""
+    return f"call `{call}`, which stops before its end{on_strings}"
 
 
 def repeated_element(site: Site) -> Advice:
@@ -293,6 +323,11 @@ def tuples(site: Site) -> Advice | None:
         return None
     if site.kind(site.start) in ("if", "while") and not is_group:
         covers = site[site.find(at, "{") or site.expression_end(site.end + 1, "{") + 1].hi
+        if site.text(at + 1) in ("ok", "err"):
+            advice = (
+                "test the Option or Result itself: `if let Some(v) = m.get(key) { ... }`, `if let Ok(v) = f() { ... }`"
+            )
+            return Advice(message, advice, sections.FAILURE, covers=covers)
         return Advice(
             "a header takes one condition",
             "join conditions with `&&`; nest one `if let` in another",
@@ -303,6 +338,8 @@ def tuples(site: Site) -> Advice | None:
         return Advice("an import names one module", "write an `import` line for each", sections.MODULES)
     if site.kind(site.start) == "match" and is_group:
         advice = "match on a record, `match ({ a: a, b: b }) { case { a: 0, b } => ... }`, or an array, `match [a, b]`"
+    elif site.kind(at + 1) == "*":
+        advice = "take an array apart with a pattern that may fail: `if let [first, ..rest] = xs { ... }`"
     elif site.token.in_pattern or site.kind(site.start) == "case":
         advice = "use a record and destructure it, `let { low, high } = bounds`, or declare one name at a time"
     elif not is_group and site.kind(site.start) in ("let", "const"):

@@ -22,6 +22,7 @@ _ESCAPE = re.compile(
     r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([dD][89abAB]\w\w\\u\w{4}|[0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})"
     r"|(0[0-7]{0,2})|\(([\w.]++(?:\([^()]*\)|[-\w +*/.\[\]])*+)(?<!\\)\)|([^\r\n]))"
 )
+_COMMENTED_INTERPOLATION = re.compile(r'\{[^{}"\n]*//')
 _JSON_KEY = re.compile(r'\{\s*\\"[^"]*\\"\s*:')
 _ESCAPES = 'the escapes are `\\n \\t \\r \\\\ \\" \\{ \\}`'
 _LITERAL_BRACES = "`{` always starts an interpolation; write `\\{` and `\\}` for literal braces"
@@ -187,6 +188,8 @@ def report_unterminated(lexer: Lexer, string: OpenString, end: int) -> None:
     if sum((token.kind == "INTERP_OPEN") - (token.kind == "INTERP_CLOSE") for token in inside):
         message = "this string is never closed, because a `{` in it has no `}` on this line"
         advice = f"{_LITERAL_BRACES} (doubling is no escape)"
+        if _COMMENTED_INTERPOLATION.search(lexer.text, hi, min(end, hi + 400)):
+            advice = "`//` begins a comment, even between these braces; `/` on ints already gives an int"
     elif string.quote == '"':
         message, advice = "this string is not closed on its line", 'end it with `"`; for several lines, use `"""..."""`'
     else:

@@ -7,6 +7,7 @@ from topaz.syntax import tree
 from topaz.syntax.tokens import Token
 
 _STEP = re.compile(r"(?<=[\w\]])([-+])\1[ \t]*(?://[^\n]*)?\r?\n")
+_TYPE_FIRST = re.compile(r"([A-Z]\w*<[\w<> ]{1,80}>) +(\w+)")
 
 
 def advise_on_target(text: str, target: tree.Expr, operator: Token, value: tree.Expr) -> tuple[str, Fix | None]:
@@ -15,6 +16,9 @@ def advise_on_target(text: str, target: tree.Expr, operator: Token, value: tree.
         sign = step[1]
         fix = Fix(f"write `{sign}= 1`", (Edit(step.start(), step.start() + 2, f" {sign}= 1"),))
         return f"there is no `{sign}{sign}`, so the line runs on into the next: write `n {sign}= 1`", fix
+    if declared := _TYPE_FIRST.fullmatch(text, target.lo, target.hi):
+        edit = Edit(target.lo, target.hi, f"let mut {declared[2]}: {declared[1]}")
+        return "the type does not come first: write `let mut name: Array<int> = ...`", Fix("use `let`", (edit,))
     match target:
         case tree.Lambda():
             while isinstance(target.body, tree.Lambda):
