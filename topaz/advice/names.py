@@ -45,6 +45,9 @@ def _unbound(site: Site) -> Advice | None:
         return Advice(
             f"declare it: `record {node.text} {{ field: int }}`; an alias takes a plain `{{ field: 1 }}`", "Records"
         )
+    if node.text in ("int", "float", "string", "bool"):
+        text = f"a type stands after a colon, as in `let mut xs: Array<{node.text}> = []`"
+        return Advice(text, "Inference and annotations")
     return Advice(f"declare it first, with `let {node.text} = ...`", "Variables and constants")
 
 

@@ -250,6 +250,10 @@ def _operand(site: Site) -> Advice | None:
         if isinstance(outer, tree.Binary) and outer.operator == "in" and outer.left is unary:
             return site.rewrite(outer, "write `!($x in $items)`", "Precedence", x=unary.operand, items=outer.right)
         return truth_of(site, site.node, unary)
+    if site.kind(site.node) == "string" and isinstance(unary, tree.Unary) and unary.operator == "+":
+        return site.tip(
+            "parse it with `toInt($text)`, which gives an Option", "Converting between types", text=site.node
+        )
     if site.kind(site.node) == "string":
         return Advice(
             "only numbers can be negated: sort ascending and then `reverse()`; `toInt(text)` parses", "Sorting"

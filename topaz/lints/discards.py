@@ -130,6 +130,8 @@ def _without_effect(walk: Walk, node: tree.Expr, is_last: bool) -> None:
         advice = f"`==` compares; to assign, write `=`, and to leave early, `return {shown}`"
     elif isinstance(node, tree.Update) and not is_last:
         advice = f"an update gives a changed copy: assign it, as in `old = {walk.quote(node, 'old { field: value }')}`"
+    elif walk.text.startswith('"""', node.lo) and not is_last:
+        advice = "there are no docstrings: write a `//` comment above the function"
     elif walk.text[node.lo] in "+-":
         advice = "a line that begins with `+` or `-` is a new statement: end the line above with the operator instead"
     elif is_last:

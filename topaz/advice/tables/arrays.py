@@ -133,8 +133,9 @@ _ARRAY = table(
     fix("joinToString", "", 'write `$r.join(", ")`'),
     tip("swap swapAt", "i: int, j: int", "use a temporary: `let kept = $r[$i]; $r[$i] = $r[$j]; $r[$j] = kept`"),
     tip("fill repeat", "x: any", "build it with a comprehension: `[for _ in 0..<n => x]`", "Comprehensions"),
+    tip("windows windowed", "n: int", "write `[for i in 0..$r.length - $n => $r.slice(i, i + $n)]`", "Comprehensions"),
     tip(
-        "chunks chunked windows windowed",
+        "chunks chunked",
         "n: int",
         "slice at each start: `[for i in 0..<$r.length by $n => $r.slice(i, i + $n)]`",
         "Comprehensions",

@@ -150,6 +150,14 @@ FUNCTIONS = table(
         "the arguments are the first parameter of an exported `main`",
         "Cli",
     ),
+    fix("string.IsNullOrEmpty", "text: string", 'write `$text == ""`', "string"),
+    fix("string.IsNullOrWhiteSpace", "text: string", 'write `$text.trim() == ""`', "string"),
+    tip(
+        "require",
+        "path: string",
+        "the library is built in; your own modules come by an import line at the top",
+        "Imports",
+    ),
     fix("require check precondition console.assert", "condition: bool", "write `assert($condition)`", "Assertions"),
     fix(
         "assertEq assertEqual assertEquals assert.equal assert.strictEqual Test.assertEqual "
