@@ -6,13 +6,15 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import analyze
 
 from topaz.diagnostics import Code
 from topaz.manual import examples, spec
+from topaz.manual.explanations import by_code
 from topaz.manual.library import all_members
 from topaz.manual.pages import pages, sections
 from topaz.manual.results import MOST_CHARACTERS, characters
-from topaz.manual.samples import runnable_samples
+from topaz.manual.samples import runnable_samples, split_files
 
 QUERIES = tomllib.loads(Path(__file__).with_name("queries.toml").read_text(encoding="utf-8"))
 
@@ -29,6 +31,13 @@ def test_a_query_finds_its_section(query, heading):
 @pytest.mark.parametrize(("concept", "heading"), expectations("examples"))
 def test_a_concept_finds_its_example_first(concept, heading):
     assert examples(concept)["examples"][0]["heading"] == heading
+
+
+@pytest.mark.parametrize("entry", [entry for entry in by_code().values() if entry.says], ids=lambda entry: entry.code)
+def test_a_pasted_message_finds_its_code(entry):
+    analysis = analyze(split_files(entry.bad))
+    message = next(found.message for found in analysis.diagnostics + analysis.warnings if found.code is entry.code)
+    assert spec(message)["heading"] == entry.heading
 
 
 def test_the_index_fits_and_lists_every_page():

@@ -24,6 +24,8 @@ class Explanation:
     good: str = ""
     reported_as: str = ""
     """The code that `bad` really gets, where an earlier phase always catches the mistake."""
+    says: str = ""
+    """A regular expression for the code's messages, in lower case, by which a pasted one finds this entry."""
     profile: str | None = None
     shell: bool = False
     """The examples are shell commands, because no source text causes the mistake."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from topaz.diagnostics.spelling import edit_distance
 from topaz.manual import library
+from topaz.manual.explanations import by_code
 from topaz.manual.pages import Section, pages, sections
 from topaz.manual.ranking import Document, Index, Speller
 from topaz.manual.samples import runnable_samples
@@ -17,6 +18,7 @@ _ADDRESS = re.compile(r"^(?:\w+://\S*?/)?(?:docs/)?|(?:\.md)?/?(?:#\S*)?$")
 _DECORATION = re.compile(r"^[#`'\"\s]+|(?<=\w)(?:<[^<>]*>)?(?:\([^()]*\))?[`'\"\s]*$")
 _CODE_BLOCK = re.compile(r"^```.*?^```$", re.MULTILINE | re.DOTALL)
 _MOST_RELATED = 5
+_LONGEST_MESSAGE = 300
 _CLOSE_SHARE = 0.65
 # A title names several topics, and the section on one of them is the better answer.
 _WHOLE_PAGE_WEIGHT = 0.85
@@ -50,7 +52,7 @@ class Catalogue:
         """The answer, and other sections worth reading: the nearest ones when there is no answer."""
         hits, understood = self._index.rank(query)
         ranked = [sections()[hit.position] for hit in hits[: _MOST_RELATED + 1]]
-        answer = self._exact(query) or self._misspelt_member(query)
+        answer = self._exact(query) or self._pasted_message(query) or self._misspelt_member(query)
         if answer is None and understood:
             # Too close to call: sending both saves the reader a second query.
             is_close = len(hits) > 1 and hits[1].score >= hits[0].score * _CLOSE_SHARE
@@ -86,6 +88,14 @@ class Catalogue:
         if members:
             return self._member_answer(members, section)
         return _whole(section) if section else None
+
+    def _pasted_message(self, query: str) -> Answer | None:
+        """The names and types in a diagnostic are its longest words, and would lead the ranking astray."""
+        message = query[:_LONGEST_MESSAGE].casefold()
+        for code, entry in sorted(by_code().items()):
+            if entry.says and re.search(entry.says, message):
+                return _whole(self._by_code[code[3:]])
+        return None
 
     def _misspelt_member(self, query: str) -> Answer | None:
         """Only for what is written like a library name: a plain word is left to the ranking."""

@@ -79,7 +79,8 @@ def _matching_samples(query: str) -> list[Sample]:
         return ranked
     # Anything but a plain word may be a piece of code, such as `Map.new` or `?.`: programs that hold it come first.
     verbatim = [sample for sample in (*ranked, *every) if wanted in sample.source and " " not in wanted]
-    return list(dict.fromkeys([*verbatim, *ranked]))
+    headed = [sample for sample in every if sample.section.heading == wanted]
+    return list(dict.fromkeys([*headed, *verbatim, *ranked]))
 
 
 @cache

@@ -7,6 +7,8 @@ from topaz.manual.pages import contents
 
 # A lone `?` counts only where it does not end a word, or every question would be about the `?` operator.
 _TOKEN = re.compile(r"[^\W_]+|\?\?=?|\?\.|\|>|\.\.[<.]?|>>|=>|->|\*\*|&&|\|\||\+\+|\+=|[=!]=|(?<![\w)\]])[?%]")
+# This frames a question with a word that elsewhere names a subject: "date difference".
+_FRAMING = re.compile(r"\b(?:the differences?|^differences?) between(?! (?:two )?(?:dates|sets|days))")
 _HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _ENDINGS = (("ies", "y"), ("sses", "ss"), ("ing", ""), ("ed", ""), ("es", ""), ("s", ""), ("ly", ""), ("e", ""))
 _SHORTEST_STEM = 3
@@ -17,7 +19,7 @@ _UNSTEMMED = {"using": "using", "string": "string", "strings": "string", "alias"
 def words(text: str) -> list[str]:
     """In lower case and in order, without the filler words."""
     filler = _filler()
-    return [word for word in _TOKEN.findall(text.casefold()) if word not in filler]
+    return [word for word in _TOKEN.findall(_FRAMING.sub(" ", text.casefold())) if word not in filler]
 
 
 def terms(text: str) -> list[str]:
