@@ -29,6 +29,7 @@ COMMANDS = {
     "mcp": ("mcp:main", "serve assistants over the Model Context Protocol"),
     "lsp": ("lsp:main", "serve an editor over the Language Server Protocol"),
     "notes": ("notes:main", "index, search or map a folder of Markdown notes"),
+    "workspace": ("workspace:main", "review what assistants propose for a folder"),
     "compiler": ("about:compiler", "describe the installed engines"),
     "version": ("about:version", "print the version"),
 }

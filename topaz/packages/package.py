@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -40,9 +41,7 @@ class Package:
 
 def open_package(root: str) -> Package:
     manifest = require_manifest(root)
-    mounts = {name: mount(root, found) for name, found in manifest.dependencies.items()}
-    _mount_indirect(root, mounts)
-    return Package(root, manifest, mounts)
+    return Package(root, manifest, mount_dependencies(root, manifest, mount))
 
 
 def require_manifest(root: str) -> Manifest:
@@ -72,8 +71,11 @@ def mount(root: str, dependency: Dependency, shown_root: str = "") -> Mount:
     return Mount(dependency, Folder(os.path.realpath(folder), shown), manifest)
 
 
-def _mount_indirect(root: str, mounts: dict[str, Mount]) -> None:
+def mount_dependencies(
+    root: str, manifest: Manifest, mount: Callable[[str, Dependency, str], Mount]
+) -> dict[str, Mount]:
     """The root's choice for a name holds everywhere. One folder is mounted once, so that its types stay the same."""
+    mounts = {name: mount(root, found, "") for name, found in manifest.dependencies.items()}
     by_folder = {found.folder.real: prefix for prefix, found in mounts.items()}
     pending = deque(mounts.items())
     while pending:
@@ -91,6 +93,7 @@ def _mount_indirect(root: str, mounts: dict[str, Mount]) -> None:
             if inner_prefix not in mounts:
                 mounts[inner_prefix] = inner
                 pending.append((inner_prefix, inner))
+    return mounts
 
 
 class PackageLoader(DiskLoader):

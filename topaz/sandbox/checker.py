@@ -5,18 +5,20 @@ from __future__ import annotations
 import gc
 import json
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from topaz.diagnostics import Diagnostic, SourceFile
 from topaz.diagnostics.wire import lsp_diagnostic, run_diagnostic
 from topaz.sandbox import frames, system
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, MAX_DIAGNOSTICS
-from topaz.sandbox.program import ENTRY
+from topaz.sandbox.program import ENTRY, Program, Project, entry_of
 from topaz.sandbox.worker import unpack_fault
 
 if TYPE_CHECKING:
     from topaz.pipeline import Analysis
+    from topaz.resolve import Loader
 
 Json = dict[str, Any]
 
@@ -49,28 +51,35 @@ def _answer(job: Json) -> None:
 
 
 def _check(job: Json) -> tuple[Json, bytes]:
-    files, profile = job["files"], job["profile"]
+    program, profile = _program(job), job["profile"]
+    entry = entry_of(program)
     fixed: Json = {}
-    if job["fix"]:
+    if job["fix"] and (original := _entry_text(program)) is not None:
         from topaz.fixing import fix_source
 
         def diagnose(text: str) -> list[Diagnostic]:
             gc.collect()  # the last round's tree
-            found = _analyze({**files, ENTRY: text}, profile).diagnostics
-            return [diagnostic for diagnostic in found if diagnostic.source.name == ENTRY]
+            found = _analyze(_with_entry(program, text), profile).diagnostics
+            return [diagnostic for diagnostic in found if diagnostic.source.name == entry]
 
-        text, count = fix_source(files[ENTRY], diagnose)
-        files = {**files, ENTRY: text}
+        text, count = fix_source(original, diagnose)
+        program = _with_entry(program, text)
         fixed = {"fixed_source": text, "fixes_applied": count}
-    return _findings(_analyze(files, profile), lsp_diagnostic) | fixed, b""
+    return _findings(_analyze(program, profile), lsp_diagnostic, entry) | fixed, b""
 
 
 def _compile(job: Json) -> tuple[Json, bytes]:
     from topaz.pipeline import build
 
-    analysis = _analyze(job["files"], None)
+    program = _program(job)
+    analysis = _analyze(program, None)
     runnable = not analysis.diagnostics and (analysis.exports_main or not job["has_args"])
-    return _findings(analysis, run_diagnostic), build(analysis, job["engine"]) if runnable else b""
+    image = build(analysis, job["engine"]) if runnable else b""
+    if image and isinstance(program, Project):
+        # A fault is described from these texts, because by then the files may have changed.
+        sources = {module.source.name: module.source.text for module in analysis.unit.modules if not module.is_std}
+        image = json.dumps(sources).encode() + b"\0" + image
+    return _findings(analysis, run_diagnostic, entry_of(program)), image
 
 
 def _describe_fault(job: Json) -> tuple[Json, bytes]:
@@ -83,21 +92,47 @@ def _describe_fault(job: Json) -> tuple[Json, bytes]:
     except (KeyError, ValueError):
         return {"diagnostics": []}, b""
     in_place = 0 <= fault.lo <= fault.hi <= len(fault.source.text)
-    return {"diagnostics": [run_diagnostic(fault, ENTRY)] if in_place else []}, b""
+    return {"diagnostics": [run_diagnostic(fault, job["entry"])] if in_place else []}, b""
 
 
-def _analyze(files: Mapping[str, str], profile: str | None) -> Analysis:
-    from topaz.pipeline import analyze
+def _program(job: Json) -> Program:
+    return Project(*job["project"]) if "project" in job else dict(job["files"])
+
+
+def _loader(program: Program) -> Loader:
     from topaz.resolve import MemoryLoader
 
-    return analyze(MemoryLoader(files, ENTRY), profile)
+    return (
+        import_module(program.reader).loader(program) if isinstance(program, Project) else MemoryLoader(program, ENTRY)
+    )
 
 
-def _findings(analysis: Analysis, shape: Callable[[Diagnostic, str], Json]) -> Json:
+def _entry_text(program: Program) -> str | None:
+    from topaz.resolve import LoadError
+
+    try:
+        return _loader(program).read_entry().text if isinstance(program, Project) else program[ENTRY]
+    except LoadError:
+        return None
+
+
+def _with_entry(program: Program, text: str) -> Program:
+    if isinstance(program, Project):
+        return program._replace(overlay=program.overlay | {program.entry: text})
+    return {**program, ENTRY: text}
+
+
+def _analyze(program: Program, profile: str | None) -> Analysis:
+    from topaz.pipeline import analyze
+
+    return analyze(_loader(program), profile)
+
+
+def _findings(analysis: Analysis, shape: Callable[[Diagnostic, str], Json], entry: str) -> Json:
     lists: dict[str, Sequence[Diagnostic]] = {"diagnostics": analysis.diagnostics, "warnings": analysis.warnings}
     return {
-        "diagnostics": [shape(found, ENTRY) for found in analysis.diagnostics[:MAX_DIAGNOSTICS]],
-        "warnings": [lsp_diagnostic(found, ENTRY) for found in analysis.warnings[:MAX_DIAGNOSTICS]],
+        "diagnostics": [shape(found, entry) for found in analysis.diagnostics[:MAX_DIAGNOSTICS]],
+        "warnings": [lsp_diagnostic(found, entry) for found in analysis.warnings[:MAX_DIAGNOSTICS]],
         **{f"{name}_total": len(found) for name, found in lists.items() if len(found) > MAX_DIAGNOSTICS},
     }
 

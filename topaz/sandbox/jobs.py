@@ -1,7 +1,7 @@
 """A check or a run from start to end, as a plain result. The methods block; any thread may call them."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from topaz.diagnostics.wire import byte_range
@@ -9,7 +9,7 @@ from topaz.sandbox import frames, system
 from topaz.sandbox.child import Cause, Stopped, library_path, python_command
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, CONCURRENT_CHECKS, MIB, Limits
 from topaz.sandbox.output import Json, Transcript, json_bytes, shrink, stdout_head
-from topaz.sandbox.program import ENTRY
+from topaz.sandbox.program import ENTRY, Program, Project, entry_of
 from topaz.sandbox.supervisor import Call, Supervisor
 
 Envelope = Callable[[list[str]], Json]
@@ -63,7 +63,7 @@ class Sandbox:
 
     def check(
         self,
-        files: Mapping[str, str],
+        files: Program,
         call: Call,
         *,
         profile: str | None = None,
@@ -90,7 +90,7 @@ class Sandbox:
 
     def run(
         self,
-        files: Mapping[str, str],
+        files: Program,
         call: Call,
         *,
         input_text: str = "",
@@ -120,7 +120,7 @@ class Sandbox:
         return reason
 
     def _compile_and_run(
-        self, files: Mapping[str, str], input_text: str, args: Sequence[str], call: Call, progress: _Progress
+        self, files: Program, input_text: str, args: Sequence[str], call: Call, progress: _Progress
     ) -> Json:
         report, image = self._ask_checker("compile", files, call, set(), engine=self.engine, has_args=bool(args))
         if report["diagnostics"]:
@@ -129,21 +129,26 @@ class Sandbox:
         if not image:
             refusal = {"code": "TOPAZ-MCP-PROTOCOL", "message": _ARGS_WITHOUT_MAIN, "range": byte_range(0, 0)}
             return {"status": "protocol-failure", "diagnostics": [refusal], **progress.warnings}
+        entry = entry_of(files)
+        if isinstance(files, Project):
+            sources, _, image = image.partition(b"\0")
+            files = json.loads(sources)
         kind, payload = self._execute({"image": image, "input": input_text, "args": list(args)}, call, progress)
         printed = {"stdout": progress.transcript.stdout, "deferred_errors": progress.transcript.deferred_errors}
         if kind == frames.VALUE:
             return {"status": "completed", **progress.warnings, "value": payload.decode(errors="replace"), **printed}
         # The program has ended, so a fault in its last moment is not to be charged for being described.
         call.seconds_left = _FAULT_SECONDS
-        fault, _ = self._ask_checker("describe-fault", files, call, set(), fault=payload)
+        fault, _ = self._ask_checker("describe-fault", files, call, set(), fault=payload, entry=entry)
         if not fault["diagnostics"]:
             raise Stopped(Cause.GARBLED)
         return {"status": "runtime-rejected", **fault, **progress.warnings, **printed}
 
     def _ask_checker(
-        self, task: str, files: Mapping[str, str], call: Call, measures: set[str], **details: object
+        self, task: str, files: Program, call: Call, measures: set[str], **details: object
     ) -> tuple[Json, bytes]:
-        job = {"task": task, "files": dict(files), "seconds": call.seconds_left, **details}
+        program = {"project": tuple(files)} if isinstance(files, Project) else {"files": dict(files)}
+        job = {"task": task, **program, "seconds": call.seconds_left, **details}
         with self._checkers.lend(job, call, CHECKER_MEMORY_BYTES) as checker:
             measures |= checker.measures
             try:

@@ -1,10 +1,29 @@
-"""A program that is handed over as text: its entry and the modules beside it."""
+"""A program as it is handed over: as the texts of its entry and modules, or as a place to read them from."""
 
 from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 ENTRY = "main.tpz"
 
 _LONGEST_PATH = 255
+
+
+class Project(NamedTuple):
+    """A program that the checker process reads for itself, since only a parse tells which files it needs."""
+
+    reader: str
+    """The module whose `loader(project)` gives the `Loader`."""
+    settings: dict[str, Any]
+    entry: str
+    overlay: dict[str, str]
+    """Texts that stand in for files, by name."""
+
+
+Program = Mapping[str, str] | Project
+
+
+def entry_of(program: Program) -> str:
+    return program.entry if isinstance(program, Project) else ENTRY
 
 
 def path_problem(path: str) -> str | None:

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import Any
 
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import CONCURRENT_CHECKS, Limits
-from topaz.sandbox.program import program_files
+from topaz.sandbox.program import Program, program_files
 from topaz.sandbox.supervisor import Call
 from topaz.server import catalog
 from topaz.server.arguments import CheckArguments, RunArguments
@@ -37,6 +38,9 @@ class LanguageTools:
             (catalog.run_tool(self._limits, self._sandbox.run_slots), self._run),
         ]
 
+    def program(self, arguments: Any) -> Program:
+        return program_files(arguments["source"], arguments.get("files"))
+
     async def site_files(self) -> dict[str, str]:
         from topaz.manual import site_files
 
@@ -54,7 +58,7 @@ class LanguageTools:
 
     async def _check(self, request: Request) -> Reply:
         arguments: CheckArguments = request.arguments
-        files, profile = program_files(arguments["source"], arguments.get("files")), arguments.get("profile")
+        files, profile = self.program(arguments), arguments.get("profile")
         envelope = partial(check_envelope, self._limits, self._sandbox.engine, profile, request.protocol_version)
         job = partial(self._sandbox.check, files, profile=profile, fix=arguments.get("fix", False), envelope=envelope)
         result = await self._cancellably(self._checks, job)
@@ -69,7 +73,7 @@ class LanguageTools:
             return Reply({"status": "busy", "warnings": [], "reason": reason, **envelope([])}, is_error=True)
         job = partial(
             self._sandbox.run,
-            program_files(arguments["source"], arguments.get("files")),
+            self.program(arguments),
             input_text=arguments.get("input", ""),
             args=arguments.get("args", ()),
             envelope=envelope,

@@ -2,10 +2,13 @@
 
 import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.files import sha256
 from topaz.workspace.paths import collision_key
+from topaz.workspace.store import Store
 
 
 def default_data_folder() -> str:
@@ -29,5 +32,28 @@ def store_path(root: str, data_folder: str | None) -> str:
             if collision_key(os.path.join(inner, "")).startswith(collision_key(os.path.join(outer, ""))):
                 message = f"the data folder {data_folder} lies inside the workspace; give `--data-dir` one outside it"
                 raise WorkspaceError("invalid_argument", message)
-    name = sha256(os.fsencode(os.path.normcase(os.path.realpath(root))))[:24]
-    return os.path.join(os.path.realpath(stores), name + ".sqlite")
+    return os.path.join(os.path.realpath(stores), _store_name(os.path.realpath(root)))
+
+
+def follow_move(store: Store, root: str, workspace_id: str) -> None:
+    """A workspace that was moved takes its store along. A copy has another inode, and so starts with none."""
+    stores = Path(store.path).parent
+    note = stores / "places" / f"{workspace_id}-{os.stat(root).st_ino}"
+    with suppress(OSError):
+        old_root = os.fsdecode(note.read_bytes()) if note.exists() else None
+        if old_root == root:
+            return
+        if old_root and (old_path := stores / _store_name(old_root)).exists():
+            with store.writing():
+                if not os.path.exists(store.path):
+                    Store(str(old_path), root).copy_to(store.path)
+                    # Whatever is at the old place now may be using the old store.
+                    for suffix in () if os.path.exists(old_root) else ("", "-wal", "-shm"):
+                        Path(f"{old_path}{suffix}").unlink(missing_ok=True)
+        for folder in (stores, note.parent):
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+        note.write_bytes(os.fsencode(root))
+
+
+def _store_name(real_root: str) -> str:
+    return sha256(os.fsencode(os.path.normcase(real_root)))[:24] + ".sqlite"

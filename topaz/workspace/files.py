@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple
 
+from topaz.workspace.births import birth_of
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.folders import HAS_DESCRIPTORS, NO_FOLLOW, Folder, explain, is_link
 from topaz.workspace.paths import collision_key, nfc
@@ -49,6 +50,8 @@ class Content(NamedTuple):
     stamp: Stamp
     settled: bool
     """False for a file so new that another write could leave the same stamp. Such a stamp must not be cached."""
+    birth: str = ""
+    """Tells it from an earlier file with the same inode, where the file system can."""
 
     @property
     def text(self) -> str:
@@ -82,6 +85,10 @@ def decode(data: bytes, path: str) -> str:
         wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
         cause = "it is UTF-16 or UTF-32" if wide else f"see byte 0x{data[error.start]:02X} on line {line}"
         raise WorkspaceError("invalid_encoding", f"{path!r} is not UTF-8 ({cause}); save it as UTF-8") from None
+
+
+def too_large(path: str, most_bytes: int) -> WorkspaceError:
+    return WorkspaceError("too_large", f"{path!r} is larger than the limit of {most_bytes:,} bytes")
 
 
 def stale(path: str) -> WorkspaceError:
@@ -136,11 +143,11 @@ class Files:
     def hash(self, path: str) -> Content:
         """As `read`, for a file of any size, but `data` is left empty."""
         try:
-            with self._parent(path) as (folder, name), _opened(folder, name, path) as (file, stamp, settled):
+            with self._parent(path) as (folder, name), _opened(folder, name, path) as (file, facts):
                 digest = hashlib.sha256()
-                while block := file.read(min(stamp.size + 1, 1 << 20)):
+                while block := file.read(min(facts.stamp.size + 1, 1 << 20)):
                     digest.update(block)
-                return Content(path, b"", digest.hexdigest(), stamp, settled)
+                return facts._replace(sha256=digest.hexdigest())
         except OSError as error:
             raise explain(error, path) from None
 
@@ -154,19 +161,26 @@ class Files:
                 raise _explain_write(error, path, creating=True) from None
 
     def commit(
-        self, path: str, data: bytes, expected_hash: str | None, *, make_folders: bool = False, ticket: str = ""
+        self,
+        path: str,
+        data: bytes,
+        expected_hash: str | None,
+        *,
+        make_folders: bool = False,
+        ticket: str = "",
+        private: bool = True,
     ) -> None:
         """Replaces a file whose hash is still `expected_hash`, or with None creates one, in one step or not at all.
 
         If it raises, the file is as it was. Hold `Store.writing()` around it. `ticket` names the hidden draft, so
-        that `discard_draft` can find one that a kill left behind.
+        that `discard_draft` can find one that a kill left behind. A new file that is `private` has mode 0600.
         """
         draft = _draft_name(ticket or os.urandom(8).hex())
         try:
             with self._parent(path, make_folders and expected_hash is None) as (folder, name):
                 old = _check(folder, name, path, expected_hash)
                 try:
-                    _write_draft(folder, draft, data, old)
+                    _write_draft(folder, draft, data, old, 0o600 if old or private else 0o666)
                     _check(folder, name, path, expected_hash)
                     self._require_in_place(folder, path)
                     _publish(folder, draft, name, replace=old is not None)
@@ -270,7 +284,8 @@ def _nameable(entries: list[os.DirEntry[str]], prefix: str, scan: Scan) -> list[
 
 
 @contextmanager
-def _opened(folder: Folder, name: str, path: str) -> Iterator[tuple[BinaryIO, Stamp, bool]]:
+def _opened(folder: Folder, name: str, path: str) -> Iterator[tuple[BinaryIO, Content]]:
+    """The file, and all of its `Content` but the bytes and their hash."""
     if not NO_FOLLOW:
         folder.refuse_link(name)
     now = time.time_ns()
@@ -284,19 +299,19 @@ def _opened(folder: Folder, name: str, path: str) -> Iterator[tuple[BinaryIO, St
         latest = status.st_ctime_ns if HAS_DESCRIPTORS else status.st_mtime_ns
         tick = _SECOND_NS // 40 if latest % _SECOND_NS else 2 * _SECOND_NS
         with open(descriptor, "rb", buffering=0, closefd=False) as file:
-            yield file, Stamp.of(status), abs(now - latest) > tick
+            yield file, Content(path, b"", "", Stamp.of(status), abs(now - latest) > tick, birth_of(descriptor, status))
     finally:
         os.close(descriptor)
 
 
 def _read(folder: Folder, name: str, path: str, most_bytes: int) -> Content:
-    with _opened(folder, name, path) as (file, stamp, settled):
-        data = b""
+    with _opened(folder, name, path) as (file, facts):
+        data, stamp = b"", facts.stamp
         while max(stamp.size, len(data)) <= most_bytes:
             if not (block := file.read(max(stamp.size, len(data)) + 1)):
-                return Content(path, data, sha256(data), stamp, settled)
+                return facts._replace(data=data, sha256=sha256(data))
             data += block
-    raise WorkspaceError("too_large", f"{path!r} is larger than the limit of {most_bytes:,} bytes")
+    raise too_large(path, most_bytes)
 
 
 def _check(folder: Folder, name: str, path: str, expected_hash: str | None) -> os.stat_result | None:
@@ -323,10 +338,10 @@ def _draft_name(ticket: str) -> str:
     return f".topaz-{ticket}.tmp"
 
 
-def _write_draft(folder: Folder, draft: str, data: bytes, old: os.stat_result | None) -> None:
+def _write_draft(folder: Folder, draft: str, data: bytes, old: os.stat_result | None, mode: int) -> None:
     _remove(folder, draft)
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
-    descriptor = os.open(folder.at(draft), flags, 0o600, dir_fd=folder.descriptor)
+    descriptor = os.open(folder.at(draft), flags, mode, dir_fd=folder.descriptor)
     try:
         rest = memoryview(data)
         while rest:

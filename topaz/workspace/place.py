@@ -11,13 +11,15 @@ All methods block, any thread may call them, and every failure is a `WorkspaceEr
 import os
 import uuid
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Literal, NamedTuple
 
 from topaz.workspace import marker
-from topaz.workspace.activity import Activity
-from topaz.workspace.data_folder import store_path
+from topaz.workspace.activity import Activity, Write
+from topaz.workspace.data_folder import follow_move, store_path
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.files import MAX_FILE_BYTES, Content, Files, Scan, encode, sha256, stale
+from topaz.workspace.identities import Identities
 from topaz.workspace.policy import Policy
 from topaz.workspace.proposals import Proposal, Proposals
 from topaz.workspace.store import Store
@@ -35,7 +37,7 @@ class Saved(NamedTuple):
 
 class Workspace:
     def __init__(self, root: str, data_folder: str | None, policy: Policy) -> None:
-        """It creates nothing, and the folder need not have `.tano`. `data_folder` defaults to the user's."""
+        """It creates nothing in the folder, which need not have `.tano`. `data_folder` defaults to the user's."""
         if not os.path.isdir(root):
             problem = "is not a folder" if os.path.lexists(root) else "does not exist"
             raise WorkspaceError("not_found", f"the workspace {root!r} {problem}")
@@ -47,6 +49,15 @@ class Workspace:
         self.store = Store(store_path(root, data_folder), self.root)
         self.activity = Activity(self.files, self.store, self.id)
         self.proposals = Proposals(self.store, self.id)
+        self._identities = Identities(self.files, self.store, self.id) if self.id else None
+        if self.id:
+            follow_move(self.store, self.root, self.id)
+
+    @property
+    def identities(self) -> Identities:
+        if self._identities is None:
+            raise marker.missing(self.root)
+        return self._identities
 
     def require_id(self) -> str:
         if self.id is None:
@@ -97,12 +108,28 @@ class Workspace:
         """As `save`, for a caller that needs `write` access."""
         self.policy.require("write")
         path = self.policy.admit(path)
-        write = self.activity.write(path, text, expected_hash, client, make_folders=make_folders)
+        write = self.log_and_write(path, text, expected_hash, client, make_folders=make_folders)
         return (
             Saved("applied", path, write.after_hash, write.id)
             if write
             else Saved("unchanged", path, expected_hash or "")
         )
+
+    def log_and_write(
+        self,
+        path: str,
+        text: str,
+        expected_hash: str | None,
+        client: str,
+        *,
+        make_folders: bool = False,
+        undoes: str | None = None,
+    ) -> Write | None:
+        """As `Activity.write`, and like it under no policy, but the file keeps its id."""
+        with self.store.writing(), self.identities.replacing(path) if self.id else nullcontext() as file_id:
+            return self.activity.write(
+                path, text, expected_hash, client, make_folders=make_folders, file_id=file_id, undoes=undoes
+            )
 
     def _queue(
         self, path: str, text: str, expected_hash: str | None, client: str, reason: str, make_folders: bool
@@ -120,6 +147,6 @@ class Workspace:
                 raise stale(path)
             if current.data == data:
                 return Saved("unchanged", path, expected_hash)
-            proposal = Proposal(path, text, reason, current.text, expected_hash)
+            proposal = Proposal(path, text, reason, current.text, expected_hash, self.identities.id_at(path))
         self.proposals.submit(str(uuid.uuid4()), "batch", "", client, [proposal])
         return Saved("awaiting_review", path, sha256(data), None, proposal.id, proposal.operation_id)

@@ -51,10 +51,17 @@ def open_workspace(root: str | None, data_folder: str | None, policy: Policy, se
 
 
 def gather(workspace: Workspace, sets: Sequence[str], sandbox: Sandbox, limits: Limits) -> Offer:
-    from topaz.server.language import LanguageTools
+    from topaz.workspace.language import WorkspaceLanguageTools
 
-    language = LanguageTools(sandbox, limits).offer()
+    language = WorkspaceLanguageTools(workspace, sandbox, limits).offer()
     offer = language if "language" in sets else language._replace(tools=[], instructions="")
     if "notes" in sets:
         offer = offer._replace(tools=offer.tools + import_module("topaz.workspace.notes").tool_set(workspace))
+    if "gateway" in sets:
+        from topaz.workspace import gateway
+        from topaz.workspace.gateway.catalog import INSTRUCTIONS
+
+        tools = offer.tools + gateway.tool_set(workspace, sandbox, limits)
+        instructions = f"{INSTRUCTIONS}\n\n{offer.instructions}".strip()
+        offer = offer._replace(tools=tools, instructions=instructions, json_resources=gateway.resources(workspace))
     return offer

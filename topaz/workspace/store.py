@@ -108,6 +108,16 @@ class Store:
                 db.execute(statement)
             db.execute("INSERT OR REPLACE INTO indexes VALUES (?, ?)", (owner, version))
 
+    def copy_to(self, path: str) -> None:
+        draft = Path(path + ".copy")
+        with self._explained():
+            draft.unlink(missing_ok=True)
+            draft.touch(0o600)
+            with closing(sqlite3.connect(draft)) as copy:
+                self._connection().backup(copy)
+            self.close()
+            draft.replace(path)
+
     def close(self) -> None:
         """Closes this thread's connection; the next use opens another."""
         if db := self._threads.__dict__.pop("connection", None):

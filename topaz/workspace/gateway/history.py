@@ -1,0 +1,138 @@
+"""The tools that say what became of proposals and direct writes. Each obeys the scope of this connection."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+
+from topaz.workspace.activity import Write
+from topaz.workspace.calls import Call
+from topaz.workspace.checking import distinct
+from topaz.workspace.errors import WorkspaceError
+from topaz.workspace.formats.values import Json
+from topaz.workspace.gateway.common import is_visible, page
+from topaz.workspace.identities import Snapshot
+from topaz.workspace.place import Workspace
+from topaz.workspace.proposals import Outline, Proposal
+from topaz.workspace.review import Review
+
+_WRITE_FIELDS = ("id", "path", "status", "before_hash", "after_hash", "created_at", "error")
+_FINDINGS = ("diagnostics", "warnings")
+
+
+class History:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def get_operation(self, call: Call) -> Json:
+        operation_id, proposals = call.arguments["operationId"], self._workspace.proposals
+        self._settle()
+        operation = proposals.operation(operation_id)
+        if operation is None or operation.form != "batch":
+            advice = "; tano_get_proposal knows it" if operation else ""
+            raise WorkspaceError("not_found", f"no batch has the operationId {operation_id}{advice}")
+        found = proposals.of_operation(operation_id)
+        self._require_in_scope(found)
+        items = [_state(it) | self._findings(it) | {"proposal": self._describe(it)} for it in found]
+        result: Json = {"operationId": operation_id, "atomic": False, "written": all(item["written"] for item in items)}
+        if any(proposal.findings for proposal in found):
+            result |= {name: distinct([it for item in items for it in item.get(name, [])]) for name in _FINDINGS}
+        return result | {"items": items}
+
+    def get_proposal(self, call: Call) -> Json:
+        proposal_id = call.arguments["operationId"]
+        self._settle()
+        if (proposal := self._workspace.proposals.find(proposal_id)) is None:
+            advice = (
+                "; it is a batch, for tano_get_operation" if self._workspace.proposals.operation(proposal_id) else ""
+            )
+            raise WorkspaceError("not_found", f"no proposal has the id {proposal_id}{advice}")
+        self._require_in_scope([proposal])
+        return _state(proposal)
+
+    def list_activity(self, call: Call) -> Json:
+        self._settle()
+        in_scope, members = self._scope_test(), defaultdict(list)
+        for outline in self._workspace.proposals.outlines():
+            members[outline.operation_id].append(outline)
+        found: list[Json] = [
+            {"kind": "proposal_batch" if it.form == "batch" else "proposal", "id": it.id, "created_at": it.created_at}
+            | ({"path": members[it.id][0].path} if it.form == "single" else {})
+            for it in self._workspace.proposals.operations()
+            if members[it.id] and all(map(in_scope, members[it.id]))
+        ]
+        found += [{"kind": "direct_write"} | _summary(it) for it in filter(in_scope, self._workspace.activity.all())]
+        return page(sorted(found, key=lambda item: item["created_at"])[::-1], call.arguments, dict)
+
+    def read_activity(self, call: Call) -> Json:
+        self._settle()
+        if (write := self._workspace.activity.find(call.arguments["id"])) is None:
+            raise WorkspaceError("not_found", f"no direct write has the id {call.arguments['id']}")
+        if not self._scope_test()(write):
+            raise WorkspaceError("out_of_scope", "that write was to a file outside the allowed folders")
+        before, after = self._workspace.activity.texts(write)
+        return _summary(write) | {"before_content": before, "after_content": after}
+
+    def _settle(self) -> None:
+        with suppress(WorkspaceError):  # with a full disk, the state can still be told as it is stored
+            Review(self._workspace).settle()
+
+    def _require_in_scope(self, proposals: list[Proposal]) -> None:
+        if not all(map(self._scope_test(), proposals)):
+            raise WorkspaceError("out_of_scope", "it concerns a folder or an object type that is not allowed")
+
+    def _scope_test(self) -> Callable[[Proposal | Outline | Write], bool]:
+        """A file is judged by where it is now, if that is known."""
+        workspace = self._workspace
+
+        @cache
+        def snapshot() -> Snapshot | None:
+            with suppress(WorkspaceError):
+                return workspace.identities.refresh()
+            return None
+
+        def in_scope(change: Proposal | Outline | Write) -> bool:
+            if not isinstance(change, Write) and change.object_type:
+                return change.object_type in workspace.policy.object_types
+            scanned = snapshot() if change.file_id and "" not in workspace.policy.directories else None
+            seen = scanned.by_id.get(change.file_id or "") if scanned else None
+            return is_visible(workspace, seen.path if seen else change.path)
+
+        return in_scope
+
+    def _findings(self, proposal: Proposal) -> Json:
+        """They were found under the scope of the connection that proposed, which may have been wider."""
+        if not proposal.findings:
+            return {}
+        covers = self._workspace.policy.covers
+        return proposal.findings | {
+            name: [it for it in proposal.findings[name] if covers(it["file"])] for name in _FINDINGS
+        }
+
+    def _describe(self, proposal: Proposal) -> Json:
+        optional = {
+            "fileId": proposal.file_id,
+            "preview": proposal.preview,
+            "applied": proposal.applied,
+            "error": proposal.error,
+        }
+        return {
+            "id": proposal.id,
+            "runId": proposal.operation_id,
+            "workspaceId": self._workspace.id,
+            "kind": proposal.kind,
+            "path": proposal.path,
+            "status": proposal.status,
+            "reason": proposal.reason,
+            "base": proposal.base,
+            "content": proposal.content,
+        } | {name: value for name, value in optional.items() if value}
+
+
+def _state(proposal: Proposal) -> Json:
+    state = proposal.state
+    return {"proposalId": proposal.id, "status": state, "written": state == "applied"}
+
+
+def _summary(write: Write) -> Json:
+    return {name: getattr(write, name) for name in _WRITE_FIELDS}
