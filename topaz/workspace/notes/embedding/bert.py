@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 Floats = NDArray[np.float32]
 
@@ -28,9 +29,15 @@ class Bert:
         self._layers: int = config["num_hidden_layers"]
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config.get("layer_norm_eps", 1e-12)
+        self._thread_pools = ThreadpoolController()
 
     def __call__(self, ids: list[int]) -> Floats:
         """A row for each token."""
+        # On products this small, BLAS's threads mostly wait for each other: four times as slow on a busy machine.
+        with self._thread_pools.limit(limits=1, user_api="blas"):
+            return self._forward(ids)
+
+    def _forward(self, ids: list[int]) -> Floats:
         words, places, kinds = (
             self._weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
         )

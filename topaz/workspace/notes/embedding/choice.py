@@ -12,7 +12,7 @@ DEFAULT_URL = "http://127.0.0.1:1234/v1"
 DEFAULT_LOCAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _DEFAULT_TIMEOUT_SECONDS = 60.0
-_LOCAL_MODULES = ("huggingface_hub", "onnxruntime", "safetensors", "tokenizers")
+_LOCAL_MODULES = ("huggingface_hub", "onnxruntime", "safetensors", "threadpoolctl", "tokenizers")
 
 
 def is_enabled(environment: Mapping[str, str]) -> bool:

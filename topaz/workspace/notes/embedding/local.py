@@ -17,6 +17,7 @@ from topaz.workspace.notes.embedding.model import EmbeddingError
 _SETTINGS = ("config.json", "sentence_bert_config.json", "1_Pooling/config.json", "tokenizer.json")
 _BERT_WEIGHTS = "model.safetensors"
 _ONNX_WEIGHTS = ("onnx/model.onnx", "model.onnx")
+_WEIGHTS = (*_ONNX_WEIGHTS, _BERT_WEIGHTS)
 _DEFAULT_WINDOW_TOKENS = 256
 
 Network = Callable[[list[int]], bert.Floats]
@@ -40,8 +41,6 @@ class LocalModel:
             try:
                 self._encoder = self._encoder or _Encoder(self._folder or _fetched(self._name))
                 return [self._encoder.embed(text) for text in texts]
-            except EmbeddingError:
-                raise
             except Exception as error:  # the hub's client and three native libraries share no narrower class
                 cause = str(error).strip().partition("\n")[0] or type(error).__name__
                 raise EmbeddingError(f"cannot use the local model {self._name}: {cause}") from None
@@ -50,7 +49,7 @@ class LocalModel:
 class _Encoder:
     def __init__(self, folder: Path) -> None:
         if not (folder / "tokenizer.json").is_file():
-            raise EmbeddingError(f"{folder} is not a sentence model: it has no tokenizer.json")
+            raise EmbeddingError("it has no tokenizer.json")
         config, sentence_config, pooling = (_settings(folder / name) for name in _SETTINGS[:3])
         self._network = _network(folder, config)
         self._pools_first_token = bool(pooling.get("pooling_mode_cls_token"))
@@ -70,12 +69,13 @@ class _Encoder:
 
 
 def _network(folder: Path, config: dict[str, Any]) -> Network:
-    if (folder / _BERT_WEIGHTS).is_file() and bert.can_run(config):
-        return bert.Bert(folder / _BERT_WEIGHTS, config)
+    """ONNX runs any architecture, on every core. The two give one model the same vectors, to about 0.0003."""
     for name in _ONNX_WEIGHTS:
         if (folder / name).is_file():
             return _onnx_network(folder / name)
-    raise EmbeddingError(f"{folder} has neither a BERT model in {_BERT_WEIGHTS} nor {_ONNX_WEIGHTS[0]}")
+    if (folder / _BERT_WEIGHTS).is_file() and bert.can_run(config):
+        return bert.Bert(folder / _BERT_WEIGHTS, config)
+    raise EmbeddingError(f"it has neither {_ONNX_WEIGHTS[0]} nor a BERT model in {_BERT_WEIGHTS}")
 
 
 def _onnx_network(path: Path) -> Network:
@@ -95,20 +95,19 @@ def _onnx_network(path: Path) -> Network:
 
 def _fetched(name: str) -> Path:
     """The model's folder in the hub client's cache. Once it is whole, the network is left alone."""
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
 
-    for weights in (_BERT_WEIGHTS, *_ONNX_WEIGHTS):
+    for weights in _WEIGHTS:
         # The weights are fetched last, so the rest is there if they are.
         if isinstance(cached := try_to_load_from_cache(name, weights), str):
             folder = Path(cached).parents[weights.count("/")]
             if (folder / "tokenizer.json").is_file():
                 return folder
-    folder = Path(snapshot_download(name, allow_patterns=list(_SETTINGS)))
-    if bert.can_run(_settings(folder / "config.json")):
-        folder = Path(snapshot_download(name, allow_patterns=[_BERT_WEIGHTS]))
-    if not (folder / _BERT_WEIGHTS).is_file():
-        folder = Path(snapshot_download(name, allow_patterns=[path + "*" for path in _ONNX_WEIGHTS]))
-    return folder
+    offered = list_repo_files(name)
+    if not (weights := next((weights for weights in _WEIGHTS if weights in offered), "")):
+        raise EmbeddingError(f"it has none of {', '.join(_WEIGHTS)}")
+    fetched = [hf_hub_download(name, file) for file in (*_SETTINGS, weights + "_data", weights) if file in offered]
+    return Path(fetched[-1]).parents[weights.count("/")]
 
 
 def _settings(path: Path) -> dict[str, Any]:
@@ -117,5 +116,5 @@ def _settings(path: Path) -> dict[str, Any]:
 
 def _folder_identity(folder: Path) -> str:
     """Other weights in the same folder are another model."""
-    weights = [os.stat(folder / name) for name in (_BERT_WEIGHTS, *_ONNX_WEIGHTS) if (folder / name).is_file()]
+    weights = [os.stat(folder / name) for name in _WEIGHTS if (folder / name).is_file()]
     return str(folder) + "".join(f"@{status.st_size}-{int(status.st_mtime)}" for status in weights)

@@ -1,0 +1,107 @@
+"""`topaz notes`, as real processes."""
+
+import json
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from notes_client import config_text, environment, note
+
+HOSTILE = "</script><img src=x onerror=alert(1)><!-- {{js}} \x1b[2J"
+VAULT = {
+    "vault/Top.md": note("v(1, 0, 0, 1)", level=1, sign="S"),
+    "vault/<b>.md": note(f"# Part\n{HOSTILE} v(0, 1, 0, 1)", parents=["Top"]),
+    "vault/c.md": note("v(0, 0.5, 2, 1)", parents=["gone"]),
+}
+
+
+@pytest.fixture
+def notes_command(shell, endpoint):
+    shell.write(VAULT | {"config.yaml": config_text("prizma")})
+
+    def run(*words, **variables):
+        env = environment(endpoint.url, OBSIDIAN_ROOT="vault", **variables)
+        return shell.topaz("notes", *words, "--data-dir", "data", env=env)
+
+    return run
+
+
+def test_d15_index_keeps_vectors_by_model(notes_command, endpoint):
+    first = notes_command("index")
+    assert (first.status, first.stdout) == (0, "indexed 3 notes; 3 embedded, 3 new chunks; 0 errors\n")
+    assert "100% 3/3" in first.stderr and "c.md: no note is called `gone`" in first.stderr
+    assert json.loads(notes_command("index", "--json", EMBED_MODEL="another").stdout)["chunk_embedded"] == 3
+
+    endpoint.refuse_everything()
+    again = notes_command("index")
+    assert (again.status, "reading" in again.stderr) == (0, False), "D20: no note is read twice"
+    failed = notes_command("index", EMBED_MODEL="a third")
+    assert failed.status == 1 and "3 notes could not be embedded" in failed.stderr
+
+
+def test_an_index_of_another_version_is_rebuilt_and_keeps_its_vectors(notes_command, shell, endpoint):
+    notes_command("index")
+    [store] = shell.folder.glob("data/**/*.sqlite")
+    with closing(sqlite3.connect(store)) as db, db:
+        db.execute("UPDATE indexes SET version = 99 WHERE owner = 'notes'")
+        db.execute("UPDATE notes_entries SET entry = 'unknown'")
+    assert notes_command("index").stdout == "indexed 3 notes; 3 embedded, 0 new chunks; 0 errors\n"
+
+
+def test_search_indexes_first_and_shows_control_characters(notes_command):
+    found = notes_command("search", "v(0, 1, 0, 1)", "--top-k", "2")
+    assert re.findall(r"(?m)^ \d.*", found.stdout) == [" 1.0000  <b>.md  # Part", " 0.5000  Top.md"]
+    assert "[2J" in found.stdout and "\x1b" not in found.stdout
+    missing = notes_command("search", "x", "--note", "none.md")
+    assert (missing.status, missing.stderr) == (1, "topaz: the vault has no note `none.md`\n")
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.scripts = [], []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        assert not {"src", "href"} & dict(attributes).keys()
+
+    def handle_data(self, data):
+        self.scripts += [data] if self.cdata_elem == "script" else []
+
+
+def test_the_map_is_one_page_in_which_notes_are_only_data(notes_command, shell):
+    assert notes_command("map", "--out", "out/map.html").status == 0
+    page = Page(shell.read("out/map.html"))
+    assert page.tags.count("script") == 2 and not {"img", "b"} & set(page.tags)
+    assert "innerHTML" not in page.scripts[1]
+    data = json.loads(page.scripts[0])
+    hostile, top, _ = data["notes"]
+    assert HOSTILE in hostile["excerpt"] and hostile["parents"] == [1]
+    assert top["raw"] == [[0, 0.5], [2, 0.309]] and top["centred"][0][1] < 0.5
+    matrix = np.array([[0, 1, 0, 1], [1, 0, 0, 1], [0, 0.5, 2, 1]])
+    for view, vectors in (("raw", matrix), ("centred", matrix - matrix.mean(axis=0))):
+        assert np.allclose(data["spectrum"][view], np.linalg.svd(vectors, compute_uv=False), atol=1e-3)
+
+
+def test_without_vectors_the_map_shows_the_hierarchy_and_never_replaces_a_note(notes_command, shell):
+    assert "only the hierarchy" in notes_command("map", EMBED_ENABLED="false").stderr
+    assert len(json.loads(Page(shell.read("notes-map.html")).scripts[0])["notes"]) == 3
+    assert notes_command("map", "--out", "vault/Top.md").status == 1
+    assert shell.read("vault/Top.md") == VAULT["vault/Top.md"]
+
+
+@pytest.mark.parametrize("words", [["notes", "index"], ["mcp", "serve", "--tools", "notes", "--access", "read"]])
+def test_without_the_extra_it_says_what_to_install(tmp_path, endpoint, words):
+    (tmp_path / "obsidian").mkdir()
+    program = "import sys; sys.modules['yaml'] = None; from topaz.cli import main; sys.exit(main())"
+    command = [sys.executable, "-c", program, *words, "--data-dir", "data"]
+    done = subprocess.run(
+        command, cwd=tmp_path, env=environment(endpoint.url), input=b"", capture_output=True, timeout=60
+    )
+    assert done.returncode == 1 and b"pip install '.[notes]'" in done.stderr

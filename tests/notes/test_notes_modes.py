@@ -1,0 +1,103 @@
+"""What each mode and each level of access offers. Each test starts a server of its own."""
+
+import asyncio
+import json
+
+from mcp import Client, StdioServerParameters
+from notes_client import NotesServer, environment, note
+from support import TOPAZ, write_files
+
+GRAPH_READERS = {"read_file", "list_files", "get_parents", "get_children", "suggest_metadata"}
+SEMANTIC_READERS = {"embed", "chunk_text", "chunk_file", "search_chunks", "suggest_parents"}
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_hints(notes):
+    def having(hint):
+        return {name for name, tool in notes.tools.items() if tool["annotations"][hint]}
+
+    destructive = {"write_file", "update_metadata", "process_orphans"}
+    assert len(notes.tools) == 18
+    assert having("readOnlyHint") == SEMANTIC_READERS | {"list_files", "get_parents", "get_children"}
+    assert having("destructiveHint") == destructive
+    assert having("idempotentHint") == notes.tools.keys() - destructive - {"add_entity"}
+    open_world = "embed suggest_metadata suggest_parents index_all add_entity process_orphans"
+    assert having("openWorldHint") == set(open_world.split())
+
+
+def test_d16_luca_through_the_official_client_and_a_linked_root(tmp_path, endpoint):
+    write_files(tmp_path / "real", {"top.md": "", "a.md": note(parents=["top"], level=4)})
+    (tmp_path / "obsidian").symlink_to("real")
+    words = [*TOPAZ[1:], "mcp", "serve", "--tools", "notes", "--access", "write", "--data-dir", "data"]
+    server = StdioServerParameters(command=TOPAZ[0], args=words, env=environment(endpoint.url), cwd=tmp_path)
+
+    async def talk():
+        async with Client(server) as client:
+
+            async def call(tool, **arguments):
+                reply = await client.call_tool(tool, arguments)
+                return reply.is_error, json.loads(reply.content[0].text)
+
+            names = {tool.name for tool in (await client.list_tools()).tools}
+            assert names == GRAPH_READERS | {"write_file", "update_metadata", "index_all"}
+            assert await call("get_children", path="top.md") == (False, ["a.md"])
+            _, suggested = await call("suggest_metadata", path="a.md")
+            assert [suggested[key] for key in ("sign", "sign_source", "semantic_bridges")] == ["", "none", []]
+            assert "metrics" not in suggested
+            assert (await call("recalc_signs"))[1]["error"] == "unknown_tool"
+            for is_error, result in (await call("embed", text="x"), await call("index_all", with_embeddings=True)):
+                assert is_error and "prizma" in result["error"]
+
+    asyncio.run(talk())
+    assert endpoint.requests == []
+
+
+def test_d16_read_only_writes_nothing_and_finds_what_others_index(tmp_path, endpoint, shell):
+    with NotesServer(tmp_path, endpoint.url, NOUZ_READ_ONLY="Yes") as server:
+        server.put({"a.md": note("v(1, 0.3, 0, 1)", level=3)})
+        before = files_in(tmp_path)
+        assert server.tools.keys() == GRAPH_READERS | SEMANTIC_READERS
+        assert "read-only" in server.refusal("write_file", path="b.md", content="x")["error"]
+        assert server.call("suggest_metadata", path="a.md")["sign"] == "S"
+        assert server.call("search_chunks", query="x")["matches"] == []
+        assert files_in(tmp_path) == before
+
+        place = ["--workspace", "my vault", "--data-dir", "data"]
+        assert shell.topaz("notes", "index", *place, env=environment(endpoint.url)).status == 0
+        assert [match["path"] for match in server.call("search_chunks", query="x")["matches"]] == ["a.md"]
+
+
+def test_d12_sloi_under_review_and_in_one_folder(tmp_path, endpoint, shell):
+    files = {
+        "in/core.md": note(type="core", level=1),
+        "in/group.md": note(type="module", level=3, parents=["core"]),
+        "in/idea.md": note("v(0, 1, 0, 1)", type="quant", level=4, parents=["group"]),
+        "in/untyped.md": note(level=4),
+        "out/secret.md": "secret",
+    }
+    write_files(tmp_path / "my vault", files)
+    place = ["--workspace", "my vault", "--data-dir", "data"]
+    assert shell.topaz("workspace", "init", *place).status == 0
+    with NotesServer(tmp_path, endpoint.url, "sloi", ("--directory", "in")) as server:
+
+        def errors(path, **context):
+            return [error["type"] for error in server.call("suggest_metadata", path=path, context=context)["errors"]]
+
+        assert (errors("in/idea.md"), errors("in/group.md")) == ([], ["skip_error"])
+        assert errors("in/idea.md", parents=["untyped"]) == ["level_error"]
+        assert errors("in/untyped.md", parents=["group"]) == []
+        server.call("recalc_signs")
+        assert server.call("recalc_core_mix") == {"updated": 1}
+
+        assert server.embed_all()["indexed"] == 4 and "secret" not in endpoint.texts
+        assert server.refusal("read_file", path="out/secret.md")["code"] == "out_of_scope"
+
+        queued = server.call("update_metadata", path="in/core.md", metadata={"sign": "S"})
+        added = server.call("add_entity", path="in/new/a.md", content="x")
+        assert queued["status"] == added["status"] == "awaiting_review"
+        assert server.text("in/core.md") == files["in/core.md"] and not (server.vault / "in/new").exists()
+        assert shell.topaz("workspace", "accept", queued["proposal_id"], *place).status == 0
+        assert server.signs()["in/core.md"] == "S"

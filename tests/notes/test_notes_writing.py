@@ -1,0 +1,156 @@
+"""The tools that write notes, through a real server."""
+
+import pytest
+from notes_client import environment, note
+
+KEPT = "\ufeff---\r\n# mine\r\ntitle: 'T'\r\ncreated: 2024-01-05\r\ntags: [Not_Canonical]\r\n%s---\r\nbody\r\n"
+
+
+def test_d1_update_metadata_changes_only_what_is_passed(notes):
+    notes.put({"a.md": KEPT % "sign: S  # why\r\nstatus: x\r\n"})
+    result = notes.call("update_metadata", path="a.md", metadata={"sign": "D", "status": None, "aliases": ["no"]})
+    assert (result["status"], result["body_preserved"]) == ("ok", True)
+    assert notes.text("a.md") == KEPT % "sign: D  # why\r\naliases:\r\n- 'no'\r\n"
+
+
+def test_d8_write_file_writes_keys_in_order_and_quoted(notes):
+    metadata = {
+        "title": "T",
+        "parents_meta": [{"entity": "@home"}, {"entity": "[[2024-01-05]]", "link_type": "analogy", "why": "x"}],
+        "tags": ["A B", "#fff"],
+        "artifact_sign": "n",
+        "sign": "none",
+        "level": 3,
+    }
+    notes.call("write_file", path="new/a.md", content="x\n", metadata=metadata)
+    assert notes.text("new/a.md") == (
+        "---\nlevel: 3\ntags:\n- a-b\nparents:\n- '@home'\n- '2024-01-05'\nparents_meta:\n- entity: '@home'\n"
+        '- entity: "[[2024-01-05]]"\n  link_type: analogy\n  why: x\ntitle: T\n---\nx\n'
+    )
+    notes.call("write_file", path="new/a.md", content="ignored", metadata={"level": 2}, content_lock=True)
+    assert notes.text("new/a.md") == "---\nlevel: 2\n---\nx\n"
+    notes.call("write_file", path="new/a.md", content="bare\r\n")
+    assert notes.text("new/a.md") == "bare\r\n"
+
+
+def test_new_parents_are_not_undone_by_old_parents_meta(notes):
+    notes.put({"a.md": note(parents=["B", "C"], parents_meta=[{"entity": "B", "link_type": "tag"}, {"entity": "C"}])})
+    notes.call("update_metadata", path="a.md", metadata={"parents": ["[[B]]", "D"]})
+    assert notes.call("get_parents", path="a.md") == [
+        {"entity": "B", "link_type": "tag"},
+        {"entity": "D", "link_type": "hierarchy"},
+    ]
+    notes.call("update_metadata", path="a.md", metadata={"parents": []})
+    assert notes.text("a.md") == "---\n---\ntext"
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "reason"),
+    [
+        ("update_metadata", {"path": "A.md", "metadata": {"parents": ["A"]}}, "cycle_detected"),
+        ("update_metadata", {"path": "A.md", "metadata": {"parents_meta": [{"entity": "C"}]}}, "cycle_detected"),
+        ("update_metadata", {"path": "C.md", "metadata": {"aliases": ["New"]}}, "cycle_detected"),
+        ("write_file", {"path": "New.md", "content": "", "metadata": {"parents": ["[[C]]"]}}, "cycle_detected"),
+        ("write_file", {"path": "A.md", "content": note(parents=["B"])}, "cycle_detected"),
+        ("add_entity", {"path": "New.md", "content": "", "parents": [{"entity": "C"}]}, "cycle_detected"),
+        ("add_entity", {"path": "A.md", "content": "x"}, "already_exists"),
+        ("update_metadata", {"path": "broken.md", "metadata": {"sign": "S"}}, "frontmatter_error"),
+        ("write_file", {"path": "broken.md", "content": "", "content_lock": True}, "frontmatter_error"),
+        ("update_metadata", {"path": "code.py", "metadata": {"sign": "S"}}, "unsupported_format"),
+        ("write_file", {"path": "code.py", "content": ""}, "unsupported_format"),
+        ("update_metadata", {"path": "latin.md", "metadata": {"sign": "S"}}, "invalid_encoding"),
+        ("update_metadata", {"path": "none.md", "metadata": {}}, "not_found"),
+        ("update_metadata", {"path": "A.md", "metadata": {"sign": "S"}, "expected_hash": "0" * 64}, "stale_revision"),
+        ("write_file", {"path": "none.md", "content": "", "expected_hash": "0" * 64}, "stale_revision"),
+        ("process_orphans", {"expected_hash": "0" * 64}, "stale_revision"),
+    ],
+)
+def test_d3_d4_d5_d7_d18_a_refused_write_is_flagged_and_changes_nothing(notes, tool, arguments, reason):
+    notes.put({"A.md": note(parents=["New"]), "B.md": note(parents=["A"]), "C.md": note(parents=["B"])})
+    notes.put({"broken.md": "---\na: [\n---\n", "code.py": "x = 1\n", "latin.md": b"caf\xe9"})
+    before = {path: path.read_bytes() for path in notes.vault.iterdir()}
+    refusal = notes.refusal(tool, **arguments)
+    assert (refusal["status"], refusal["reason"]) == ("error", reason)
+    assert {path: path.read_bytes() for path in notes.vault.iterdir()} == before
+
+
+def test_only_a_new_hierarchy_cycle_blocks_a_write(notes):
+    notes.put({"A.md": note(parents=["B"]), "B.md": note(parents=["A"])})
+    assert [error["type"] for error in notes.call("suggest_metadata", path="A.md")["errors"]] == ["cycle_error"]
+    notes.call("update_metadata", path="A.md", metadata={"sign": "S"})
+    notes.call("update_metadata", path="A.md", metadata={"parents": [{"entity": "B", "link_type": "semantic"}]})
+    assert notes.call("suggest_metadata", path="A.md")["errors"] == []
+
+
+def test_d18_a_write_takes_the_hash_that_was_read_and_can_be_undone(notes, shell):
+    notes.put({"a.md": KEPT % ""})
+    seen = notes.call("read_file", path="a.md")["sha256"]
+    written = notes.call("update_metadata", path="a.md", metadata={"level": 2}, expected_hash=seen)
+    assert written["sha256"] == notes.call("read_file", path="a.md")["sha256"] != seen
+
+    place = ["--workspace", notes.vault, "--data-dir", notes.vault.parent / "data"]
+    undone = shell.topaz("workspace", "undo", written["activity_id"], *place, env=environment(notes.endpoint.url))
+    assert undone.status == 0, undone.stderr
+    assert notes.text("a.md") == KEPT % ""
+    assert [path.name for path in notes.vault.iterdir()] == ["a.md"]
+
+
+def test_writes_at_the_same_time_all_land(notes):
+    notes.put({"a.md": "body"})
+    for number in [notes.start("update_metadata", path="a.md", metadata={f"k{n}": n}) for n in range(8)]:
+        notes.reply(number)
+    assert {f"k{n}": n for n in range(8)}.items() <= notes.call("read_file", path="a.md").items()
+
+
+DOMAINS = {
+    "Systems.md": note("v(1, 0, 0, 1)", level=1, sign="S"),
+    "x/Loops.md": note("v(1, 0.3, 0, 1)", level=3, sign="S"),
+    "y/Loops.md": note("v(0, 0, 1, 0)", level=3, sign="E"),
+}
+
+
+def test_add_entity_finds_a_sign_and_parents(notes):
+    notes.put(DOMAINS)
+    notes.embed_all()
+    result = notes.call("add_entity", path="a.md", content="v(1, 0.31, 0, 1)", level=4, tags=["A B"])
+    expected = {"status": "created", "sign": "S", "sign_source": "auto", "tags": ["a-b"]}
+    expected |= {"hierarchy_parents": ["x/Loops"], "temporary_parents": ["Systems"]}
+    assert expected.items() <= result.items()
+    assert notes.text("a.md") == (
+        "---\ntype: quant\nlevel: 4\nsign: S\ntags:\n- a-b\nparents:\n- x/Loops\n- Systems\nparents_meta:\n"
+        "- entity: x/Loops\n  link_type: hierarchy\n- entity: Systems\n  link_type: temporary\n---\nv(1, 0.31, 0, 1)"
+    )
+    raw = notes.call("add_entity", path="b.md", content="A timeline", sign="x", auto_parents=False)
+    assert [raw[key] for key in ("level", "sign", "artifact_sign", "sign_source")] == [5, "x", "l", "manual"]
+
+
+def test_d11_without_a_dominant_core_or_an_endpoint_there_is_no_sign(notes):
+    assert notes.call("add_entity", path="even.md", content="v(1, 1, 1, 1)", level=3)["sign"] == ""
+    notes.endpoint.refuse_everything()
+    result = notes.call("add_entity", path="down.md", content="down v(1, 0, 0, 1)", level=3)
+    assert result["sign"] == "" and "401" in result["embedding_error"]
+    assert notes.text("down.md") == "---\ntype: module\nlevel: 3\n---\ndown v(1, 0, 0, 1)"
+
+
+def test_d1_d13_process_orphans_adds_only_what_is_missing(notes):
+    waiting = {"blank.md": KEPT % "sign:\r\n", "raw.md": "A timeline v(1, 0.3, 0, 1)"}
+    notes.put(DOMAINS | waiting | {"broken.md": "---\na: [\n---\nx", "The Root.md": "x"})
+    notes.embed_all()
+    preview = notes.call("process_orphans", dry_run=True)
+    assert [(row["path"], row["sign"], row["sign_source"], row["status"]) for row in preview["orphans"]] == [
+        ("blank.md", "n", "auto", "preview"),
+        ("raw.md", "l", "auto", "preview"),
+        ("x/Loops.md", "S", "existing", "preview"),
+        ("y/Loops.md", "E", "existing", "preview"),
+    ]
+    assert notes.text("raw.md") == waiting["raw.md"]
+
+    first = notes.call("process_orphans", limit=1, auto_parents=False)
+    assert (first["processed"], first["truncated"], first["orphans"][0]["status"]) == (1, True, "ok")
+    assert notes.text("blank.md") == KEPT.replace("Not_Canonical", "not-canonical") % "sign: n\r\nlevel: 5\r\n"
+
+    notes.call("process_orphans", expected_hash=notes.call("process_orphans", dry_run=True)["sha256"])
+    assert notes.call("get_children", path="Systems.md") == ["x/Loops.md", "blank.md", "raw.md"]
+    assert "type" not in notes.call("read_file", path="raw.md")
+    notes.empty()
+    assert notes.call("process_orphans") == {"processed": 0, "orphans": []}
