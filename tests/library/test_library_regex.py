@@ -4,6 +4,7 @@ import pytest
 from library_calls import call, err, ok, or_none, rounds, text_of
 
 from topaz.runtime.library.regex_search import Native, Remembering, searcher
+from topaz.runtime.library.regex_starts import Starts
 from topaz.runtime.library.regex_syntax import Syntax
 
 ATOMS = ["a", "a", "b", ".", "[ab]", "[^a]", "[]a-c]", r"\d", r"\w", r"\.", "é"]
@@ -32,10 +33,13 @@ def python_scan(source, text):
 def test_both_searchers_find_what_python_finds():
     for rng in rounds(1200):
         source = pattern(rng)
-        native, remembering = Native(Syntax(source)), Remembering(Syntax(source))
         for _ in range(3):
+            native, remembering = Native(Syntax(source)), Remembering(Syntax(source))
             text = text_of(rng, "aaabb1.é", 6)
             expected = list(python_scan(source, text))
+            assert list(native.scan(text)) == expected, (source, text)
+            assert native.search(text, 0) == next(iter(expected), None), (source, text)
+            native.short = 2
             assert list(native.scan(text)) == expected, (source, text)
             assert native.search(text, 0) == next(iter(expected), None), (source, text)
             # After a first round that took nothing, Python's `+` runs a second, and the captures can show it.
@@ -66,8 +70,29 @@ def test_a_pattern_that_would_explode_gives_its_answer(source):
     assert not call("Regex.isMatch", ok(call("Regex.compile", source)), "a" * 3000)
 
 
-def test_a_leading_run_is_not_tried_again_at_each_of_its_characters():
-    assert call("Regex.findAll", ok(call("Regex.compile", r"(\w+)@")), "a" * 1_000_000) == []
+@pytest.mark.parametrize("source", [r"(\w+)@", "a.*b", ".*a.*b", "x?a+$", "a*a*a*a*b"])
+def test_a_search_that_fails_late_is_not_tried_again_at_each_character(source):
+    regex, text = ok(call("Regex.compile", source)), "a" * 1_000_000 + "!"
+    assert not call("Regex.isMatch", regex, text)
+    assert call("Regex.findAll", regex, text) == []
+
+
+def test_a_scan_does_not_repeat_the_failures_of_its_earlier_searches():
+    assert len(call("Regex.findAll", ok(call("Regex.compile", "(a+)+b|a")), "a" * 20_000)) == 20_000
+
+
+def test_the_starts_are_those_of_the_matches():
+    for rng in rounds(600):
+        source, text = pattern(rng).replace("^", ""), text_of(rng, "aaabb1.é", 6)
+        compiled = re.compile(source, re.ASCII)
+        expected = [bool(compiled.match(text, offset)) for offset in range(len(text) + 1)]
+        assert Starts(Syntax(source).root).marks(text) == bytes(expected), (source, text)
+
+
+def test_a_pattern_may_have_more_states_than_are_remembered():
+    for rng in rounds(1):
+        source, text = "[ab]" * 12 + "a+b", "".join(rng.choices("ab", k=6000))
+        assert list(Native(Syntax(source)).scan(text)) == list(python_scan(source, text))
 
 
 @pytest.mark.parametrize("source", [r"^(\w+\.)+\w+$", r'"([^"\\]|\\.)*"', r"\d+(,\d+)*", "(.*)=(.*)", "if|in|int"])

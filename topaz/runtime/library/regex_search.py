@@ -7,8 +7,10 @@ does. Such a pattern goes to a backtracker that remembers where it has failed, a
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 
-from topaz.runtime.library.regex_syntax import Characters, Group, Node, Repeat, Sequence, Syntax
+from topaz.runtime.library.regex_starts import Starts
+from topaz.runtime.library.regex_syntax import END, START, Group, Node, Repeat, Sequence, Syntax
 from topaz.runtime.values import Value
 
 TYPE_CHECKING = False
@@ -17,9 +19,13 @@ if TYPE_CHECKING:
 
     Found = tuple[int, int, tuple[str | None, ...]]
     """A match's start, end and captures."""
+    Tried = defaultdict[int, set[int]]
+    """For each offset, the forks that have been reached there."""
 
 _MAX_OPEN_CHOICES = 6
 """Each one outside a loop can raise the degree of `re`'s worst case by one."""
+_AFFORDABLE_STEPS = 1_000_000
+"""A text is short if `re`'s worst case on it stays within these."""
 
 _TEST, _FORK, _JUMP, _MARK, _BEGIN_ROUND, _END_ROUND, _ACCEPT = range(7)
 
@@ -66,39 +72,53 @@ class Searcher:
 
 
 class Native(Searcher):
-    """If `\\w+@` fails at a word's first letter, it fails at all the others, where `re` would try again in quadratic
-    time. So a pattern that starts with such a run gains a last alternative that takes the run and is then ignored."""
+    """`re` tries each start afresh, so `a.*b` would take quadratic time to fail. With such a pattern and a long text,
+    it is given only the starts that lead to a match."""
 
     def __init__(self, syntax: Syntax) -> None:
         self.nullable = syntax.root.nullable
-        self.group_count = syntax.group_count
-        run = None if self.nullable else _leading_run(syntax.root)
-        self.compiled = re.compile(syntax.root.source + (f"|({run.source}+)" if run else ""))
+        self.compiled = re.compile(syntax.root.source)
+        choices = _open_choices(syntax.root, 0)
+        # A tokenizer tries such patterns on all the rest of its text, and they mostly fail at the first character.
+        is_tried_once = choices <= 1 and all(branch.source.startswith(START) for branch in syntax.root.branches)
+        self.starts = Starts(syntax.root) if not is_tried_once and _may_fail_late(syntax.root, False) else None
+        self.short = int(_AFFORDABLE_STEPS ** (1 / (2 + choices)))
 
     def search(self, text: str, start: int) -> Found | None:
-        while found := self.compiled.search(text, start):
-            if found.lastindex != self.group_count + 1:
-                return (*found.span(), found.groups()[: self.group_count])
-            start = found.end()
-        return None
+        if self.starts and len(text) - start > self.short:
+            # A match that comes early is not worth a pass over all of the text.
+            early = self.compiled.search(text, start, start + self.short)
+            if early is None or not self.compiled.match(text, early.start()):
+                return next(self.scan_starts(text, start, self.starts), None)
+        found = self.compiled.search(text, start)
+        return (*found.span(), found.groups()) if found else None
 
     def scan(self, text: str) -> Iterator[Found]:
+        if self.starts and len(text) > self.short:
+            return self.scan_starts(text, 0, self.starts)
         if self.nullable:
             return super().scan(text)
-        count = self.group_count
-        return (
-            (found.start(), found.end(), found.groups()[:count])
-            for found in self.compiled.finditer(text)
-            if found.lastindex != count + 1
-        )
+        return ((found.start(), found.end(), found.groups()) for found in self.compiled.finditer(text))
+
+    def scan_starts(self, text: str, start: int, starts: Starts) -> Iterator[Found]:
+        marks = starts.marks(text)
+        while (start := marks.find(1, start)) >= 0:
+            if found := self.compiled.match(text, start):
+                yield start, found.end(), found.groups()
+            start = found.end() if found and found.end() > start else start + 1
 
 
-def _leading_run(node: Node) -> Characters | None:
-    while isinstance(node, Group) and len(node.branches) == 1 and node.branches[0].items:
-        node = node.branches[0].items[0]
-    if isinstance(node, Repeat) and node.quantifier != "?" and isinstance(node.body, Characters):
-        return node.body
-    return None
+def _may_fail_late(node: Node, rest_may_fail: bool) -> bool:
+    """Whether an attempt may run through a loop and then come to nothing."""
+    if isinstance(node, Group):
+        return any(_may_fail_late(branch, rest_may_fail) for branch in node.branches)
+    if isinstance(node, Repeat):
+        return (rest_may_fail and node.quantifier != "?") or _may_fail_late(node.body, rest_may_fail)
+    for item in reversed(node.items) if isinstance(node, Sequence) else ():
+        if _may_fail_late(item, rest_may_fail):
+            return True
+        rest_may_fail |= not item.nullable or END in item.source
+    return False
 
 
 class Remembering(Searcher):
@@ -153,14 +173,19 @@ class Remembering(Searcher):
         self.point_here([way_out])
 
     def search(self, text: str, start: int) -> Found | None:
-        tried: set[tuple[int, int, int]] = set()
-        for origin in range(start, len(text) + 1):
-            if outcome := self.match(text, origin, tried):
-                end, marks = outcome
-                return origin, end, self.captures(text, marks)
-        return None
+        return next(self.scan(text, start), None)
 
-    def match(self, text: str, origin: int, tried: set[tuple[int, int, int]]) -> tuple[int, Value] | None:
+    def scan(self, text: str, origin: int = 0) -> Iterator[Found]:
+        tried: Tried = defaultdict(set)
+        while origin <= len(text):
+            end, marks = self.match(text, origin, tried) or (-1, None)
+            if end >= 0:
+                yield origin, end, self.captures(text, marks)
+            # What was tried beyond a match has failed for good; only what was tried at its end may have led to it.
+            tried.pop(max(end, origin), None)
+            origin = max(end, origin + 1)
+
+    def match(self, text: str, origin: int, tried: Tried) -> tuple[int, Value] | None:
         """`empty_rounds` counts the innermost loops whose present round has taken nothing: such a round is the last."""
         steps = self.steps
         choices: list[tuple[int, int, int, Value]] = [(0, origin, 0, None)]
@@ -177,10 +202,10 @@ class Remembering(Searcher):
                         offset += 1
                         empty_rounds = 0
                 elif operation == _FORK:
-                    state = (at, offset, empty_rounds)
-                    if state in tried:
+                    state, tried_here = at + empty_rounds * len(steps), tried[offset]
+                    if state in tried_here:
                         break
-                    tried.add(state)
+                    tried_here.add(state)
                     choices.append((operand, offset, empty_rounds, marks))
                 elif operation == _BEGIN_ROUND:
                     empty_rounds += 1

@@ -5,6 +5,8 @@ from __future__ import annotations
 MAX_NESTING = 200
 """Python compiles a pattern by recursion."""
 
+START, END = r"\A", r"\Z"
+
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 _SHORTHANDS = {"d": ["09"], "w": ["09", "AZ", "__", "az"], "s": ["  ", "\t\n", "\r\r"]}
 _BEYOND_ASCII = 128
@@ -125,7 +127,7 @@ class Syntax:
         if character in "*+?":
             raise InvalidPattern(f"quantifier `{character}` has no target")
         if character in "^$":
-            return Anchor(r"\A" if character == "^" else r"\Z")
+            return Anchor(START if character == "^" else END)
         if character == ".":
             return Characters(["\n\n"], negated=True)
         if character == "(":
