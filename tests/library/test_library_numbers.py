@@ -10,6 +10,7 @@ import pytest
 from library_calls import call, ok, or_none, rounds, text_of
 
 from topaz.runtime.faults import Fault
+from topaz.runtime.library.bigints import divide
 
 PIECES = [*"0019+-._eE x٣\x1c\xa0", "9223372036854775807", "inf"]
 
@@ -135,3 +136,11 @@ def test_a_date_stays_within_its_years(days):
     assert call("Date.toIso", call("Date.addDays", first, 3_652_424)) == "9999-12-31"
     with pytest.raises(Fault, match="TPZ4004"):
         call("Date.addDays", first, days)
+
+
+def test_long_division_agrees_with_python():
+    for rng in rounds(60):
+        b = rng.getrandbits(rng.randint(1, 40_000)) + 1
+        a = b * rng.getrandbits(rng.randint(0, 60_000)) + rng.choice([0, b - 1, rng.randrange(b)])
+        is_right = divide(a, b) == divmod(a, b)
+        assert is_right, (a.bit_length(), b.bit_length())

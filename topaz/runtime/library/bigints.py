@@ -11,6 +11,8 @@ from topaz.runtime.values import ERR, NONE, OK, SOME, Value
 
 BIG_INT = Table("BigInt")
 
+_SHORT_DIVISION_BITS = 8000
+
 
 class BigInt(Keyed):
     """Python's `+`, `-`, `*` and comparisons on two of these are Topaz's."""
@@ -64,12 +66,32 @@ def to_int(a: BigInt) -> Value:
     return int_if_it_fits(a.key)
 
 
+def divide(a: int, b: int) -> tuple[int, int]:
+    """`divmod` of naturals at about the cost of a product. Python 3.11's own takes quadratic time."""
+    excess = a.bit_length() - b.bit_length()
+    if excess <= _SHORT_DIVISION_BITS or b.bit_length() <= _SHORT_DIVISION_BITS:
+        return divmod(a, b)
+    spare = b.bit_length() - excess - 2
+    if spare <= 0:
+        low = excess // 2
+        upper, rest = divide(a >> low, b)
+        lower, rest = divide(rest << low | a & (1 << low) - 1, b)
+        return upper << low | lower, rest
+    # The divisor's low bits can only lower the quotient, and only a little.
+    quotient = divide(a >> spare, b >> spare)[0]
+    rest = a - quotient * b
+    while rest < 0:
+        quotient, rest = quotient - 1, rest + b
+    return quotient, rest
+
+
 @BIG_INT.method("div(other: BigInt) -> Result<BigInt, string>")
 def div(a: BigInt, other: BigInt) -> Value:
     """The quotient, truncated toward zero. `Err` for a zero divisor. `/` does not work on a BigInt."""
     if not other.key:
         return (ERR, "BigInt.div: division by zero")
-    return (OK, BigInt(a.key // other.key if (a.key < 0) == (other.key < 0) else -(-a.key // other.key)))
+    quotient = divide(abs(a.key), abs(other.key))[0]
+    return (OK, BigInt(quotient if (a.key < 0) == (other.key < 0) else -quotient))
 
 
 @BIG_INT.method("mod(other: BigInt) -> Result<BigInt, string>")
@@ -77,4 +99,5 @@ def mod(a: BigInt, other: BigInt) -> Value:
     """The remainder of `div`, which has the sign of this number. `Err` for a zero divisor."""
     if not other.key:
         return (ERR, "BigInt.mod: division by zero")
-    return (OK, BigInt(a.key % (other.key if (a.key < 0) == (other.key < 0) else -other.key)))
+    remainder = divide(abs(a.key), abs(other.key))[1]
+    return (OK, BigInt(-remainder if a.key < 0 else remainder))
