@@ -56,6 +56,7 @@ def test_what_we_do_not_build_gets_one_line(answer, line):
         ("run a.tpz b", "arguments for the program go after `--`"),
         ("check a.tpz -- x", "nothing may follow `--`"),
         ("check --format yaml", "--format"),
+        ("run a.tpz --format json", "--format"),
         ("check --root", "--root"),
         ("run --compiler gcc", "--compiler"),
         ("run --language-version 5.19", "5.20"),
@@ -72,7 +73,7 @@ def test_a_usage_error_names_its_cause(answer, line, cause):
     assert "usage: topaz" in rest
 
 
-@pytest.mark.parametrize("line", ["version", "--version", "check x.tpz -V"])
+@pytest.mark.parametrize("line", ["version", "--version", "check x.tpz -V", "version --format human"])
 def test_version(answer, line):
     assert answer(line) == (0, f"Topaz {VERSION}\n", "")
 

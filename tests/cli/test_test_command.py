@@ -21,6 +21,15 @@ print("{result.slow}")
     assert not (shell.folder / "new.txt").exists()
 
 
+def test_work_that_takes_no_time_beats_a_timeout(shell):
+    source = """
+let sum = concurrent(timeout: 50ms) { all: reduce(1..1000, 0, (a, b) => a + b) } else { { all: 0 } }
+Test.assertEq(sum.all, 500500)
+"""
+    shell.write({"t.tpz": source})
+    assert shell.topaz("test", "t.tpz").stdout == "t.tpz: test-ok\n"
+
+
 def test_one_test_exits_as_its_main_does(shell):
     shell.write({"t.tpz": "export function main(a: Array<string>, s: string) -> Result<int, string> { Ok(a.length) }"})
     done = shell.topaz("test", "t.tpz", "--", "one", "two", "three")

@@ -40,7 +40,7 @@ FLAGS: dict[str, dict[str, Any]] = {
 }
 
 _SHORT_NAMES = {"--verbose": ("-v",)}
-_ALLOWED_EVERYWHERE = ("--root", "--verbose", "--out-dir", "--language-version")
+_ALLOWED_EVERYWHERE = ("--root", "--verbose", "--out-dir", "--language-version", "--format")
 
 
 def takes_value(flag: str) -> bool:
@@ -61,6 +61,8 @@ class Parser(argparse.ArgumentParser):
         )
         for flag in dict.fromkeys([*flags, *_ALLOWED_EVERYWHERE]):
             listed: dict[str, Any] = {} if flag in flags else {"help": argparse.SUPPRESS}
+            if flag == "--format" and flag not in flags:
+                listed["choices"] = ("human",)
             self.add_argument(*_SHORT_NAMES.get(flag, ()), flag, **FLAGS[flag] | listed)
 
     def parse(self, words: list[str], *, runs_program: bool = False) -> argparse.Namespace:

@@ -24,6 +24,8 @@ from topaz.runtime.host import Host
 from topaz.runtime.memory_files import MemoryFiles
 
 _TESTS_FOLDER = "tests"
+# Near enough to a real clock's pace that work which beats a timeout under `topaz run` by a margin does so in a test.
+_READINGS_PER_MILLISECOND = 100
 
 
 def main(words: list[str]) -> int:
@@ -101,7 +103,8 @@ class _TestHost(ConsoleHost):
     def deferred_error(self, text: str) -> None:
         self.deferred_errors.append(text)
 
-    clock_millis = Host.clock_millis
+    def clock_millis(self) -> float:
+        return Host.clock_millis(self) / _READINGS_PER_MILLISECOND
 
 
 def _run_test(entry: Entry, engine: pipeline.Engine, words: list[str], *, in_suite: bool = False) -> int:
