@@ -209,7 +209,11 @@ class Context:
 
     def guard(self, node: tree.Node, found: Type, wanted: Type, *, compared: bool = True) -> None:
         """Unless the types were `compared`, even two that are fully known may differ."""
-        if (compared and not (found.loose or wanted.loose or found is UNIT)) or surely_conforms(found, wanted):
+        if compared and not (found.loose or wanted.loose or found is UNIT):
+            return
+        # No test could refuse a `()` for a type parameter, yet the caller will take it for its type argument.
+        runs_off_its_end = found is UNIT and any(member.is_rigid for member in wanted.members)
+        if not runs_off_its_end and surely_conforms(found, wanted):
             return
         if isinstance(node, tree.Expr) and not self.flow.completes(node):
             return

@@ -81,7 +81,10 @@ class Matching:
 
     def _name(self, node: tree.NamePattern, subject: py.Expr, found: Type) -> None:
         if enum := self.g.facts.nominals.get(node):
-            self._is_variant(subject, found, enum, node.name.text)
+            if nominal_of(found) is enum:
+                self._is_variant(subject, found, enum, node.name.text)
+            else:
+                self.tests.append(py.call("fits_name", subject, py.constant(node.name.text)))
             return
         if node.name.text in self.g.variant_names and found.kind != "nominal" and may_be(found, "nominal"):
             self.is_as_checked = False
