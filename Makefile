@@ -16,7 +16,7 @@ test: $(VENV)/.installed-dev bytecode
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict topaz
+	$(BIN)/mypy --strict topaz fuzz
 	$(BIN)/topaz fmt --check .
 
 format: $(VENV)/.installed-dev

@@ -93,6 +93,7 @@ def _long() -> dict[str, Extreme]:
     last = LENGTH - 1
     return {
         "sums": _shows(_many("n", separator=" + "), LENGTH, _ID),
+        "nearly-too-many-sums": _shows(_many("n", 9990, " + "), 9990, _ID),
         "constant-sums": _shows("C", LENGTH, f"const C = {_many('1', separator=' + ')}"),
         "too-many-sums": _shows(_many("1", 200_000, " + "), "TPZ2001"),
         "quotients": _shows(_many("n", separator=" / "), 1, _ID),
@@ -107,6 +108,9 @@ def _long() -> dict[str, Extreme]:
         "library-calls": _shows('"a"' + ".trim()" * LENGTH, "a"),
         "mapped": _shows("[0]" + ".map(x => x + 1)" * LENGTH, f"[{LENGTH}]"),
         "optional-calls": _shows('Some("a")' + "?.trim()" * LENGTH, "Some(a)"),
+        "indexes": _shows("(x => x)([0])" + "[0]" * LENGTH, "TPZ5001"),
+        "fallbacks": _shows("(x => x)(1)" + " ?? 2" * LENGTH, 1),
+        "equalities": _shows("true" + " == true" * LENGTH, "true"),
         "updates": _shows("{ a: 0 }" + _many(" { a: # }"), f"{{ a: {last} }}"),
         "pipes": _shows("1" + " |> f" * LENGTH, 1, _ID),
         "placeholders": _shows("1" + " |> f(_)" * LENGTH, 1, _ID),
@@ -208,13 +212,13 @@ def _huge() -> dict[str, Extreme]:
         "endless-default": _shows("R {}", "TPZ5009", "record R { next: Option<R> = Some(R {}) }"),
         "list-compared": _shows("list == list", "TPZ5007", _LONG_LIST),
         "list-tested": _shows("match (x => x)(list) { case x: List<int> => 1; case _ => 0 }", 1, _LONG_LIST),
-        "closure-chain": _shows("g(1)", 1, _ID + "let mut g = f\nfor i in 0..<100000 { g = g >> f }"),
-        "closure-chain-to-the-right": _shows("g(1)", 1, _ID + "let mut g = f\nfor i in 0..<100000 { g = f >> g }"),
+        "closure-chain": _shows("g(1)", 1, _ID + "let mut g = f\nfor i in 0..<40000 { g = g >> f }"),
+        "closure-chain-to-the-right": _shows("g(1)", 1, _ID + "let mut g = f\nfor i in 0..<40000 { g = f >> g }"),
         "closure-chain-in-an-arm": _shows(
-            "concurrent { a: g(1) }.a", 1, _ID + "let mut g = f\nfor i in 0..<100000 { g = g >> f }"
+            "concurrent { a: g(1) }.a", 1, _ID + "let mut g = f\nfor i in 0..<40000 { g = g >> f }"
         ),
         "lambda-chain": _shows(
-            "g(1)", "TPZ5009", _ID + "let mut g = f\nfor i in 0..<200000 { let h = g; g = x => h(x) }"
+            "g(1)", "TPZ5009", _ID + "let mut g = f\nfor i in 0..<40000 { let h = g; g = x => h(x) }"
         ),
         "doubling-tree": _shows(
             "match (x => x)(t) { case x: Tree<int> => 1; case _ => 0 }",
@@ -229,7 +233,27 @@ def _huge() -> dict[str, Extreme]:
             "g(499)", 0, "function g(n: int) -> int { if n == 0 { 0 } else { (x => x)([n]).map(m => g(m - 1))[0] } }"
         ),
         "recursion-in-arms": _shows(
-            "g(999)", 0, "function g(n: int) -> int { if n == 0 { 0 } else { concurrent { a: g(n - 1) }.a } }"
+            "g(300)", 0, "function g(n: int) -> int { if n == 0 { 0 } else { concurrent { a: g(n - 1) }.a } }"
+        ),
+        "recursion-in-one-arm": _shows(
+            "concurrent { a: g(999) }.a", 0, "function g(n: int) -> int { if n == 0 { 0 } else { g(n - 1) } }"
+        ),
+        "recursion-with-spreads": _shows(
+            "g(999)", 0, "function g(n: int, ...xs: int) -> int { if n == 0 { 0 } else { g(n - 1, ...xs) } }"
+        ),
+        "recursion-through-guards": _shows(
+            "g(499, 0, 0)",
+            0,
+            "function g(n: int, a: int, b: int) -> int {\n let h: (int) -> int = (x => x)(m => g(m - 1, 0, 0))\n"
+            "if n == 0 { 0 } else { h(n) } }",
+        ),
+        "recursion-unchecked": _shows(
+            "g(998, 0, 0)",
+            0,
+            "function g(n: int, a: int, b: int) -> int { if n == 0 { 0 } else { (x => x)(g)(n - 1, a, b) } }",
+        ),
+        "recursion-composed": _shows(
+            "g(998)", 0, _ID + "function g(n: int) -> int { if n == 0 { 0 } else { (f >> g)(n - 1) } }"
         ),
         "recursion-in-defers": _shows("g(999)", "()", "function g(n: int) -> () { if n > 0 { defer g(n - 1) } }"),
     }

@@ -15,6 +15,7 @@ from topaz.codegen.emitter import Emitter
 from topaz.diagnostics.terminal import render as render_diagnostic
 from topaz.resolve import MemoryLoader, Unit
 from topaz.runtime.host import Host, Outcome
+from topaz.runtime.memory_files import MemoryFiles
 from topaz.runtime.render import render
 from topaz.runtime.values import Value
 from topaz.syntax import tree
@@ -57,7 +58,8 @@ def _within(seconds: float) -> Iterator[None]:
 
 class _Recorder(Host):
     def __init__(self) -> None:
-        super().__init__([])
+        super().__init__([], MemoryFiles())
+        self.files.write_bytes("data.txt", b"text")
         self.events: list[str] = []
         self._size = 0
 

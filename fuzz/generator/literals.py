@@ -64,10 +64,10 @@ def constructed(w: Writer, wanted: Type, has_hint: bool) -> str:
         case "Box":
             text = f"Box {{ item: {w.hinted(parts[0])} }}"
         case _:
-            # The union's hint must not reach a generic call, whose lambda would then be given the union.
+            # The union's hint must not reach a generic call, which would take it for its type argument.
             member = w.pick(parts)
             text = w.exact(member)
-            text = w.ascribed(member, text) if "=>" in text else text
+            text = w.ascribed(member, text) if "=>" in text or "generics" in w.features else text
     return text if has_hint else w.ascribed(wanted, text)
 
 

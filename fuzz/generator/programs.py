@@ -12,7 +12,7 @@ FEATURES = {
     **dict.fromkeys(("loops", "negatives", "arrays", "blocks", "jumps", "conditions"), 0.6),
     **dict.fromkeys(("edges", "callbacks", "closures", "patterns", "options", "records"), 0.4),
     **dict.fromkeys(("strings", "floats", "maps", "results", "defer", "pipes", "arguments", "unions"), 0.25),
-    **dict.fromkeys(("unknown", "generics", "recursion", "modules", "early", "contained"), 0.12),
+    **dict.fromkeys(("unknown", "generics", "recursion", "modules", "early", "contained", "corners"), 0.12),
     **dict.fromkeys(("concurrent", "depth", "unsound", "main"), 0.05),
 }
 
@@ -40,6 +40,9 @@ def generate(seed: int) -> dict[str, str]:
     ]
     library = [line if line.startswith(("let mut", "impl")) else f"export {line}" for line in declarations]
     selection = f"import lib {{ {', '.join(exported)} }}"
+    if w.chance(0.5):
+        selection += "\nimport std.math"
+        statements.insert(0, 'print("{math.abs(-1.5)}")')
     return {"main.tpz": "\n".join([selection, *statements, ""]), "lib.tpz": "\n".join([*library, ""])}
 
 
@@ -140,7 +143,8 @@ def _early_use(w: Writer) -> list[str]:
     """A function that uses a variable declared after it, and is called before or after that declaration has run."""
     w.room = 2
     name, user = w.fresh(), w.fresh("f")
-    use = w.pick((f"{name} = {integer(w)}", f"{name} += 1", f'print("{{{name}}}")'))
+    use = w.pick((f"{name} = {integer(w)}", f"{name} += 1", f'print("{{{name}}}")', f"{name}Limit = 1"))
     early = [f"{user}()"] * w.chance(0.2)
     value = w.exact(INT)
-    return [f"function {user}() {{ {use} }}", *early, f"let mut {w.declare(INT, True, name)} = {value}", f"{user}()"]
+    declared = [f"let mut {w.declare(INT, True, name)} = {value}", f"let {name}Limit = 0"]
+    return [f"function {user}() {{ {use} }}", *early, *declared, f"{user}()"]

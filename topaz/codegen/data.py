@@ -94,14 +94,15 @@ def _record(g: Emitter, node: tree.RecordLiteral) -> py.Expr:
     return structural(g, _by_name(g, node.fields, values, sorted(field.name.text for field in node.fields)))
 
 
-def is_written_in_place(default: tree.Expr) -> bool:
+def is_written_in_place(g: Emitter, default: tree.Expr) -> bool:
     """Any other field default becomes a function, since it sees the scope of its declaration."""
-    return isinstance(default, tree.Literal) or (isinstance(default, tree.ArrayLiteral) and not default.elements)
+    is_plain = isinstance(default, tree.Literal) or (isinstance(default, tree.ArrayLiteral) and not default.elements)
+    return is_plain and default not in g.facts.guards
 
 
 def _default(g: Emitter, node: tree.Update, field: tree.FieldDecl) -> py.Expr:
     assert field.default
-    if is_written_in_place(field.default):
+    if is_written_in_place(g, field.default):
         return g.value(field.default)
     return g.waited(g.helper(g.identifier(field), node, g.depth()))
 
@@ -115,7 +116,7 @@ def _construct(g: Emitter, node: tree.Update, record: Nominal) -> py.Expr:
         return py.tuple_of(shape, *(given.get(name) or py.item(base, at) for name, at in record.positions.items()))
     given = _by_name(g, node.fields, g.values(written), list(record.fields))
     if any(
-        name not in given and not is_written_in_place(field.default or node) for name, field in record.fields.items()
+        name not in given and not is_written_in_place(g, field.default or node) for name, field in record.fields.items()
     ):
         given = dict(zip(given, g.pin(*given.values()), strict=True))
     return py.tuple_of(shape, *(given.get(name) or _default(g, node, field) for name, field in record.fields.items()))

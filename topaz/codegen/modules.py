@@ -48,7 +48,7 @@ def define_module(g: Emitter, module: Module) -> str:
 
 def _define_members(g: Emitter, nominal: Nominal) -> None:
     for name, field in nominal.fields.items():
-        if field.default and not is_written_in_place(field.default):
+        if field.default and not is_written_in_place(g, field.default):
             label = f"<default of {nominal.name}.{name}>"
             define(g, field, g.identifier(field), label, partial(_give_default, g, field, field.default))
     for name, method in nominal.methods.items():
