@@ -209,6 +209,9 @@ class Context:
 
     def guard(self, node: tree.Node, found: Type, wanted: Type, *, compared: bool = True) -> None:
         """Unless the types were `compared`, even two that are fully known may differ."""
+        if found is UNKNOWN and wanted.kind == "variable":
+            # No run-time test knows what the type parameter stands for, yet the caller will rely on it.
+            self.facts.types_hold &= not self.flow.completes(node)
         if compared and not (found.loose or wanted.loose or found is UNIT):
             return
         # No test could refuse a `()` for a type parameter, yet the caller will take it for its type argument.
