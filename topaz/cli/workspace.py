@@ -1,6 +1,7 @@
 """`topaz workspace`, and the workspace side of `topaz mcp serve`."""
 
 import argparse
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -65,6 +66,7 @@ def _scan(workspace: Workspace) -> int:
         live = (entry for entry in manifest.document["files"] if not entry["deleted"])
         return {entry["id"]: (entry["path"], entry["hash"]) for entry in live if entry["path"][:1] != "."}
 
+    gc.disable()  # all that a scan builds is kept to the end
     first = workspace.identities.recorded().manifest
     snapshot = workspace.identities.refresh()
     new = places(snapshot.manifest)

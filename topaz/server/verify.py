@@ -67,7 +67,7 @@ async def _converse(command: list[str], manifest: Json, report: Callable[[str], 
     async with Client(server, read_timeout_seconds=_PATIENCE_SECONDS) as client:
         served = {tool.name: tool for tool in (await client.list_tools()).tools}
         for tool in manifest["tools"]:
-            if tool["name"] not in served or served[tool["name"]].input_schema != tool["inputSchema"]:
+            if tool["name"] not in served or not _takes(served[tool["name"]].input_schema, tool["inputSchema"]):
                 raise Unverified(f"the server does not offer {tool['name']} as mcp.json describes it")
         report(f"ok  {len(served)} tools over MCP {client.protocol_version}")
         for step in manifest["verification"]:
@@ -81,6 +81,14 @@ async def _converse(command: list[str], manifest: Json, report: Callable[[str], 
             report(f"ok  {name}: {', '.join(f'{field} {json.dumps(result[field])}' for field in step['expect'])}")
             if identity := result.get("execution_identity"):
                 report(f"    isolation: {', '.join(identity['isolation'])}")
+
+
+def _takes(served: Json, described: Json) -> bool:
+    """With a workspace, a tool may take `path` in place of `source`."""
+    properties = dict(served.get("properties", {}))
+    if properties.pop("path", None):
+        served = served | {"properties": properties, "required": ["source", *served.get("required", ())]}
+    return served == described
 
 
 def _require_fit(instance: object, schema: Json, name: str) -> None:

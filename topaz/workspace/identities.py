@@ -64,7 +64,8 @@ class Identities:
     def create(self) -> Snapshot:
         """Writes a new workspace's first manifest."""
         with self._store.writing():
-            return self._reconcile(self._snapshot, must_write=True)
+            scan = self._scan(self._snapshot)
+            return self._reconcile(self._snapshot, scan, self._sightings(self._snapshot, scan), must_write=True)
 
     def recorded(self) -> Snapshot:
         """What the manifest says now, without a look at the other files."""
@@ -87,11 +88,16 @@ class Identities:
             return snapshot
         # A first scan may take minutes, which other writers must not be kept waiting for.
         with self._reading_ahead:
-            self._read_ahead = self._sightings(self._snapshot, scan)
+            self._read_ahead = present = self._sightings(self._snapshot, scan)
         with self._store.writing():
             for _ in range(_ATTEMPTS):
+                latest = self.recorded()
+                # An older scan would bury a file that another process has just recorded, or that has since moved.
+                if latest.manifest.sha256 != snapshot.manifest.sha256 or len(present) < len(scan.files):
+                    scan = self._scan(latest)
+                    present = self._sightings(latest, scan)
                 try:
-                    return self._reconcile(self.recorded())
+                    return self._reconcile(latest, scan, dict(present))
                 except WorkspaceError as error:
                     if error.code != "stale_revision":
                         raise
@@ -183,10 +189,9 @@ class Identities:
                 found[path] = seen
         return found
 
-    def _reconcile(self, old: Snapshot, *, must_write: bool = False) -> Snapshot:
-        # Scanned again as the only writer: an older scan would bury a file that another process has just recorded.
-        scan = self._scan(old)
-        present = self._sightings(old, scan)
+    def _reconcile(
+        self, old: Snapshot, scan: Scan, present: dict[str, Sighting], *, must_write: bool = False
+    ) -> Snapshot:
         earlier = self._earlier()
         unlisted = tuple(path.lstrip("/") for path in scan.problems if path.endswith("/"))
         old_entries = old.manifest.document["files"]

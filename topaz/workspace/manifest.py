@@ -12,6 +12,8 @@ PATH = ".tano/identities.json"
 FORMAT = 1
 MOST_BYTES = 16 * 1024 * 1024
 
+_ITEM_GAPS = {"files": '}, {"path": ', "reservedIds": '", "'}
+
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
@@ -30,7 +32,7 @@ class Manifest:
         if self.sha256 and entries == old["files"] and reserved == set(old["reservedIds"]):
             return self
         document = old | {"revision": old["revision"] + 1, "files": entries, "reservedIds": sorted(reserved)}
-        text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+        text = _laid_out(document)
         text = (BOM if self.text.startswith(BOM) else "") + (
             text.replace("\n", "\r\n") if "\r\n" in self.text else text
         )
@@ -40,6 +42,19 @@ class Manifest:
             raise WorkspaceError("too_large", message)
         files.commit(PATH, data, self.sha256, make_folders=True, ticket="identities", private=False)
         return Manifest(document, text, sha256(data))
+
+
+def _laid_out(document: Json) -> str:
+    """A file to a line, which suits version control and avoids `json`'s slow indenting encoder."""
+    members = []
+    for key, value in document.items():
+        text = json.dumps(value, ensure_ascii=False)
+        if value and key in _ITEM_GAPS:
+            # Neither gap can occur inside one of these strings, where a quote has a backslash before it.
+            gap = _ITEM_GAPS[key]
+            text = "[\n    " + text[1:-1].replace(gap, gap.replace(" ", "\n    ", 1)) + "\n  ]"
+        members.append(f"  {json.dumps(key)}: {text}")
+    return "{\n" + ",\n".join(members) + "\n}\n"
 
 
 def read_content(files: Files) -> Content:

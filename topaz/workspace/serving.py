@@ -41,6 +41,8 @@ def open_workspace(root: str | None, data_folder: str | None, policy: Policy, se
     workspace = Workspace(root, data_folder, policy)
     if "gateway" in sets:
         workspace.require_id()
+        if policy.allows("review"):
+            workspace.store.query("SELECT 1")  # a data folder that cannot be used is a bad flag, so say it now
     elif "notes" in sets and policy.access == "review" and workspace.id is None:
         message = (
             f"under `--access review`, the default, edits wait as proposals, and {workspace.root} is not a workspace; "

@@ -33,10 +33,10 @@ class History:
             raise WorkspaceError("not_found", f"no batch has the operationId {operation_id}{advice}")
         found = proposals.of_operation(operation_id)
         self._require_in_scope(found)
-        items = [_state(it) | self._findings(it) | {"proposal": self._describe(it)} for it in found]
+        items: list[Json] = [_state(it) | self._findings(it) | {"proposal": self._describe(it)} for it in found]
         result: Json = {"operationId": operation_id, "atomic": False, "written": all(item["written"] for item in items)}
         if any(proposal.findings for proposal in found):
-            result |= {name: distinct([it for item in items for it in item.get(name, [])]) for name in _FINDINGS}
+            result |= {name: _gathered(items, name) for name in _FINDINGS}
         return result | {"items": items}
 
     def get_proposal(self, call: Call) -> Json:
@@ -127,6 +127,10 @@ class History:
             "base": proposal.base,
             "content": proposal.content,
         } | {name: value for name, value in optional.items() if value}
+
+
+def _gathered(items: list[Json], name: str) -> list[Json]:
+    return distinct([finding for item in items for finding in item.get(name, ())])
 
 
 def _state(proposal: Proposal) -> Json:
