@@ -37,6 +37,14 @@ def test_the_openai_form(endpoint, model):
 def test_a_server_that_takes_one_text_at_a_time(endpoint, model):
     endpoint.interfere = lambda seen: (422, "no lists") if isinstance(seen.body["input"], list) else None
     assert embedded(model(EMBED_API_URL=endpoint.url), [f"v({n})" for n in range(5)]) == [[n] for n in range(5)]
+    assert [len(seen.texts) for seen in endpoint.requests] == [5, 2] + [1] * 6
+
+
+def test_an_endpoint_that_breaks_halfway_is_soon_left_alone(endpoint, model):
+    endpoint.interfere = lambda seen: None if len(endpoint.requests) == 3 else (400, "broken")
+    with pytest.raises(EmbeddingError, match="broken"):
+        embedded(model(EMBED_API_URL=endpoint.url), list(map(str, range(200))))
+    assert len(endpoint.requests) == 10
 
 
 @pytest.mark.parametrize(("length", "has_batch_route", "requests"), [(1, True, 3), (2, True, 6), (1, False, 6)])

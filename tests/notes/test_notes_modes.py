@@ -2,10 +2,14 @@
 
 import asyncio
 import json
+import threading
 
 from mcp import Client, StdioServerParameters
-from notes_client import NotesServer, environment, note
+from notes_client import ETALONS, NotesServer, environment, note
 from support import TOPAZ, write_files
+
+from topaz.workspace.place import Workspace
+from topaz.workspace.policy import Policy
 
 GRAPH_READERS = {"read_file", "list_files", "get_parents", "get_children", "suggest_metadata"}
 SEMANTIC_READERS = {"embed", "chunk_text", "chunk_file", "search_chunks", "suggest_parents"}
@@ -66,8 +70,23 @@ def test_d16_read_only_writes_nothing_and_finds_what_others_index(tmp_path, endp
         assert files_in(tmp_path) == before
 
         place = ["--workspace", "my vault", "--data-dir", "data"]
-        assert shell.topaz("notes", "index", *place, env=environment(endpoint.url)).status == 0
+        read_only = environment(endpoint.url, NOUZ_READ_ONLY="1")
+        assert shell.topaz("notes", "index", *place, env=read_only).status == 1
+        assert shell.topaz("notes", "index", *place, env=read_only | {"NOUZ_CACHE_WRITE": "on"}).status == 0
         assert [match["path"] for match in server.call("search_chunks", query="x")["matches"]] == ["a.md"]
+
+
+def test_d20_start_up_waits_for_neither_the_index_nor_the_endpoint(tmp_path, endpoint):
+    write_files(tmp_path / "my vault", {"a.md": "x"})
+    calibrating, released = threading.Event(), threading.Event()
+    endpoint.interfere = lambda seen: calibrating.set() or (released.wait(60) and None)
+    store = Workspace(str(tmp_path / "my vault"), str(tmp_path / "data"), Policy("write")).store
+    with store.transaction():  # no scan can finish
+        server = NotesServer(tmp_path, endpoint.url)
+    with server:
+        assert calibrating.wait(60) and endpoint.texts == list(ETALONS.values())
+        assert server.signs() == {"a.md": ""}
+    released.set()
 
 
 def test_d12_sloi_under_review_and_in_one_folder(tmp_path, endpoint, shell):

@@ -58,6 +58,16 @@ def test_d15_failures_are_counted_and_cost_only_their_notes(notes):
     assert counts(notes.embed_all()) == [9, 8, 8, 8, 1]
 
 
+def test_d15_another_model_under_the_same_name_is_noticed_and_mended(notes):
+    notes.put({"a.md": "swapped"})
+    notes.embed_all()
+    notes.call("search_chunks", query="asked before")
+    notes.endpoint.interfere = lambda seen: (200, {"data": [{"embedding": [1, 2]} for _ in seen.texts]})
+    assert "rebuild" in notes.call("search_chunks", query="asked after")["hint"]
+    notes.call("index_all", with_embeddings=True, rebuild=True)
+    assert notes.call("search_chunks", query="asked before")["candidate_count"] == 1
+
+
 def test_long_indexing_reports_progress_stops_and_resumes(notes):
     notes.put({f"{n}.md": f"resumed {n}" for n in range(100)})
     arrived, released = threading.Event(), threading.Event()

@@ -78,7 +78,10 @@ class Vectors:
             else:
                 self._remember({new.text_key: new.vector for new in news})
 
-        if not afresh:
+        if afresh:
+            with self._lock:
+                self._remembered.clear()
+        else:
             take({text: known for text, key in keys.items() if (known := self._known(key, stored)) is not None})
         failure, done = None, len(vectors)
         try:

@@ -151,6 +151,7 @@ class OllamaEndpoint:
                 self._can_batch = other.shape == first.shape and np.allclose(other, first, atol=1e-6)
             except EmbeddingError:
                 self._can_batch = False
+            self.batch_size = self.batch_size if self._can_batch else 1
         return [first, *(self._many(texts[1:]) if self._can_batch and texts[1:] else map(self._one, texts[1:]))]
 
     def _one(self, text: str) -> Vector:

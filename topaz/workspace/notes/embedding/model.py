@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from topaz.workspace.notes.arithmetic import Vector
 
 _REFUSALS_BEFORE_DOUBT = 2
+_REFUSALS_BETWEEN_DOUBTS = 6
 _HARMLESS_TEXT = "Hello."
 
 
@@ -30,24 +31,24 @@ class Model(Protocol):
 
 
 def embed_in_batches(model: Model, texts: Sequence[str]) -> Iterator[dict[str, Vector | TextRefused]]:
-    """Yields after each request. A refused batch is halved, so one bad text costs only itself.
+    """Takes distinct texts, and yields after each request.
 
-    It ends with `EmbeddingError` as soon as the model itself is found to be at fault.
+    Batches shrink while they are refused, so one bad text costs only itself, and a server that wants fewer at a time
+    gets fewer. It ends with `EmbeddingError` once the model itself is at fault.
     """
-    size = model.batch_size
-    waiting = [texts[start : start + size] for start in reversed(range(0, len(texts), size))]
-    refusals = 0
-    while waiting:
-        batch = waiting.pop()
+    start, refusals, size = 0, 0, model.batch_size
+    while start < len(texts):
+        batch = texts[start : start + min(size, model.batch_size)]
+        outcomes: dict[str, Vector | TextRefused] = {}
         try:
-            vectors = model.embed(batch)
+            outcomes.update(zip(batch, model.embed(batch), strict=True))
+            refusals = 0
         except TextRefused as refusal:
             refusals += 1
-            if refusals == _REFUSALS_BEFORE_DOUBT:
+            if refusals % _REFUSALS_BETWEEN_DOUBTS == _REFUSALS_BEFORE_DOUBT:
                 model.embed([_HARMLESS_TEXT])
-            half = len(batch) // 2
-            waiting += [batch[half:], batch[:half]] if half else []
-            yield {} if half else {batch[0]: refusal}
-        else:
-            refusals = 0
-            yield dict(zip(batch, vectors, strict=True))
+            size = len(batch) // 2 or model.batch_size
+            if len(batch) == 1:
+                outcomes[batch[0]] = refusal
+        start += len(outcomes)
+        yield outcomes

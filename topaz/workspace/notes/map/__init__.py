@@ -55,7 +55,6 @@ def _data(vault: Vault, graph: Graph, space: Space | None, why_no_space: str) ->
         for name, view in (("raw", shape.raw), ("centred", shape.centred)):
             notes[number][name] = [(placed[other], score) for other, score in view.neighbours[row]]
     return data | {
-        "model": vault.vectors().model.identity.partition(":")[2].rstrip("/").rpartition("/")[2].partition("@")[0],
         "dimensions": space.cloud.matrix.shape[1],
         "spectrum": {"raw": shape.raw.spectrum, "centred": shape.centred.spectrum},
         "meanCosine": {"raw": shape.raw.mean_cosine, "centred": shape.centred.mean_cosine},

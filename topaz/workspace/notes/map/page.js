@@ -146,11 +146,11 @@ function drawScatter() {
     dot(note, radius + 2, note.colour);
   }
   const others = placed.length <= 150 ? placed : placed.filter((note) => note.level === 1);
-  drawLabels(pen, width, new Set([...marked, ...neighbours("centred"), ...neighbours("raw"), ...others]), marked);
+  drawLabels(pen, width, new Set([...marked, ...neighbours("centred"), ...neighbours("raw"), ...others]));
 }
 
 // The earlier of two labels that would overlap is the one drawn.
-function drawLabels(pen, width, labelled, marked) {
+function drawLabels(pen, width, labelled) {
   const taken = [];
   Object.assign(pen, { strokeStyle: themed("--card"), lineWidth: 3, lineJoin: "round" });
   for (const note of labelled) {
@@ -160,7 +160,7 @@ function drawLabels(pen, width, labelled, marked) {
     const x = note.x + 11 + length > width ? note.x - 11 - length : note.x + 11;
     if (taken.some((box) => Math.abs(box.y - note.y) < 14 && x < box.x + box.length && box.x < x + length)) continue;
     taken.push({ x, y: note.y, length });
-    pen.fillStyle = themed(marked.includes(note) ? "--ink" : "--quiet");
+    pen.fillStyle = themed("--ink");
     pen.strokeText(text, x, note.y);
     pen.fillText(text, x, note.y);
   }
@@ -232,7 +232,7 @@ function showMeaning() {
     return `${Math.round((100 * energy(values.slice(0, count))) / (energy(values) || 1))}%`;
   };
   const { raw, centred } = data.spectrum;
-  byId("facts").textContent += ` · ${placed.length.toLocaleString("en")} with a vector of ${counted(data.dimensions, "dimension")} from ${data.model}`;
+  byId("facts").textContent += ` · ${placed.length.toLocaleString("en")} with a vector of ${counted(data.dimensions, "dimension")}`;
   byId("meaning-about").textContent =
     `The two directions in which the notes differ most. They hold ${share(centred, 2)} of the variance, so notes ` +
     "that look close may not be: click one to see its true neighbours.";
