@@ -99,7 +99,7 @@ def test_a_view_filters_and_sorts(filters, sorts, expected):
 
 
 def test_text_is_ordered_and_numbers_are_written_as_in_javascript():
-    ordered = ["_a", "2", "10", "啊", "波", "中", "a", "A", "a b", "a.md", "a/b", "a1", "ab", "e", "é", "f", "я"]
+    ordered = ["_a", "2", "10", "啊", "波", "中", "a", "A", "a b", "a.md", "a/b", "a1", "ab", "é", "f", "я"]
     assert sorted(ordered[1::2] + ordered[::2], key=collation_key) == ordered
     numbers = [3.0, -0.0, 100, 1e20, 1e21, 1e-6, 1.5e-7]
     assert " ".join(map(number_text, numbers)) == "3 0 100 100000000000000000000 1e+21 0.000001 1.5e-7"

@@ -170,6 +170,7 @@ def test_direct_writes_are_conditional_logged_and_can_be_undone(gateway, site):
 
 def test_topaz_edits_come_back_with_what_the_batch_would_leave(gateway, site):
     site.write({"src/lib.tpz": LIBRARY, "src/main.tpz": "import src.lib { twice }\ntwice(2)\n"})
+    site.write({"src/unrelated.tpz": "import missing.lib\n"})
     renamed = LIBRARY.replace("twice", "double")
     alone = gateway.propose({"src/lib.tpz": renamed})
     assert [found["file"] for found in alone["items"][0]["diagnostics"]] == ["src/main.tpz"]

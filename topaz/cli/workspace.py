@@ -58,10 +58,10 @@ def _initialise(workspace: Workspace, options: argparse.Namespace) -> int:
     opened = _open(options)
     say(f"{'found' if workspace.id else 'created'} the workspace {opened.id} in {opened.root}")
     with closing(opened.store):
-        return _scan(opened)
+        return _scan(opened, is_new=workspace.id is None)
 
 
-def _scan(workspace: Workspace) -> int:
+def _scan(workspace: Workspace, is_new: bool = False) -> int:
     def places(manifest: "Manifest") -> dict[str, tuple[str, str]]:
         live = (entry for entry in manifest.document["files"] if not entry["deleted"])
         return {entry["id"]: (entry["path"], entry["hash"]) for entry in live if entry["path"][:1] != "."}
@@ -71,8 +71,8 @@ def _scan(workspace: Workspace) -> int:
     snapshot = workspace.identities.refresh()
     new = places(snapshot.manifest)
     changes = "nothing changed"
-    if snapshot.manifest is not first:
-        old = places(first)
+    if is_new or snapshot.manifest is not first:
+        old = {} if is_new else places(first)
         kept = old.keys() & new.keys()
         moved, changed = (sum(old[it][part] != new[it][part] for it in kept) for part in (0, 1))
         changes = f"{len(new) - len(kept)} new, {moved} moved, {changed} changed, {len(old) - len(kept)} deleted"

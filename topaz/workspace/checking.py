@@ -1,6 +1,7 @@
 """The diagnostics that a set of edits to Topaz sources would leave. The checking is done in checker processes."""
 
 import json
+import posixpath
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,12 +14,12 @@ from topaz.sandbox.supervisor import Call
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats.values import Json
 from topaz.workspace.identities import UNSCANNED_NAMES
-from topaz.workspace.paths import is_topaz
+from topaz.workspace.paths import folders_around, is_topaz
 from topaz.workspace.place import Workspace
 
 MOST_IMPORTERS = 50
 
-_IMPORT = re.compile(r"\bimport\s+(?:[^\s.{;]+\.)*([^\s.{;]+)")
+_IMPORT = re.compile(r"\bimport\s+([^\s{;/]+)")
 
 
 def project(workspace: Workspace, entry: str, overlay: Mapping[str, str], beside: Mapping[str, str]) -> Project:
@@ -46,7 +47,7 @@ def findings(
         return reports[entry]
 
     result: dict[str, Json] = {}
-    imports = _imported_names(workspace, sources)
+    imports = _imported_paths(workspace, sources)
     deadline = monotonic() + 2 * limits.seconds
     for path in [only] if only else sources:
         own = check(path)
@@ -73,21 +74,27 @@ def _located(found: list[Json], entry: str) -> list[Json]:
     return [{"file": entry} | finding for finding in found]
 
 
-def _imported_names(workspace: Workspace, sources: Mapping[str, str]) -> dict[str, set[str]]:
-    """The last segment of each import, by file. It is a search, not a parse, and may find too many."""
+def _imported_paths(workspace: Workspace, sources: Mapping[str, str]) -> dict[str, set[str]]:
+    """By file, the paths that its imports could mean. It is a search, not a parse, and may find too many."""
     texts = dict(sources)
     for path in filter(is_topaz, workspace.scan(UNSCANNED_NAMES.__contains__).files.keys() - texts.keys()):
         with suppress(WorkspaceError):
             texts[path] = workspace.read(path).text
-    return {path: set(_IMPORT.findall(texts[path])) for path in sorted(texts)}
+    return {
+        path: {
+            posixpath.join(root, *name.split(".")) + ".tpz"
+            for name in _IMPORT.findall(texts[path])
+            for root in folders_around(path)
+        }
+        for path in sorted(texts)
+    }
 
 
 def _importers(path: str, imports: Mapping[str, set[str]]) -> list[str]:
     """Direct ones first."""
     reached = [path]
     for imported in reached:
-        name = imported.rpartition("/")[2].removesuffix(".tpz")
-        reached += [other for other, names in imports.items() if name in names and other not in reached]
+        reached += [other for other, paths in imports.items() if imported in paths and other not in reached]
         if len(reached) > 10 * MOST_IMPORTERS:
             break
     return reached[1:]

@@ -5,7 +5,6 @@ It reads through the file layer and obeys the scope, so an import can reach no m
 
 import os
 import posixpath
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -19,7 +18,7 @@ from topaz.resolve.loader import LoadError, Segments, identity_of
 from topaz.sandbox.program import Project
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.files import Files
-from topaz.workspace.paths import nfc
+from topaz.workspace.paths import folders_around, nfc
 from topaz.workspace.policy import Policy
 
 
@@ -38,7 +37,7 @@ class WorkspaceLoader(PackageLoader):
         self._policy = Policy("read", tuple(project.settings["directories"]))
         self._unreachable: dict[str, str] = {}
         self._mounts = {}
-        root = next(filter(self._has_manifest, _folders_around(project.entry)), "")
+        root = next(filter(self._has_manifest, folders_around(project.entry)), "")
         beside = {posixpath.join(root, name): text for name, text in project.settings.get("beside", {}).items()}
         self._overlay = beside | dict(project.overlay)
         self.root = self._folder(root, root)
@@ -118,8 +117,3 @@ class WorkspaceLoader(PackageLoader):
     def _path_of(self, location: str) -> str:
         path = os.path.relpath(location, self._files.root).replace(os.sep, "/")
         return "" if path == "." else path
-
-
-def _folders_around(path: str) -> Iterator[str]:
-    while path:
-        yield (path := posixpath.dirname(path))

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from topaz.workspace.errors import WorkspaceError
 
@@ -59,6 +60,12 @@ def portability_problem(path: str) -> str | None:
 def invalid(path: str, problem: str) -> WorkspaceError:
     shown = path if len(path) <= LONGEST_PATH else path[:60] + "…"
     return WorkspaceError("invalid_path", f"{shown!r} is not a valid path: {problem}")
+
+
+def folders_around(path: str) -> Iterator[str]:
+    """Innermost first. The last is the root, as an empty path."""
+    while path:
+        yield (path := path.rpartition("/")[0])
 
 
 def collision_key(path: str) -> str:
