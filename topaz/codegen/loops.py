@@ -8,9 +8,8 @@ from topaz.codegen import py, variables
 from topaz.codegen.data import range_value
 from topaz.codegen.emitter import DISCARD, RETURN, Emitter, Loop, Sink, delivers, gives, runs
 from topaz.codegen.kinds import is_own_key
-from topaz.codegen.optionals import ESCAPE
 from topaz.codegen.patterns import destructure
-from topaz.diagnostics import Code
+from topaz.runtime.faults import cannot_leave
 from topaz.syntax import tree
 from topaz.syntax.walk import without_parens
 
@@ -53,7 +52,7 @@ def _jump(g: Emitter, node: tree.Break | tree.Continue) -> None:
     if node in g.facts.escapes:
         g.deliver(value, DISCARD)
         word = "break" if isinstance(node, tree.Break) else "continue"
-        g.emit(py.evaluate(g.fail(node, Code.TYPE_MISMATCH, f"`{word}` {ESCAPE}")))
+        g.emit(py.evaluate(g.fail(node, *cannot_leave(word).args)))
         return
     loops = g.body.loops
     position = next(at for at in reversed(range(len(loops))) if loops[at].node is g.facts.jumps[node])
@@ -77,7 +76,7 @@ def _return(g: Emitter, node: tree.Return) -> None:
     else:
         g.deliver(py.constant(None), sink)
     if sink is DISCARD:
-        g.emit(py.evaluate(g.fail(node, Code.TYPE_MISMATCH, f"`return` {ESCAPE}")))
+        g.emit(py.evaluate(g.fail(node, *cannot_leave("return").args)))
 
 
 @runs(tree.While)

@@ -7,11 +7,9 @@ from topaz.checker.facts import Expansion, LibraryCall
 from topaz.codegen import py
 from topaz.codegen.emitter import RETURN, Emitter, gives
 from topaz.codegen.kinds import is_own_key, may_be
-from topaz.diagnostics import Code
+from topaz.runtime.faults import cannot_leave
 from topaz.syntax import tree
 from topaz.syntax.walk import without_parens
-
-ESCAPE = "cannot leave a deferred action or a `concurrent` arm"
 
 
 class Opened(NamedTuple):
@@ -142,7 +140,7 @@ def _propagate(g: Emitter, node: tree.Propagate) -> py.Expr:
         is_error = g.helper("is_error", node, result)
     with g.nested() as leaving:
         if node in g.facts.escapes:
-            g.emit(py.evaluate(g.fail(node, Code.TYPE_MISMATCH, f"`?` {ESCAPE}")))
+            g.emit(py.evaluate(g.fail(node, *cannot_leave("?").args)))
         else:
             g.deliver(result, RETURN)
     g.emit(py.when(is_error, leaving))
