@@ -167,3 +167,28 @@ def test_a_plain_server_loads_no_workspace_code():
     imports = subprocess.run(command, env=ENVIRONMENT, input="", capture_output=True, text=True, timeout=120).stderr
     assert "topaz.server.protocol" in imports
     assert "workspace" not in imports
+
+
+def test_history_stays_out_of_scope_when_its_file_has_left(gateway, narrow, site):
+    site.write({"papers/left.md": "1\n2\n", "private/keep.md": ""})
+    edited, created = narrow.propose({"papers/left.md": "one\n2\n"}), narrow.propose({"papers/made.md": "made"})
+    written = gateway.ask("create_document", path="papers/direct.md", content="direct")["activityId"]
+    assert site.command("accept", created["operationId"]).status == 0
+    for name in ("left.md", "made.md", "direct.md"):
+        os.rename(site.root / "papers" / name, site.root / "private" / name)
+    site.write({"private/left.md": "1\nsecret\n"})
+    assert site.command("accept", edited["operationId"]).status == 0
+    assert (site.command("undo", written).status, site.read("private/direct.md")) == (0, "")
+
+    def assert_hidden():
+        ids = {edited["operationId"], created["operationId"]}
+        assert {narrow.refusal("get_operation", operationId=it) for it in ids} == {"out_of_scope"}
+        assert narrow.refusal("read_activity", id=written) == "out_of_scope"
+        assert not {item["id"] for item in narrow.ask("list_activity")["items"]} & {*ids, written}
+
+    assert_hidden()
+    for name in ("left.md", "made.md", "direct.md"):
+        os.remove(site.root / "private" / name)
+    assert_hidden()
+    site.write({"private/left.md": "a new file, which takes the tombstone's place"})
+    assert narrow.refusal("get_operation", operationId=edited["operationId"]) == "out_of_scope"

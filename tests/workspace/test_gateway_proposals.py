@@ -218,3 +218,26 @@ def test_a_package_is_the_module_root_and_brings_its_dependencies(gateway, narro
     assert gateway.call("topaz_run", path="papers/app/src/main.tpz")["value"] == "12"
     assert "out_of_scope" in narrow.call("topaz_run", path="papers/app/src/main.tpz")["diagnostics"][0]["message"]
     assert narrow.call("topaz_check", path="papers/app/src/own.tpz")["status"] == "clean"
+
+
+def test_a_file_that_has_become_another_kind_is_not_written(gateway, site):
+    site.write({"kinds/a.md": "1\n", "kinds/b.tpz": "1\n", "kinds/c.md": "1\n", "kinds/d.md": "1\n"})
+    site.write({".tano/templates/keep.md": ""})
+    operation = gateway.propose({f"kinds/{name}": "2\n" for name in ("a.md", "b.tpz", "c.md")})
+    written = gateway.ask("write_document", path="kinds/d.md", content="2\n", expectedHash=digest("1\n"))
+    moves = {"a.md": "kinds/a.md~", "b.tpz": "kinds/b.sh", "c.md": ".tano/templates/c.md", "d.md": "kinds/d.py"}
+    for name, path in moves.items():
+        os.rename(site.root / "kinds" / name, site.root / path)
+    for done in (site.command("accept", operation["operationId"]), site.command("undo", written["activityId"])):
+        assert (done.status, "another kind of file" in done.stderr) == (1, True)
+    assert gateway.states(operation) == ["conflicted"] * 3
+    assert list(map(site.read, moves.values())) == ["1\n", "1\n", "1\n", "2\n"]
+
+
+def test_undo_gives_an_untouched_object_its_old_bytes(gateway, site):
+    task = record(short_id())
+    site.write(files := record_file(task))
+    ((path, before),) = files.items()
+    operation = gateway.propose({path: task | {"name": "New", "added": 1}})["operationId"]
+    assert site.command("accept", operation).status == site.command("undo", operation).status == 0
+    assert site.read(path) == before

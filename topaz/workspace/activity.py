@@ -83,6 +83,11 @@ class Activity:
                     elif (current and current.sha256) == write.before_hash:
                         self._mark(write.id, "failed", "the process ended before the file was written")
 
+    def identify(self, write_id: str, file_id: str) -> None:
+        """For a write to a file that had no id at the time."""
+        with self._store.transaction() as db:
+            db.execute("UPDATE activity SET file_id = ? WHERE id = ?", (file_id, write_id))
+
     def all(self) -> list[Write]:
         """Oldest first."""
         return self._select("1")

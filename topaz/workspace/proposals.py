@@ -49,6 +49,12 @@ class Proposal:
             return "applied" if proven else "unknown"
         return "awaiting_review" if self.status == "ready" else self.status
 
+    @property
+    def outline(self) -> "Outline":
+        path = (self.preview or {}).get("path", self.path)
+        file_id = self.file_id or (self.applied or {}).get("fileId")
+        return Outline(self.id, self.operation_id, path, file_id, self.object_type, self.status, self.decided_at)
+
 
 class Operation(NamedTuple):
     id: str
@@ -60,7 +66,7 @@ class Operation(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """A proposal without its texts, for lists."""
+    """A proposal without its texts, for lists. Once it is accepted, `path` and `file_id` say what was written."""
 
     id: str
     operation_id: str
@@ -72,6 +78,10 @@ class Outline(NamedTuple):
 
 
 _COLUMNS = [field.name for field in fields(Proposal)]
+_AS_WRITTEN = {
+    "path": "coalesce(json_extract(preview, '$.path'), path)",
+    "file_id": "coalesce(file_id, json_extract(applied, '$.fileId'))",
+}
 
 
 class Proposals:
@@ -122,7 +132,8 @@ class Proposals:
         return [Operation(*row) for row in self._rows("operations", Operation._fields, "1")]
 
     def outlines(self) -> list[Outline]:
-        return [Outline(*row) for row in self._rows("proposals", Outline._fields, "1")]
+        columns = [_AS_WRITTEN.get(name, name) for name in Outline._fields]
+        return [Outline(*row) for row in self._rows("proposals", columns, "1")]
 
     def find(self, proposal_id: str) -> Proposal | None:
         return next(iter(self._proposals("id = ?", proposal_id)), None)

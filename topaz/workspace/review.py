@@ -13,7 +13,7 @@ from topaz.workspace.files import MAX_FILE_BYTES, Content, encode, sha256, too_l
 from topaz.workspace.formats import objects
 from topaz.workspace.formats.values import parse
 from topaz.workspace.merging import merge
-from topaz.workspace.paths import is_table
+from topaz.workspace.paths import is_markdown, is_table, is_topaz
 from topaz.workspace.place import Workspace
 from topaz.workspace.proposals import Proposal, Status
 
@@ -102,11 +102,12 @@ class Review:
             else:
                 receipt = change.applied or {}
                 before, after, file_id = receipt["before"], receipt["after"], receipt["fileId"]
-            if not before and (objects.is_record(change.path) or is_table(change.path)):
+            if not before and _has_own_id(change.path):
                 message = f"{change.path!r} was created by this change, and undo deletes no file; delete it yourself"
                 raise WorkspaceError("unsupported_format", message)
-            current = self._locate(file_id, change.path)
-            text = merge(current.path, after, before or "", current.text)
+            current = self._target(file_id, change.path)
+            # A merge would keep a top-level key that the change gave an object.
+            text = (before or "") if current.text == after else merge(current.path, after, before or "", current.text)
             return workspace.log_and_write(current.path, text, current.sha256, _UNDOING_CLIENT, undoes=change.id)
 
     def _open(self, proposal_id: str) -> Proposal:
@@ -127,9 +128,7 @@ class Review:
             if proposal.base_hash is None:
                 self._require_creatable(proposal)
                 return Preview("", proposal.content, None, proposal.path)
-            current = self._locate(proposal.file_id, proposal.path)
-            if _format(current.path) != _format(proposal.path):
-                raise WorkspaceError("conflict", f"{proposal.path!r} has become {current.path!r}, another kind of file")
+            current = self._target(proposal.file_id, proposal.path)
             after = merge(current.path, proposal.base, proposal.content, current.text)
             if len(encode(after)) > MAX_FILE_BYTES:
                 raise too_large(current.path, MAX_FILE_BYTES)
@@ -139,6 +138,13 @@ class Review:
                 proposal.preview = None
                 self._proposals.record(proposal, "conflicted", str(error))
             raise
+
+    def _target(self, file_id: str | None, path: str) -> Content:
+        """An id also follows a file to a name that no edit may have, such as an editor's backup `a.md~`."""
+        current = self._locate(file_id, path)
+        if _kind(current.path) != _kind(path):
+            raise WorkspaceError("conflict", f"{path!r} has become {current.path!r}, another kind of file")
+        return current
 
     def _locate(self, file_id: str | None, path: str) -> Content:
         if file_id is None:
@@ -201,8 +207,12 @@ class Review:
             )
 
 
-def _format(path: str) -> tuple[bool, bool]:
-    return objects.is_record(path), is_table(path)
+def _kind(path: str) -> tuple[bool, ...]:
+    return path.startswith("."), objects.is_record(path), is_table(path), is_markdown(path), is_topaz(path)
+
+
+def _has_own_id(path: str) -> bool:
+    return objects.is_record(path) or is_table(path)
 
 
 def _makes_folders(proposal: Proposal) -> bool:
@@ -210,4 +220,4 @@ def _makes_folders(proposal: Proposal) -> bool:
 
 
 def _new_id(proposal: Proposal) -> str | None:
-    return parse(proposal.content, proposal.path)["id"] if any(_format(proposal.path)) else None
+    return parse(proposal.content, proposal.path)["id"] if _has_own_id(proposal.path) else None

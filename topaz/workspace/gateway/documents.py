@@ -1,5 +1,7 @@
 """The tools that go by path: Markdown documents and the rules, and the description of the connection itself."""
 
+from contextlib import suppress
+
 from topaz.workspace import paths
 from topaz.workspace.calls import Call
 from topaz.workspace.errors import WorkspaceError
@@ -79,6 +81,11 @@ class Documents:
         workspace.identities.recorded()  # a damaged manifest stops writes
         saved = workspace.write(path, arguments["content"], arguments["expectedHash"], client=call.client)
         receipt = {"activityId": saved.activity_id} if saved.activity_id else {}
+        # With an id, undo and the scope follow the file when it moves. The write stands without one.
+        with suppress(WorkspaceError):
+            write = workspace.activity.find(saved.activity_id or "")
+            if write and write.file_id is None and (file_id := workspace.identities.id_at(path)):
+                workspace.activity.identify(write.id, file_id)
         return {"path": path, "sha256": saved.sha256, "changed": saved.status == "applied", **receipt}
 
     def create_document(self, call: Call) -> Json:

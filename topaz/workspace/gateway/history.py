@@ -78,11 +78,11 @@ class History:
             Review(self._workspace).settle()
 
     def _require_in_scope(self, proposals: list[Proposal]) -> None:
-        if not all(map(self._scope_test(), proposals)):
+        if not all(map(self._scope_test(), (proposal.outline for proposal in proposals))):
             raise WorkspaceError("out_of_scope", "it concerns a folder or an object type that is not allowed")
 
-    def _scope_test(self) -> Callable[[Proposal | Outline | Write], bool]:
-        """A file is judged by where it is now, if that is known."""
+    def _scope_test(self) -> Callable[[Outline | Write], bool]:
+        """A file is judged by where it is now. Of one that is gone, every known place must be in scope."""
         workspace = self._workspace
 
         @cache
@@ -91,12 +91,16 @@ class History:
                 return workspace.identities.refresh()
             return None
 
-        def in_scope(change: Proposal | Outline | Write) -> bool:
+        def in_scope(change: Outline | Write) -> bool:
             if not isinstance(change, Write) and change.object_type:
                 return change.object_type in workspace.policy.object_types
             scanned = snapshot() if change.file_id and "" not in workspace.policy.directories else None
-            seen = scanned.by_id.get(change.file_id or "") if scanned else None
-            return is_visible(workspace, seen.path if seen else change.path)
+            if not (scanned and change.file_id):
+                return is_visible(workspace, change.path)
+            if seen := scanned.by_id.get(change.file_id):
+                return is_visible(workspace, seen.path)
+            last_path = scanned.last_path(change.file_id) or change.path
+            return is_visible(workspace, last_path) and is_visible(workspace, change.path)
 
         return in_scope
 
