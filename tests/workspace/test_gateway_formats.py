@@ -191,3 +191,7 @@ def test_broken_frontmatter_is_empty(text):
 def test_handlers_go_by_suffix():
     names = ["a.TABLE.json", "a.json", "a.tpz", "a.JPG", "md", "a.md/b"]
     assert list(map(handler_of, names)) == ["table", "json", "code", "image-jpg", "binary", "binary"]
+
+
+def test_a_tag_that_looks_like_a_date_keeps_its_slashes():
+    assert read_frontmatter("tags: [2025/01/02]\n标签: 2025/03/04\n")["tags"] == ["2025/01/02", "2025/03/04"]

@@ -3,7 +3,7 @@ import json
 import os
 import unicodedata
 
-from gateway_support import digest, record, record_file, table, view
+from gateway_support import Site, digest, record, record_file, table, view
 
 
 def database(directory, filters=(), sort=("path", "asc"), recursive=True):
@@ -187,3 +187,23 @@ def test_rules_ignore_the_scope_and_grant_nothing(narrow, site):
     assert narrow.refusal("create_document", path="papers/x.md", content="", access="write") == "access_denied"
     site.write({"AGENTS.md": "x" * 32_001})
     assert narrow.refusal("read_workspace_rules") == "too_large"
+
+
+def test_a_linked_sidecar_or_record_is_not_taken_for_an_absent_one(tmp_path):
+    site = Site(tmp_path, {"a.png": "", "a.md": "", ".tano/files/.keep": "", ".tano/objects/.keep": ""})
+    with site.serve("--tools", "gateway") as served:
+
+        def errors(tool):
+            found = served.ask(tool)
+            assert not found["complete"]
+            return {it["path"]: it["error"].partition(":")[0] for it in found["errors"]}
+
+        for name in (f"files/{served.files()['a.png']['fileId']}", "objects/abcdef"):
+            os.symlink(site.root / "a.md", site.root / f".tano/{name}.tano.json")
+        assert errors("query_files") == {"a.png": "symlink"}
+        assert errors("query_objects") == {".tano/objects/abcdef.tano.json": "symlink"}
+        for name in ("files", "objects"):
+            os.rename(site.root / ".tano" / name, tmp_path / name)
+            os.symlink(tmp_path / name, site.root / ".tano" / name)
+        assert errors("query_files") == {"a.png": "symlink"}
+        assert errors("query_objects") == {".tano/objects": "symlink"}

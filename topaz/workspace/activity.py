@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.files import MAX_FILE_BYTES, Files, encode, sha256, stale
+from topaz.workspace.files import Files, encode_file, sha256, stale
 from topaz.workspace.store import Store, now_ms
 
 _LONGEST_ERROR = 500
@@ -43,9 +43,7 @@ class Activity:
         undoes: str | None = None,
     ) -> Write | None:
         """As `Files.commit`. None means that the file already has this text, and that nothing was logged."""
-        data = encode(text)
-        if len(data) > MAX_FILE_BYTES:
-            raise WorkspaceError("too_large", f"the text has {len(data):,} bytes, and the limit is {MAX_FILE_BYTES:,}")
+        data = encode_file(text)
         with self._store.writing():
             before = self._current_text(path, expected_hash, make_folders)
             if before == text:

@@ -64,6 +64,8 @@ class Scan:
     files: dict[str, Stamp] = field(default_factory=dict)
     problems: dict[str, WorkspaceError] = field(default_factory=dict)
     """By path: folders that could not be listed, and files that no path can name."""
+    links: list[str] = field(default_factory=list)
+    """The symbolic links that were passed over."""
 
 
 def sha256(data: bytes) -> str:
@@ -75,6 +77,13 @@ def encode(text: str) -> bytes:
         return text.encode()
     except UnicodeEncodeError:
         raise WorkspaceError("invalid_encoding", "the text has a lone surrogate, which UTF-8 cannot hold") from None
+
+
+def encode_file(text: str) -> bytes:
+    """As `encode`, for the whole of a file that is to be written."""
+    if len(data := encode(text)) > MAX_FILE_BYTES:
+        raise WorkspaceError("too_large", f"the text has {len(data):,} bytes, and the limit is {MAX_FILE_BYTES:,}")
+    return data
 
 
 def decode(data: bytes, path: str) -> str:
@@ -260,6 +269,8 @@ def _scan_folder(folder: Folder, prefix: str, enter: Callable[[str], bool], scan
                     _scan_folder(inner, path + "/", enter, scan)
                 finally:
                     inner.close()
+            elif entry.is_symlink():
+                scan.links.append(path)
         except OSError as error:
             if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
                 scan.problems[path] = explain(error, path)

@@ -87,9 +87,13 @@ def is_link(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
 
 
+def linked(path: str) -> WorkspaceError:
+    return WorkspaceError("symlink", f"{path!r} is a symbolic link or lies behind one, and links are not followed")
+
+
 def explain(error: OSError, path: str, action: str = "read") -> WorkspaceError:
     if error.errno in (errno.ELOOP, errno.EMLINK):
-        return WorkspaceError("symlink", f"{path!r} is a symbolic link or lies behind one, and links are not followed")
+        return linked(path)
     if error.errno in (errno.ENOENT, errno.ENOTDIR):
         return WorkspaceError("not_found", f"there is no file {path!r}")
     if error.errno == errno.EEXIST:

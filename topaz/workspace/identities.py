@@ -16,10 +16,11 @@ from functools import cached_property
 from topaz.workspace import manifest, marker
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.files import Content, Files, Scan, Stamp, stale
+from topaz.workspace.folders import linked
 from topaz.workspace.formats.values import BOM, SHORT_ID, Json
 from topaz.workspace.manifest import Manifest
 from topaz.workspace.matching import match
-from topaz.workspace.paths import invalid, is_table, portability_problem
+from topaz.workspace.paths import folders_around, invalid, is_table, portability_problem
 from topaz.workspace.sightings import Sighting, SightingIndex, sight
 from topaz.workspace.store import Store
 
@@ -43,6 +44,11 @@ class Snapshot:
     @cached_property
     def by_id(self) -> dict[str, Sighting]:
         return {seen.id: seen for seen in self.files.values()}
+
+    def obstacle(self, path: str) -> WorkspaceError | None:
+        """Why the scan could not tell what is at a path."""
+        places = (path, *filter(None, folders_around(path))) if self.problems else ()
+        return next((self.problems[it] for place in places for it in (place, place + "/") if it in self.problems), None)
 
     def last_path(self, file_id: str) -> str | None:
         """Also of a file that is gone."""
@@ -167,6 +173,8 @@ class Identities:
         scan = self._files.scan(lambda folder: folder.rpartition("/")[2] not in UNSCANNED_NAMES)
         own = self._files.scan(start=".tano")
         scan.files |= own.files
+        # An ordinary link is just left out. One here would pass for a record or a sidecar that does not exist.
+        own.problems |= {path: linked(path) for path in own.links}
         scan.problems = {
             path + "/" if error.code == "io_error" else path: error
             for path, error in (scan.problems | own.problems).items()

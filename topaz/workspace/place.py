@@ -18,7 +18,7 @@ from topaz.workspace import marker
 from topaz.workspace.activity import Activity, Write
 from topaz.workspace.data_folder import follow_move, store_path
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.files import MAX_FILE_BYTES, Content, Files, Scan, encode, sha256, stale
+from topaz.workspace.files import MAX_FILE_BYTES, Content, Files, Scan, encode_file, sha256, stale
 from topaz.workspace.identities import Identities
 from topaz.workspace.policy import Policy
 from topaz.workspace.proposals import Proposal, Proposals
@@ -135,9 +135,7 @@ class Workspace:
         self, path: str, text: str, expected_hash: str | None, client: str, reason: str, make_folders: bool
     ) -> Saved:
         self.require_id()
-        data = encode(text)
-        if len(data) > MAX_FILE_BYTES:
-            raise WorkspaceError("too_large", f"the text has {len(data):,} bytes, and the limit is {MAX_FILE_BYTES:,}")
+        data = encode_file(text)
         if expected_hash is None:
             self.files.require_free(path, make_folders=make_folders)
             proposal = Proposal(path, text, reason, kind="create", make_folders=make_folders)

@@ -42,6 +42,10 @@ _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 _SLASHED_DATE = re.compile("[0-9]{4}/[0-9]{2}/[0-9]{2}")
 
 
+class _SlashedDate(str):
+    """An unquoted `YYYY/MM/DD`. As a property it is reported with dashes, and as a tag as it is written."""
+
+
 def handler_of(path: str) -> str:
     _, dot, suffix = path.rpartition(".")
     return "table" if is_table(path) else _HANDLERS.get(suffix.lower(), "binary") if dot else "binary"
@@ -73,7 +77,7 @@ def read_frontmatter(text: str) -> Json:
         mapping = {}
     tags = (tag.strip() for key in _TAG_KEYS for tag in _tags(mapping.get(key)))
     properties = {
-        key: value
+        key: value.replace("/", "-") if isinstance(value, _SlashedDate) else value
         for key, value in mapping.items()
         if key not in _TAG_KEYS and value is not _MAPPING and not isinstance(value, list)
     }
@@ -139,4 +143,4 @@ def _plain_scalar(text: str) -> Any:
         return int(text, 0 if integer[1] else 10)
     if _FLOAT.fullmatch(text) and is_number(float(text)):
         return plain_number(float(text))
-    return text.replace("/", "-") if _SLASHED_DATE.fullmatch(text) else text
+    return _SlashedDate(text) if _SLASHED_DATE.fullmatch(text) else text

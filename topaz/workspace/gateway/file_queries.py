@@ -112,8 +112,11 @@ class FileQueries:
         return metadata.no_metadata(seen.id) | (metadata.read_frontmatter(seen.frontmatter) if seen.frontmatter else {})
 
     def _sidecar(self, snapshot: Snapshot, seen: Sighting) -> tuple[str, Json] | None:
-        sidecar = snapshot.files.get(metadata.sidecar_path(seen.id))
-        if sidecar is None or paths.is_markdown(seen.path):
+        if paths.is_markdown(seen.path):
+            return None
+        if (sidecar := snapshot.files.get(path := metadata.sidecar_path(seen.id))) is None:
+            if obstacle := snapshot.obstacle(path):
+                raise WorkspaceError(obstacle.code, obstacle.message)
             return None
         known = self._sidecars.get(seen.id)
         if not (known and known[0] == sidecar.sha256):

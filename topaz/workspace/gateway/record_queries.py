@@ -86,7 +86,7 @@ class RecordQueries:
         }
 
     def _allowed_records(self, snapshot: Snapshot) -> tuple[list[_Record], dict[str, WorkspaceError]]:
-        errors = {path: error for path, error in snapshot.problems.items() if path.startswith(objects.FOLDER)}
+        errors = {path: error for path, error in snapshot.problems.items() if (path + "/").startswith(objects.FOLDER)}
         records = {}
         for path in filter(objects.is_record, snapshot.files):
             try:
