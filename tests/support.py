@@ -60,9 +60,8 @@ class Run:
 
 def run(program, engine="self", *, input="", args=(), files=None):
     """Runs a program that must pass the checker. It has no file access unless `files` gives it some."""
-    from topaz.launch import prepare
-
     from topaz import pipeline
+    from topaz.launch import prepare
     from topaz.runtime.host import Host
 
     analysis = analyze(program)

@@ -116,13 +116,24 @@ PROSE = [
 ]
 
 
+def need_the_hub_for(name, *files):
+    for file in ("config.json", "tokenizer.json", *files):
+        try:
+            hf_hub_download(name, file)
+        except OSError as error:
+            pytest.skip(f"the model hub did not serve {name}: {error}")
+
+
 def test_the_default_model_matches_across_languages(model):
+    need_the_hub_for(DEFAULT_LOCAL_MODEL)
     questions = ["Как испечь хлеб на закваске?", "물가 상승과 금리 인상", "observer les étoiles"]
     vectors = np.array(embedded(model(), PROSE + questions))
     assert (vectors[3:] @ vectors[:3].T).argmax(axis=1).tolist() == [0, 1, 2]
 
 
 def test_numpy_and_onnx_agree_on_one_model_and_a_folder_serves_too(model, tmp_path):
+    need_the_hub_for("Xenova/all-MiniLM-L6-v2")
+    need_the_hub_for("sentence-transformers/all-MiniLM-L6-v2", "model.safetensors")
     texts = [*PROSE, PROSE[0] + " It goes on." * 70 + PROSE[2] * 20]
     by_onnx = embedded(model(EMBED_MODEL="Xenova/all-MiniLM-L6-v2"), texts)
     assert np.dot(by_onnx[3], by_onnx[2]) > 0.3, "the end of a long text counts"
