@@ -117,7 +117,8 @@ def _for(w: Writer, wanted: Type) -> str:
 @gives("", "loops")
 def _loop(w: Writer, wanted: Type) -> str:
     rounds, label = w.fresh(), w.fresh("l")
-    last = w.exact(wanted)
+    with w.scope(Loop(takes_jumps=False)):
+        last = w.exact(wanted)
     with w.scope(Loop(True, label, wanted)):
         body = f"{rounds} += 1; if {rounds} > 3 {{ break ({last}) }}; {w.statements()}"
     return f"{{ let mut {rounds} = 0; loop '{label} {{ {body} }} }}"

@@ -32,7 +32,7 @@ _FORMS = (
     "case Err(why) => print(why) }",
     'print("{RoundingMode.HalfEven} {BigInt.fromInt(<<int>>) * BigInt.fromInt(<<int>>) < BigInt.fromInt(9)}")',
     'let range = <<int>>..<<int>> by 0 + <<int>>; print("{range} {<<int>> in range}")',
-    "let mut keys: Set<int | float | bool> = set {}; keys.add(<<int>>); keys.add(<<float>>); keys.add(<<bool>>); "
+    "let mut keys: Set<int | float | bool> = set {}; keys.add(+<<int>>); keys.add(+<<float>>); keys.add(!<<bool>>); "
     'print("{keys} {1 in keys} {keys.contains(true)} {keys.contains(0.0)}")',
     'let nan = [<<float>>]; print("{nan == nan} {nan[0] in nan} {Some(nan[0]) == Some(nan[0])} {nan.sorted()}")',
     'print("{JSON.parseAs<Array<int>>("[{<<int>>}]").map(xs => xs[0] * xs[0] % 7)}")',
