@@ -80,6 +80,12 @@ class NotesServer(Served):
         assert is_error, result
         return result
 
+    def path_fault(self, tool, /, **arguments):
+        """The code that begins a refusal in plain text."""
+        reply = self.request("tools/call", name=tool, arguments=arguments)["result"]
+        assert reply["isError"] and "structuredContent" not in reply, reply
+        return reply["content"][0]["text"].partition(": ")[0]
+
     def embed_all(self):
         return self.call("index_all", with_embeddings=True)
 

@@ -30,7 +30,6 @@ def test_broken_and_unreadable_notes_are_reported(notes):
     assert broken["content"] == "---\na: [\n---\nb" and "line 3" in broken["frontmatter_error"]
     wide = notes.refusal("read_file", path="wide.md")
     assert wide["content"] == "" and "UTF-16" in wide["error"]
-    assert notes.refusal("read_file", path="none.md")["code"] == "not_found"
     result = notes.call("index_all")
     assert (result["indexed"], result["errors"]) == (1, 1)
     assert [problem["path"] for problem in result["problems"]] == ["wide.md", "broken.md"]
@@ -124,14 +123,38 @@ def test_d9_an_ambiguous_name_is_reported(notes):
     ]
 
 
+OPENERS = ("read_file", "chunk_file", "suggest_metadata", "update_metadata")
+
+
+def test_a_missing_note_is_refused_in_plain_text(notes):
+    assert [notes.path_fault(tool, path="none.md", metadata={}) for tool in OPENERS] == ["not_found"] * 4
+    assert notes.refusal("suggest_parents", path="none.md")["candidates"] == []
+
+
+def test_a_path_may_wander_while_it_stays_in_the_vault(notes):
+    notes.put({"a/b.md": note(code=404)})
+    for path in ("./a/b.md", "a//b.md", "a/./b.md", "c/../a/b.md"):
+        assert {"path": "a/b.md", "code": 404}.items() <= notes.call("read_file", path=path).items()
+    assert [row["path"] for row in notes.call("list_files", subfolder="c/../a/")] == ["a/b.md"]
+    assert notes.path_fault("read_file", path="a/../../my vault/a/b.md") == "invalid_path"
+
+
+def test_a_context_is_as_free_as_frontmatter(notes):
+    notes.put({"a.md": "x"})
+    result = notes.call("suggest_metadata", path="a.md", context={"type": "Essay", "level": "3", "tags": [None, "Ab"]})
+    assert (result["type"], result["level"], result["tags"]) == ("essay", 3, ["ab"])
+    assert result["tag_quality"]["dropped"] == [{"value": "NoneType", "reason": "invalid_type"}]
+
+
 def test_d14_nothing_outside_the_vault_is_reached(notes, tmp_path):
     (tmp_path / "secret.md").write_text("secret")
     (notes.vault / "link.md").symlink_to(tmp_path / "secret.md")
     (notes.vault / "folder").symlink_to(tmp_path)
     assert notes.embed_all()["indexed"] == 0 and notes.endpoint.texts == []
     for path in ("link.md", "folder/secret.md", "../secret.md", str(tmp_path / "secret.md")):
-        notes.refusal("read_file", path=path)
-        notes.refusal("write_file", path=path, content="x")
+        for tool in (*OPENERS, "get_parents", "get_children", "suggest_parents", "write_file", "add_entity"):
+            assert notes.path_fault(tool, path=path, content="x", metadata={}) in ("symlink", "invalid_path")
+        assert notes.path_fault("list_files", subfolder=path) in ("symlink", "invalid_path")
         assert notes.refusal("search_chunks", query="secret", path=path)["matches"] == []
     assert (tmp_path / "secret.md").read_text() == "secret"
 
@@ -161,3 +184,6 @@ def test_bad_arguments_are_named(notes):
     refusal = notes.refusal("write_file", path="a.md", content="x", metadata={"level": 9})
     assert refusal["error"] == "invalid_tool_arguments" and "level" in refusal["message"]
     assert "`path` is required" in notes.refusal("read_file")["message"]
+    for level in (True, 4.0):
+        assert "whole number" in notes.refusal("add_entity", path="a.md", content="x", level=level)["message"]
+    assert notes.refusal("no_such_tool")["error"] == "unknown_tool"

@@ -112,7 +112,7 @@ def test_d12_sloi_under_review_and_in_one_folder(tmp_path, endpoint, shell):
         assert server.call("recalc_core_mix") == {"updated": 1}
 
         assert server.embed_all()["indexed"] == 4 and "secret" not in endpoint.texts
-        assert server.refusal("read_file", path="out/secret.md")["code"] == "out_of_scope"
+        assert server.path_fault("read_file", path="out/secret.md") == "out_of_scope"
 
         queued = server.call("update_metadata", path="in/core.md", metadata={"sign": "S"})
         added = server.call("add_entity", path="in/new/a.md", content="x")

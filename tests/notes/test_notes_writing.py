@@ -29,7 +29,8 @@ def test_d8_write_file_writes_keys_in_order_and_quoted(notes):
     )
     notes.call("write_file", path="new/a.md", content="ignored", metadata={"level": 2}, content_lock=True)
     assert notes.text("new/a.md") == "---\nlevel: 2\n---\nx\n"
-    notes.call("write_file", path="new/a.md", content="bare\r\n")
+    notes.put({"new/a.md": KEPT % ""})
+    notes.call("write_file", path="new/a.md", content="bare\r\n", metadata={"sign": None, "level": None})
     assert notes.text("new/a.md") == "bare\r\n"
 
 
@@ -59,7 +60,7 @@ def test_new_parents_are_not_undone_by_old_parents_meta(notes):
         ("update_metadata", {"path": "code.py", "metadata": {"sign": "S"}}, "unsupported_format"),
         ("write_file", {"path": "code.py", "content": ""}, "unsupported_format"),
         ("update_metadata", {"path": "latin.md", "metadata": {"sign": "S"}}, "invalid_encoding"),
-        ("update_metadata", {"path": "none.md", "metadata": {}}, "not_found"),
+        ("write_file", {"path": "A.md/below.md", "content": ""}, "not_found"),
         ("update_metadata", {"path": "A.md", "metadata": {"sign": "S"}, "expected_hash": "0" * 64}, "stale_revision"),
         ("write_file", {"path": "none.md", "content": "", "expected_hash": "0" * 64}, "stale_revision"),
         ("process_orphans", {"expected_hash": "0" * 64}, "stale_revision"),
@@ -74,10 +75,12 @@ def test_d3_d4_d5_d7_d18_a_refused_write_is_flagged_and_changes_nothing(notes, t
     assert {path: path.read_bytes() for path in notes.vault.iterdir()} == before
 
 
-def test_only_a_new_hierarchy_cycle_blocks_a_write(notes):
+def test_a_cycle_from_outside_blocks_only_writes_that_repeat_it(notes):
     notes.put({"A.md": note(parents=["B"]), "B.md": note(parents=["A"])})
     assert [error["type"] for error in notes.call("suggest_metadata", path="A.md")["errors"]] == ["cycle_error"]
     notes.call("update_metadata", path="A.md", metadata={"sign": "S"})
+    for tool in ("update_metadata", "write_file"):
+        assert notes.refusal(tool, path="A.md", content="x", metadata={"parents": ["B"]})["reason"] == "cycle_detected"
     notes.call("update_metadata", path="A.md", metadata={"parents": [{"entity": "B", "link_type": "semantic"}]})
     assert notes.call("suggest_metadata", path="A.md")["errors"] == []
 

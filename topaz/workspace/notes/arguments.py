@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, NotRequired, Required
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
 _Path = Annotated[str, Field(description="A note's path, relative to the vault, such as ideas/Entropy.md.")]
@@ -15,6 +15,21 @@ _DryRun = Annotated[bool, Field(description="Report, and change nothing.")]
 _AutoParents = Annotated[bool, Field(description="Choose missing parents by meaning (default true).")]
 _LEVELS = "1 domain, 2 topic, 3 group, 4 single idea, 5 raw material."
 _LinkType = Literal["hierarchy", "derived_from", "semantic", "temporary", "tag", "analogy", "error"]
+_Type = Literal["meta", "core", "pattern", "module", "quant", "artifact"]
+
+
+def _whole_number(value: object) -> object:
+    """A `Literal` alone takes `true` and 1.0 for 1."""
+    if isinstance(value, bool | float):
+        raise ValueError("it must be a whole number")
+    return value
+
+
+def _without_nulls(value: object) -> object:
+    return {key: inner for key, inner in value.items() if inner is not None} if isinstance(value, dict) else value
+
+
+_Level = Annotated[Literal[1, 2, 3, 4, 5], BeforeValidator(_whole_number)]
 
 
 class _Link(TypedDict):
@@ -22,16 +37,13 @@ class _Link(TypedDict):
     link_type: NotRequired[_LinkType]
 
 
-class _Context(TypedDict, total=False):
-    type: Literal["meta", "core", "pattern", "module", "quant", "artifact"]
-    level: Literal[0, 1, 2, 3, 4, 5]
+class _Metadata(TypedDict, total=False):
+    type: _Type
+    level: Annotated[Literal[0, 1, 2, 3, 4, 5], BeforeValidator(_whole_number)]
     sign: str
-    parents: list[str]
-    tags: list[str]
-
-
-class _Metadata(_Context, total=False):
     artifact_sign: str
+    tags: list[str]
+    parents: list[str]
     parents_meta: list[_Link]
 
 
@@ -58,7 +70,7 @@ class Relatives(OneNote, _Paged):
 
 
 class ListFiles(_Paged, total=False):
-    level: Annotated[Literal[1, 2, 3, 4, 5], Field(description=_LEVELS)]
+    level: Annotated[_Level, Field(description=_LEVELS)]
     sign: Annotated[str, Field(description="Text that the sign contains; case counts.")]
     subfolder: Annotated[str, Field(description="Only notes below this folder.")]
     no_metadata: Annotated[bool, Field(description="Only notes without frontmatter.")]
@@ -66,7 +78,11 @@ class ListFiles(_Paged, total=False):
 
 class WriteFile(OneNote, total=False):
     content: Required[_Body]
-    metadata: Annotated[_Metadata, Field(description="The whole frontmatter. Other keys are written too.")]
+    metadata: Annotated[
+        _Metadata,
+        BeforeValidator(_without_nulls),
+        Field(description="The whole frontmatter. Other keys are written too."),
+    ]
     content_lock: Annotated[bool, Field(description="Keep an existing note's body, and ignore `content`.")]
     expected_hash: _Hash
 
@@ -78,8 +94,8 @@ class UpdateMetadata(OneNote):
 
 class AddEntity(OneNote, total=False):
     content: Required[_Body]
-    level: Annotated[Literal[1, 2, 3, 4, 5], Field(description=f"{_LEVELS} Default 5.")]
-    type: Annotated[Literal["core", "pattern", "module", "quant", "artifact"], Field(description="Default: by level.")]
+    level: Annotated[_Level, Field(description=f"{_LEVELS} Default 5.")]
+    type: Annotated[_Type, Field(description="Default: by level.")]
     sign: Annotated[str, Field(description="Default: computed from the text.")]
     parents: Annotated[list[_Link], Field(description="`entity` is a note's name.")]
     tags: list[str]
@@ -98,7 +114,10 @@ class ProcessOrphans(TypedDict, total=False):
 
 
 class SuggestMetadata(OneNote, total=False):
-    context: Annotated[_Context, Field(description="Laid over the note's frontmatter, for this call only.")]
+    context: Annotated[
+        dict[str, Any],
+        Field(description="Frontmatter keys, such as `level` or `tags`, laid over the note's for this call only."),
+    ]
 
 
 class SuggestParents(OneNote, total=False):

@@ -70,10 +70,6 @@ class Config(_Section):
         return [character for character in sign if character in cores]
 
 
-def is_on(value: str | None) -> bool:
-    return (value or "").strip().lower() in ("1", "true", "yes", "on")
-
-
 def load(environment: Mapping[str, str], warn: Warn) -> Config:
     """The first file that parses. Whatever is passed over is named through `warn`."""
     for path in _candidates(environment.get("NOUZ_CONFIG", "")):

@@ -18,9 +18,10 @@ class _Cut(_Fallible, total=False):
     next_offset: int
 
 
-class ReadFile(_Fallible, total=False):
+class ReadFile(TypedDict, total=False):
     """Every frontmatter key is a field too."""
 
+    error: str
     path: str
     sha256: str
     warnings: list[str]

@@ -14,7 +14,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from topaz.diagnostics.display import visible
-from topaz.server.shapes import Shape
+from topaz.sandbox.frames import describe_failure
+from topaz.server.shapes import Shape, quote
 from topaz.server.tool import Reply, Tool, ToolSet
 from topaz.workspace.calls import Call, in_thread
 from topaz.workspace.errors import WorkspaceError
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 _THREADS = 8
 # A scan competes with the handshake for the interpreter. A tool that is called sooner scans for itself.
 _FIRST_SCAN_AFTER_SECONDS = 0.5
+# NOUZ answers these in plain text, and every other failure in JSON.
+_PATH_FAULTS = ("invalid_path", "symlink", "out_of_scope", "not_found")
 
 
 class NotesService:
@@ -100,14 +103,23 @@ class NotesService:
             call.stop_if_cancelled()
             result = function(**{name: given[name] for name in inspect.signature(function).parameters if name in given})
         except WorkspaceError as error:
+            if error.code in _PATH_FAULTS:
+                return Reply(str(error), is_error=True)
             result = {"error": error.message, "code": error.code}
         except EmbeddingError as error:
             result = {"error": str(error)}
+        except Exception as error:
+            result = {"error": f"internal error in {entry.name}: {describe_failure(error)}"}
+            _warn(result["error"])
         if isinstance(result, Page):
             return Reply(result.items, remark=result.cut)
         # Elsewhere `status` may be a note's own.
         is_failed_write = Trait.WRITES in entry.traits and result.get("status") == "error"
         return Reply(result, is_error="error" in result or is_failed_write)
+
+
+def unknown_tool(name: str) -> Reply:
+    return Reply({"error": "unknown_tool", "message": f"there is no tool {quote(name)}"}, is_error=True)
 
 
 def _warn(message: str) -> None:

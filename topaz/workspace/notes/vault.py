@@ -1,6 +1,6 @@
 """One folder of notes with all that is known about it. Any thread may use it."""
 
-import re
+import posixpath
 import threading
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import arithmetic, frontmatter
 from topaz.workspace.notes.arithmetic import Classification, Vector
-from topaz.workspace.notes.config import Config, is_on
+from topaz.workspace.notes.config import Config
 from topaz.workspace.notes.embedding.choice import choose_model
 from topaz.workspace.notes.embedding.model import EmbeddingError
 from topaz.workspace.notes.frontmatter import Document
@@ -20,8 +20,7 @@ from topaz.workspace.notes.spaces import Spaces
 from topaz.workspace.notes.vectors import Vectors
 from topaz.workspace.paths import nfc
 from topaz.workspace.place import Workspace
-
-_LEADING_DOTS = re.compile(r"\A(\./+)+")
+from topaz.workspace.policy import is_switched_on
 
 
 class Opened(NamedTuple):
@@ -40,7 +39,7 @@ class Vault:
     def __init__(self, workspace: Workspace, config: Config, environment: Mapping[str, str]) -> None:
         self.workspace = workspace
         self.config = config
-        self.may_cache = workspace.policy.allows("review") or is_on(environment.get("NOUZ_CACHE_WRITE"))
+        self.may_cache = workspace.policy.allows("review") or is_switched_on("NOUZ_CACHE_WRITE")
         self.records = Records(workspace.store, may_write=self.may_cache)
         self.index = Index(workspace, self.records)
         self._environment = environment
@@ -49,7 +48,17 @@ class Vault:
         self._spaces: tuple[Graph, Mapping[str, StoredVector], Spaces] | None = None
 
     def admit(self, path: str) -> str:
-        return self.workspace.policy.admit(_LEADING_DOTS.sub("", path))
+        """A client's path as the index spells it, unless it leads out of reach. The file need not exist."""
+        return self.unlinked(self.workspace.policy.admit(path and posixpath.normpath(path)))
+
+    def unlinked(self, path: str) -> str:
+        """Refuses a path through a symbolic link. Whoever opens it meets its other faults."""
+        try:
+            self.workspace.files.stamp(path)
+        except WorkspaceError as error:
+            if error.code == "symlink":
+                raise
+        return path
 
     def open(self, path: str) -> Opened:
         content = self.workspace.read(self.admit(path))
@@ -58,10 +67,10 @@ class Vault:
     def body_of(self, note: Note) -> str | None:
         """None if the file is no longer what the index says."""
         try:
-            opened = self.open(note.path)
+            content = self.workspace.read(note.path)
+            return frontmatter.read(content.text).body if content.sha256 == note.sha256 else None
         except WorkspaceError:
             return None
-        return opened.document.body if opened.sha256 == note.sha256 else None
 
     def is_meta_root(self, note: Note) -> bool:
         return bool(self.config.meta_root) and note.name.endswith(nfc(self.config.meta_root))

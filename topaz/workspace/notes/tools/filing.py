@@ -33,8 +33,8 @@ def add_entity(
     auto_parents: bool = True,
     expected_hash: str | None = None,
 ) -> Json:
+    path = vault.admit(path)
     try:
-        path = vault.admit(path)
         vault.workspace.files.require_free(path, make_folders=True)
     except WorkspaceError as error:
         return failure(error.code, error.message, path)

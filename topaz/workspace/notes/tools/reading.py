@@ -1,5 +1,7 @@
 """The tools that read notes and the graph."""
 
+import posixpath
+
 from topaz.server.shapes import Json
 from topaz.workspace import paths
 from topaz.workspace.errors import WorkspaceError
@@ -9,7 +11,7 @@ from topaz.workspace.notes.note import Note, name_of, summarise
 from topaz.workspace.notes.paging import Page, page
 from topaz.workspace.notes.vault import Vault
 
-_OWN_FIELDS = ("path", "content", "sha256", "error", "code", "warnings", "frontmatter_error", "frontmatter_collisions")
+_OWN_FIELDS = ("path", "content", "sha256", "error", "warnings", "frontmatter_error", "frontmatter_collisions")
 
 
 def read_file(vault: Vault, path: str) -> Json:
@@ -18,7 +20,7 @@ def read_file(vault: Vault, path: str) -> Json:
     except WorkspaceError as error:
         if error.code not in ("invalid_encoding", "too_large", "io_error"):
             raise
-        return {"path": path, "content": "", "error": error.message, "code": error.code}
+        return {"path": path, "content": "", "error": error.message}
     note = summarise(path, sha256, document)
     graph = vault.index.recent([path])
     graph = vault.index.recent(found for _, target in graph.parents(note) for found in target.candidates)
@@ -58,8 +60,8 @@ def list_files(
     offset: int = 0,
     limit: int | None = None,
 ) -> Page:
-    folder = subfolder.removeprefix("./").rstrip("/")
-    prefix = "" if folder in ("", ".") else paths.ordinary(folder) + "/"
+    folder = posixpath.normpath(subfolder)
+    prefix = "" if folder in (".", "/") else vault.unlinked(paths.ordinary(folder)) + "/"
     graph = vault.index.scan()
     signs = vault.signs(graph)
     rows = [

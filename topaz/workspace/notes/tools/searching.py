@@ -27,8 +27,6 @@ def search_chunks(vault: Vault, query: str, top_k: int = 8, path: str = "", scor
         return {"error": "`query` is blank", "matches": []}
     try:
         path = path and vault.admit(path)
-        if path:
-            vault.workspace.files.stamp(path)  # refuses a symbolic link
         vector = vault.vectors().of_text(query[:EMBEDDED_CHARS])
     except WorkspaceError as error:
         return {"error": error.message, "code": error.code, "matches": []}

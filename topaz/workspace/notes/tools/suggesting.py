@@ -55,6 +55,7 @@ def suggest_metadata(vault: Vault, path: str, context: Mapping[str, Any] = {}) -
 
 
 def suggest_parents(vault: Vault, path: str, top_n: int = 3) -> Json:
+    path = vault.admit(path)
     try:
         path, sha256, document = vault.open(path)
     except WorkspaceError as error:

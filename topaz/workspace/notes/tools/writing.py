@@ -28,21 +28,26 @@ def write_file(
         changes = _changes(metadata, {})
         if old and content_lock:
             return frontmatter.edit(old, changes | {key: None for key in old.values if key not in changes})
-        bom = frontmatter.BOM if content.startswith(frontmatter.BOM) else old.bom if old else ""
+        bom = frontmatter.BOM if content.startswith(frontmatter.BOM) else ""
         return frontmatter.edit(Document(bom, content.removeprefix(frontmatter.BOM)), changes)
 
-    return save(vault, client, path, revise, expected_hash, "write_file: write the note")
+    return save(vault, client, vault.admit(path), revise, expected_hash, "write_file: write the note", sets_links=True)
 
 
 def update_metadata(
     vault: Vault, client: str, path: str, metadata: Mapping[str, Any], expected_hash: str | None = None
 ) -> Json:
+    path = vault.admit(path)
+    if vault.workspace.files.stamp(path) is None:
+        raise WorkspaceError("not_found", f"there is no note {path!r}; `write_file` creates one")
+
     def revise(old: Document | None) -> Document:
         if old is None:
-            raise WorkspaceError("not_found", f"there is no note {path!r}; `write_file` creates one")
+            raise files.stale(path)
         return frontmatter.edit(old, _changes(metadata, old.values))
 
-    result = save(vault, client, path, revise, expected_hash, f"update_metadata: set {', '.join(metadata)}")
+    reason, sets_links = f"update_metadata: set {', '.join(metadata)}", bool({"parents", "parents_meta"} & {*metadata})
+    result = save(vault, client, path, revise, expected_hash, reason, sets_links=sets_links)
     return result if result["status"] == "error" else result | {"body_preserved": True}
 
 
@@ -53,11 +58,15 @@ def save(
     revise: Callable[[Document | None], Document],
     expected_hash: str | None,
     reason: str,
+    *,
+    sets_links: bool = False,
 ) -> Json:
-    """Writes, or queues for review, what `revise` makes of the file as it is now. It is given None for no file."""
+    """Writes, or queues for review, what `revise` makes of the file as it is now. It is given None for no file.
+
+    With `sets_links`, the note's links are checked even if the file already had them.
+    """
     workspace = vault.workspace
     try:
-        path = vault.admit(path)
         if not is_markdown(path):
             raise WorkspaceError("unsupported_format", f"{path!r} is not a note: only `.md` files are written")
         with workspace.store.writing():
@@ -68,7 +77,7 @@ def save(
             old = frontmatter.read(current.text) if current else None
             text = revise(old).text
             note = summarise(path, files.sha256(files.encode(text)), frontmatter.read(text))
-            warnings = _check_links(vault, note, summarise(path, "", old) if old else None)
+            warnings = _check_links(vault, note, summarise(path, "", old) if old and not sets_links else None)
             saved = workspace.save(path, text, current_hash, client=client, reason=reason, make_folders=True)
     except UnsafeEdit as error:
         return failure(error.reason, str(error), path)
