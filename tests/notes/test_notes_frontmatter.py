@@ -69,12 +69,14 @@ def test_d2_d3_whatever_surrounds_the_keys_stays(before, after):
         ("a: [1\nb: 2\n", "line 3"),
         ("a: b: c\n", "line 2"),
         ("a: 1\na: 2\n", "`a` twice"),
+        ("@a: b\n", "line 2"),
+        (": : [\n", "line 2"),
         ("a: \x01\n", "control character"),
         ("a: " + "[" * 100_000 + "\n", "nest"),
         ("k0: &k0 [x]\n" + "".join(f"k{n + 1}: &k{n + 1} [{f'*k{n}, ' * 9}]\n" for n in range(9)), "200,000 values"),
         ("a: &x 1\nb: *x\n", "anchor"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_d3_what_cannot_be_edited_safely_is_refused(source, cause):
     with pytest.raises(frontmatter.UnsafeEdit, match=cause):

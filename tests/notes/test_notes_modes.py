@@ -106,8 +106,9 @@ def test_d12_sloi_under_review_and_in_one_folder(tmp_path, endpoint, shell):
             return [error["type"] for error in server.call("suggest_metadata", path=path, context=context)["errors"]]
 
         assert (errors("in/idea.md"), errors("in/group.md")) == ([], ["skip_error"])
-        assert errors("in/idea.md", parents=["untyped"]) == ["level_error"]
-        assert errors("in/untyped.md", parents=["group"]) == []
+        assert errors("in/idea.md", parents=["untyped"]) == ["skip_error"]
+        assert errors("in/untyped.md", parents=["group"]) == ["level_error"]
+        assert errors("in/untyped.md", parents=["group"], type="quant") == []
         server.call("recalc_signs")
         assert server.call("recalc_core_mix") == {"updated": 1}
 

@@ -34,6 +34,11 @@ def test_a_heading_in_a_fence_is_code():
     assert [chunk.heading for chunk in chunks.split(text)] == ["", "c #"]
 
 
+@pytest.mark.parametrize("line", ["#", "# ", "#  ", "## \t ", "#word", "    # indented", "####### seven"])
+def test_a_heading_needs_a_space_and_some_text(line):
+    assert [chunk.heading for chunk in chunks.split(f"# A\none\n{line}\ntwo\n\n{'x' * 40}", 40)] == ["A", "A"]
+
+
 @settings(max_examples=150, derandomize=True, database=None, deadline=None)
 @given(st.text(st.sampled_from("#`a😀 \n\n"), max_size=60), st.integers(-1, 20), st.integers(-1, 20))
 def test_chunks_hold_all_the_text_once(text, size, overlap):

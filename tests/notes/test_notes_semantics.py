@@ -25,8 +25,9 @@ def test_calibration_shows_how_far_apart_the_etalons_are(notes):
     }
     assert notes.call("embed", text="v(3, 4)") == {"dim": 2, "embedding": [3, 4]}
     notes.endpoint.refuse_everything()
+    assert notes.call("embed", text="v(3, 4)")["embedding"] == [3, 4], "a recent text is remembered"
     assert notes.call("calibrate_cores")["calibrated"]["S"]["status"] == "error"
-    assert "401" in notes.refusal("embed", text="v(3, 4)")["error"]
+    assert "401" in notes.refusal("embed", text="another")["error"]
 
 
 def test_d15_d20_only_new_text_is_embedded(notes):
@@ -220,6 +221,17 @@ def test_bridges_cross_domains_and_show_their_chunks(notes):
     notes.put({f"{n}.md": note(f"{n} v(0.75, 0.75, 0, 1)", sign="S") for n in range(46)})
     notes.embed_all()
     assert notes.call("suggest_metadata", path="own.md")["semantic_bridges"] == []
+
+
+def test_a_long_note_is_signed_by_its_start_and_bridged_by_all_of_it_until_indexed(notes):
+    body = "word " * 400 + "v(0, 1, 0, 0)"
+    notes.put({"long.md": note(body, level=3), "other.md": note("v(0, 1, 0, 0)", level=3, sign="S")})
+    notes.call("suggest_metadata", path="other.md")
+    result = notes.call("suggest_metadata", path="long.md")
+    assert notes.endpoint.texts[-2:] == [body[:2000], body]
+    assert (result["sign"], result["semantic_bridges"][0]["note_score"]) == ("ED", 1.0)
+    notes.embed_all()
+    assert notes.call("suggest_metadata", path="long.md")["semantic_bridges"] == []
 
 
 def test_suggest_parents_ranks_notes_above(notes):

@@ -157,3 +157,12 @@ def test_d1_d13_process_orphans_adds_only_what_is_missing(notes):
     assert "type" not in notes.call("read_file", path="raw.md")
     notes.empty()
     assert notes.call("process_orphans") == {"processed": 0, "orphans": []}
+
+
+@pytest.mark.parametrize("keys", [{"sign": ["S", "D"]}, {"parents": [{"name": "Systems"}]}], ids=str)
+def test_process_orphans_keeps_values_that_it_cannot_read(notes, keys):
+    text = note("v(1, 0, 0, 1)", **keys)
+    notes.put({"Systems.md": DOMAINS["Systems.md"], "a.md": text})
+    notes.embed_all()
+    assert [row["status"] for row in notes.call("process_orphans")["orphans"]] == ["error: unsafe_edit"]
+    assert notes.text("a.md") == text

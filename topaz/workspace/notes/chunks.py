@@ -11,8 +11,7 @@ CHUNKER_VERSION = 1
 CHUNK_CHARS = 1200
 OVERLAP_CHARS = 120
 
-# To NOUZ, `#` and two spaces is a heading with no text, and ids depend on it.
-_HEADING = re.compile(r"\s{0,3}#{1,6}\s(.+)")
+_HEADING = re.compile(r"\s{0,3}#{1,6}\s+(\S.*)")
 _FENCE = re.compile(r"\s{0,3}(`{3,}|~{3,})")
 
 

@@ -14,7 +14,7 @@ BOM = "\ufeff"
 _OPENING = re.compile(r"---[ \t]*(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")
 _NEWLINE = re.compile(r"\r\n|\r|\n")
-_KEY_LINE = re.compile(r"(?:\A|[\r\n])[ \t]*[\w\"'{][^\r\n:]*:(?:\s|\Z)")
+_KEY_END = re.compile(r":(?:\s|\Z)")
 _BLANK_FIRST_LINE = re.compile(r"[ \t]*[\r\n]\s*\S")
 
 
@@ -69,7 +69,7 @@ def read(text: str) -> Document:
         root = parse(source, first_line=2)
     except BrokenYaml as error:
         # Prose between two rules is seldom valid YAML, but it has no keys either.
-        return replace(whole, error=str(error)) if _KEY_LINE.search(source) else whole
+        return replace(whole, error=str(error)) if _KEY_END.search(source) else whole
     # `# Title` reads as a comment. After a blank line it is far more likely a heading under a rule.
     if not isinstance(root.value, dict) if root else _BLANK_FIRST_LINE.match(source):
         return whole

@@ -19,7 +19,7 @@ from topaz.workspace.store import Store
 
 _TABLES = {
     # Raise the version whenever `summarise` would give another answer for the same file.
-    "notes": (1, "CREATE TABLE notes_entries (path TEXT PRIMARY KEY, entry TEXT NOT NULL)"),
+    "notes": (2, "CREATE TABLE notes_entries (path TEXT PRIMARY KEY, entry TEXT NOT NULL)"),
     "signs": (
         1,
         """CREATE TABLE signs_computed (

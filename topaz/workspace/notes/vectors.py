@@ -44,12 +44,18 @@ class Vectors:
         key = text_key(text)
         if found := self.stored().get(key):
             return found.vector
+        vector = self.from_model(text)
+        if keep:
+            self._keep([StoredVector(key, False, vector)])
+        return vector
+
+    def from_model(self, text: str) -> Vector:
+        """Never a stored vector, but perhaps one that this process was given lately."""
+        key = text_key(text)
         vector = self._remembered.get(key)
         if vector is None:
             vector = self.model.embed([text])[0]
             self._remember({key: vector})
-        if keep:
-            self._keep([StoredVector(key, False, vector)])
         return vector
 
     def of_texts(

@@ -9,9 +9,9 @@ from topaz.workspace import files
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import frontmatter
 from topaz.workspace.notes.config import LEVEL_TYPES
-from topaz.workspace.notes.frontmatter import Document
+from topaz.workspace.notes.frontmatter import Document, UnsafeEdit
 from topaz.workspace.notes.index import Progress
-from topaz.workspace.notes.metadata import ARTIFACT_LEVEL, HIERARCHY, Link, changes_for, links_of
+from topaz.workspace.notes.metadata import ARTIFACT_LEVEL, HIERARCHY, Link, changes_for, links_of, listed
 from topaz.workspace.notes.note import Note, summarise
 from topaz.workspace.notes.paging import page
 from topaz.workspace.notes.parents import automatic_links
@@ -118,10 +118,21 @@ def _adopt(vault: Vault, client: str, note: Note, dry_run: bool, auto_parents: b
         passed |= {"sign": found.sign} if has_new_sign else {}
         passed |= {"tags": note.tags} if old.values.get("tags") else {}
         passed |= {"parents_meta": links} if links else {}
-        return frontmatter.edit(old, changes_for(passed, old.values))
+        changes = changes_for(passed, old.values)
+        for key in ("sign", "parents", "parents_meta"):
+            if key in changes and _holds_words(key, old.values.get(key)):
+                raise UnsafeEdit("unsafe_edit", f"`{key}` holds a value of another form, which would be lost")
+        return frontmatter.edit(old, changes)
 
     result = save(vault, client, note.path, revise, note.sha256, "process_orphans: fill in level, sign and parents")
     return row | result | ({"status": f"error: {result['reason']}"} if result["status"] == "error" else {})
+
+
+def _holds_words(key: str, value: Any) -> bool:
+    """Of a value that reads as no sign or no links: whether it is a list or a mapping that says something."""
+    if key == "sign":
+        return isinstance(value, list | dict) and any(value)
+    return any(isinstance(item, dict) and item.keys() - {"entity", "link_type"} for item in listed(value))
 
 
 def _filed(note: Note, sign: Sign, links: list[Link], embedding_error: str | None) -> Json:

@@ -18,7 +18,7 @@ _CHUNK_FIELDS = ("index", "start_char", "end_char", "body_start_char", "body_end
 
 
 def embed(vault: Vault, text: str) -> Json:
-    vector = vault.vectors().model.embed([text])[0]
+    vector = vault.vectors().from_model(text)
     return {"dim": len(vector), "embedding": vector.tolist()}
 
 

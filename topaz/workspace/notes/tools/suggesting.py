@@ -1,15 +1,18 @@
 """The tools that say what a note's metadata could be. They change no note."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from topaz.server.shapes import Json
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import metadata, tag_suggestions, tags
 from topaz.workspace.notes.bridges import semantic_bridges
+from topaz.workspace.notes.chunks import with_unix_line_ends
 from topaz.workspace.notes.config import Config
+from topaz.workspace.notes.embedding.model import EmbeddingError
 from topaz.workspace.notes.graph import Graph
-from topaz.workspace.notes.note import Note, summarise
+from topaz.workspace.notes.note import EMBEDDED_CHARS, Note, summarise
 from topaz.workspace.notes.parents import ranked_candidates
 from topaz.workspace.notes.signs import Sign, sign_of
 from topaz.workspace.notes.tools.reading import link_warnings
@@ -51,7 +54,9 @@ def suggest_metadata(vault: Vault, path: str, context: Mapping[str, Any] = {}) -
         "candidate_tag_bridges": [bridge | {"requires_tag_acceptance": True} for bridge in candidate_bridges],
         "semantic_bridges": [],
     }
-    return result | _semantic_fields(vault, graph, note, sign, meaning) if vault.config.is_semantic else result
+    if not vault.config.is_semantic:
+        return result
+    return result | _semantic_fields(vault, graph, note, sign, _for_bridges(vault, graph, note, body, meaning))
 
 
 def suggest_parents(vault: Vault, path: str, top_n: int = 3) -> Json:
@@ -69,6 +74,15 @@ def suggest_parents(vault: Vault, path: str, top_n: int = 3) -> Json:
         return {"error": meaning.failure, **cores, "candidates": []}
     candidates = ranked_candidates(vault, vault.index.scan(), summarise(path, sha256, document), meaning)
     return {**cores, "spread": found.spread, "candidates": candidates[: max(0, top_n)]}
+
+
+def _for_bridges(vault: Vault, graph: Graph, note: Note, body: str, meaning: Meaning) -> Meaning:
+    """A long note that indexing has not reached is compared by its whole text, if the model takes so much."""
+    text = with_unix_line_ends(body)
+    if meaning.vector is not None and len(text) > EMBEDDED_CHARS and vault.spaces(graph).missing_chunks(note):
+        with suppress(EmbeddingError):
+            return meaning._replace(vector=vault.vectors().of_text(text))
+    return meaning
 
 
 def _semantic_fields(vault: Vault, graph: Graph, note: Note, sign: Sign, meaning: Meaning) -> Json:
@@ -103,19 +117,9 @@ def _link_errors(graph: Graph, note: Note, config: Config) -> list[Json]:
         found = {}
         if graph.closes_cycle(note.path, target.path):
             found["cycle_error"] = f"{link.name} is this note or one of its descendants"
-        own, above = (
-            _checked_level(note, config, note.working_level),
-            _checked_level(graph.notes[target.path], config, 0),
-        )
+        own, above = (config.levels.get(each.type.lower(), 0) for each in (note, graph.notes[target.path]))
         if config.checks_levels and own - above != 1:
-            message = f"{link.name} is at level {above}, and a parent of this note belongs at level {own - 1}"
+            message = f"by `type`, {link.name} is at level {above} and this note at {own}; a parent sits one level up"
             found["level_error" if above >= own else "skip_error"] = message
         errors += [{"type": kind, "entity": link.name, "message": message} for kind, message in found.items()]
     return errors
-
-
-def _checked_level(note: Note, config: Config, default: int) -> int:
-    """`process_orphans` gives a note a level and no type, so the level stands in for a type that is missing."""
-    if note.type:
-        return config.levels.get(note.type.lower(), 0)
-    return default if note.level is None else note.level
