@@ -182,8 +182,8 @@ def test_topaz_edits_come_back_with_what_the_batch_would_leave(gateway, site):
 def test_a_path_is_checked_and_run_within_the_scope(gateway, narrow, site):
     site.write(
         {
-            "shared/lib.tpz": "export function part(n: int) -> int { 10 / n }\n",
-            "papers/main.tpz": '\ufeffimport shared.lib { part }\r\nprint("{part(2)}")\r\npart(0)\r\n',
+            "common/lib.tpz": "export function part(n: int) -> int { 10 / n }\n",
+            "papers/main.tpz": '\ufeffimport common.lib { part }\r\nprint("{part(2)}")\r\npart(0)\r\n',
             "papers/fix.tpz": "let n = 1\nn = 2\n",
         }
     )
@@ -191,17 +191,17 @@ def test_a_path_is_checked_and_run_within_the_scope(gateway, narrow, site):
     assert (ran["status"], ran["stdout"], ran["diagnostics"][0]["file"]) == (
         "runtime-rejected",
         ["5"],
-        "shared/lib.tpz",
+        "common/lib.tpz",
     )
     (hidden,) = narrow.call("topaz_check", path="papers/main.tpz")["diagnostics"]
     assert "cannot find module" in hidden["message"] and "file" not in hidden
     assert narrow.call("topaz_check", path="papers/fix.tpz", fix=True)["fixed_source"] == "let mut n = 1\nn = 2\n"
     assert site.read("papers/fix.tpz") == "let n = 1\nn = 2\n"
-    assert narrow.refusal("topaz_run", path="shared/lib.tpz") == "out_of_scope"
+    assert narrow.refusal("topaz_run", path="common/lib.tpz") == "out_of_scope"
     assert narrow.refusal("topaz_run", path="papers/none.tpz") == "not_found"
     assert narrow.refusal("topaz_check") == narrow.refusal("topaz_check", path="a.tpz", source="") == "invalid_argument"
     assert narrow.run("40 + 2")["value"] == "42"
-    os.symlink("../shared/lib.tpz", site.root / "papers/linked.tpz")
+    os.symlink("../common/lib.tpz", site.root / "papers/linked.tpz")
     site.write({"papers/sly.tpz": "import papers.linked\n"})
     assert "symbolic link" in narrow.call("topaz_check", path="papers/sly.tpz")["diagnostics"][0]["message"]
 
