@@ -1,6 +1,6 @@
 """Speed and memory, each as a ratio to something else measured in the same run. Fails if a target is missed.
 
-Usage: python bench/speed.py [programs] [latency] [growth] [memory] [--no-reference]
+Usage: python bench/speed.py [programs] [latency] [growth] [memory]
 """
 
 import argparse
@@ -12,7 +12,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from functools import partial
+from io import StringIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +23,23 @@ import psutil
 PROGRAMS = Path(__file__).parent / "programs"
 TOPAZ = [sys.executable, "-m", "topaz"]
 MIB = 1 << 20
+
+SMALLER = {
+    "calls": {"12, 13": "9, 9"},
+    "closures": {"1000": "50"},
+    "edits": {"1000": "100"},
+    "grid": {"210": "55"},
+    "machine": {"00000": "000", "20000": "500"},
+    "orbit": {"400": "40"},
+    "orders": {"400000": "10000"},
+    "payloads": {"2000": "200"},
+    "primes": {"5000000": "80000"},
+    "routes": {"400": "60", "50021": "1009"},
+    "search": {"80000": "2000", "30000": "800", "queens(9": "queens(6"},
+    "terms": {"grow(20)": "grow(11)"},
+    "words": {"30000": "1000"},
+}
+"""What to replace in each program, and in its twin, for a job of about a fiftieth of the size."""
 
 Action = Callable[[], object]
 
@@ -67,7 +86,22 @@ def best(action: Action, rounds: int = 5) -> float:
     return min(seconds(action) for _ in range(rounds))
 
 
-def programs(folder: Path, with_reference: bool) -> Iterator[Row]:
+def by_reference(folder: Path, program: Path) -> float:
+    """The reference engine would take minutes, so it and the twin get a smaller job."""
+    source, twin = program.read_text(), program.with_suffix(".py").read_text()
+    for usual, smaller in SMALLER[program.stem].items():
+        source, twin = source.replace(usual, smaller), twin.replace(usual, smaller)
+    (folder / program.name).write_text(source)
+    run = partial(output, *TOPAZ, "run", "--compiler", "reference")
+    with redirect_stdout(StringIO()) as printed:
+        theirs = best(partial(exec, compile(twin, "twin", "exec"), {"__name__": "__main__"}))
+    began = time.perf_counter()
+    if run(folder / program.name).decode() * 5 != printed.getvalue():
+        sys.exit(f"the smaller {program.name} and its twin print different things")
+    return (time.perf_counter() - began - seconds(partial(run, folder / "empty.tpz"))) / theirs
+
+
+def programs(folder: Path) -> Iterator[Row]:
     """Run time less start-up, over that of the program's twin in plain Python."""
     empty = folder / "empty.tpz"
     empty.write_text("")
@@ -81,11 +115,7 @@ def programs(folder: Path, with_reference: bool) -> Iterator[Row]:
         our_times, their_times = zip(*[(seconds(ours), seconds(twin)) for _ in range(5)], strict=True)
         theirs = min(their_times) - their_start
         ratios.append((min(our_times) - our_start) / theirs)
-        remark = ""
-        if with_reference:
-            reference = seconds(partial(output, *TOPAZ, "run", "--compiler", "reference", program))
-            remark = f"reference engine {(reference - our_start) / theirs:.0f}x"
-        yield Row(program.stem, ratios[-1], 3, remark=remark)
+        yield Row(program.stem, ratios[-1], 3, remark=f"reference engine {by_reference(folder, program):.0f}x")
     yield Row("geometric mean", statistics.geometric_mean(ratios), 1.5)
 
 
@@ -157,12 +187,14 @@ def latency(folder: Path) -> Iterator[Row]:
     yield Row("topaz check, 15 lines / importing lark", ratio(command, python("import lark")), 3)
 
 
-def cost(folder: Path, command: str, source: str) -> tuple[float, float]:
-    """The least time, and the peak memory, of a command on a source."""
-    path = folder / "sized.tpz"
-    path.write_text(source)
-    peak = output(sys.executable, "-c", _PEAK_MEMORY, *TOPAZ, command, path)
-    return best(partial(output, *TOPAZ, command, path)), int(peak)
+def costs(folder: Path, command: str, sources: list[str]) -> list[tuple[float, float]]:
+    """The least time, and the peak memory, of a command on each source. The sources take turns."""
+    paths = [folder / f"sized{number}.tpz" for number in range(len(sources))]
+    for path, source in zip(paths, sources, strict=True):
+        path.write_text(source)
+    rounds = [[seconds(partial(output, *TOPAZ, command, path)) for path in paths] for _ in range(7)]
+    peaks = [int(output(sys.executable, "-c", _PEAK_MEMORY, *TOPAZ, command, path)) for path in paths]
+    return list(zip(map(min, zip(*rounds, strict=True)), peaks, strict=True))
 
 
 def data_source(records: int) -> str:
@@ -182,7 +214,7 @@ def growth(folder: Path) -> Iterator[Row]:
         ("topaz run, 600 KB / 60 KB", "run", topaz_source, 460),
         ("topaz run, 600,000 records / 60,000", "run", data_source, 60_000),
     ):
-        least, some, most = (cost(folder, command, source(size)) for size in (3, usual, 10 * usual))
+        least, some, most = costs(folder, command, [source(size) for size in (3, usual, 10 * usual)])
         for at, measure in enumerate(("time", "memory")):
             yield Row(f"{name}, {measure}", (most[at] - least[at]) / (some[at] - least[at]), 13)
 
@@ -201,13 +233,12 @@ def memory() -> Iterator[Row]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help="programs, latency, growth or memory; all if none is named")
-    parser.add_argument("--no-reference", action="store_true", help="leave out the reference engine, which is slow")
     options = parser.parse_args()
     missed = False
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         parts = {
-            "programs": programs(folder, not options.no_reference),
+            "programs": programs(folder),
             "latency": latency(folder),
             "growth": growth(folder),
             "memory": memory(),

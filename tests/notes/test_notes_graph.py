@@ -186,4 +186,3 @@ def test_bad_arguments_are_named(notes):
     assert "`path` is required" in notes.refusal("read_file")["message"]
     for level in (True, 4.0):
         assert "whole number" in notes.refusal("add_entity", path="a.md", content="x", level=level)["message"]
-    assert notes.refusal("no_such_tool")["error"] == "unknown_tool"

@@ -34,7 +34,6 @@ class Service:
         self._tools = {tool.name: (tool, handler) for tool, handler in offer.tools}
         self._documents = offer.documents
         self._json_resources = offer.json_resources
-        self._unknown_tool = offer.unknown_tool
         self._server = Server(
             "topaz-mcp",
             title="Topaz",
@@ -60,8 +59,6 @@ class Service:
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         if params.name not in self._tools:
-            if self._unknown_tool:
-                return _tool_result(self._unknown_tool(params.name))
             known = [name for name, (tool, _) in self._tools.items() if tool.listed]
             raise MCPError(types.INVALID_PARAMS, f"unknown tool {quote(params.name)}", {"known_tools": known})
         tool, handler = self._tools[params.name]

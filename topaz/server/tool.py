@@ -71,5 +71,3 @@ class Offer(NamedTuple):
     documents: Documents
     json_resources: Mapping[str, str] = {}
     """Further resources, by URI."""
-    unknown_tool: Callable[[str], Reply] | None = None
-    """Answers a call to a name that no tool has, in place of the protocol's error."""

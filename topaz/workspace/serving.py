@@ -59,8 +59,6 @@ def gather(workspace: Workspace, sets: Sequence[str], sandbox: Sandbox, limits: 
     offer = language if "language" in sets else language._replace(tools=[], instructions="")
     if "notes" in sets:
         offer = offer._replace(tools=offer.tools + import_module("topaz.workspace.notes").tool_set(workspace))
-    if {*sets} == {"notes"}:
-        offer = offer._replace(unknown_tool=import_module("topaz.workspace.notes.service").unknown_tool)
     if "gateway" in sets:
         from topaz.workspace import gateway
         from topaz.workspace.gateway.catalog import INSTRUCTIONS

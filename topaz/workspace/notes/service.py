@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from topaz.diagnostics.display import visible
 from topaz.sandbox.frames import describe_failure
-from topaz.server.shapes import Shape, quote
+from topaz.server.shapes import Shape
 from topaz.server.tool import Reply, Tool, ToolSet
 from topaz.workspace.calls import Call, in_thread
 from topaz.workspace.errors import WorkspaceError
@@ -116,10 +116,6 @@ class NotesService:
         # Elsewhere `status` may be a note's own.
         is_failed_write = Trait.WRITES in entry.traits and result.get("status") == "error"
         return Reply(result, is_error="error" in result or is_failed_write)
-
-
-def unknown_tool(name: str) -> Reply:
-    return Reply({"error": "unknown_tool", "message": f"there is no tool {quote(name)}"}, is_error=True)
 
 
 def _warn(message: str) -> None:
