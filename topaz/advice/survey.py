@@ -53,11 +53,7 @@ class Survey:
 
     @cached_property
     def bindings(self) -> dict[str, list[Binding]]:
-        found: dict[str, list[Binding]] = {}
-        for name, binding in self.facts.definitions.items():
-            if binding.module is self.module:
-                found.setdefault(name.text, []).append(binding)
-        return found
+        return self.facts.bindings_by_name(self.module)
 
     @cached_property
     def undeclared_types(self) -> dict[str, list[tree.NamedType]]:

@@ -143,3 +143,10 @@ class Facts:
         self.mentions: dict[tree.Node, Place] = {}
         """The declaration of each mentioned type, field, variant, method, protocol and selected import."""
         self.aliases: dict[tree.NamedType, Alias] = {}
+
+    def bindings_by_name(self, module: Module) -> dict[str, list[Binding]]:
+        found: dict[str, list[Binding]] = {}
+        for name, binding in self.definitions.items():
+            if binding.module is module:
+                found.setdefault(name.text, []).append(binding)
+        return found
