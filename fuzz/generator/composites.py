@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from fuzz.generator import patterns
-from fuzz.generator.literals import integer, lambda_of
 from fuzz.generator.types import BOOL, INT, SCALARS, STRING, Type, array, function, result
-from fuzz.generator.writer import Function, Loop, Writer, gives
+from fuzz.generator.writer import Function, Loop, Writer, gives, integer, lambda_of
 
 
 @gives("", "blocks", 4)

@@ -1,10 +1,9 @@
 """Operators, and the library's members."""
 
 from fuzz.generator.composites import callback, clauses, iterable
-from fuzz.generator.literals import constructed, integer
 from fuzz.generator.statements import index_into
 from fuzz.generator.types import BOOL, FLOAT, INT, NULL, STRING, Type, array, function, option, result
-from fuzz.generator.writer import Loop, Writer, gives
+from fuzz.generator.writer import Loop, Writer, constructed, gives, integer
 
 
 @gives("", weight=2)

@@ -2,10 +2,9 @@
 
 from random import Random
 
-from fuzz.generator.literals import integer
 from fuzz.generator.statements import function_declaration, let
 from fuzz.generator.types import BOOL, FLOAT, INT, NULL, STRING, UNIT, Type, array, function, option, result
-from fuzz.generator.writer import Writer
+from fuzz.generator.writer import Writer, integer
 
 # How often each feature is on. The rare ones are costly, or switch optimisations off for the whole program.
 FEATURES = {

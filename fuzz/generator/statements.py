@@ -2,9 +2,8 @@
 
 from fuzz.generator import patterns
 from fuzz.generator.composites import call, callback, for_head, if_chain, iterable, match
-from fuzz.generator.literals import constructed, integer
 from fuzz.generator.types import BOOL, FLOAT, INT, NULL, SCALARS, STRING, UNIT, Type, array, function, option, result
-from fuzz.generator.writer import Function, Loop, Parameter, Writer, states
+from fuzz.generator.writer import Function, Loop, Parameter, Writer, constructed, integer, states
 
 _COMPOUND = {INT: ("+=", "+=", "-=", "*=", "/=", "%="), FLOAT: ("+=", "-=", "*=", "/="), STRING: ("+=",)}
 

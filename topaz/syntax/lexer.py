@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from topaz.diagnostics import Diagnostic, SourceFile
 from topaz.diagnostics.source import BYTE_ORDER_MARK
-from topaz.syntax.limits import MAX_DIAGNOSTICS, MAX_NESTING, Refusal, nested_too_deeply
+from topaz.syntax.limits import MAX_NESTING, Refusal, nested_too_deeply
 from topaz.syntax.names import name_end, name_run_end
+from topaz.syntax.state import LexerState, OpenString
 from topaz.syntax.tokens import CLOSER_OF, CLOSERS, KEYWORDS, STRING_TAGS, Token
 
 _CODE = re.compile(
@@ -40,17 +41,6 @@ class Lexed(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-class OpenString:
-    """A string whose closing quote is still to come. `index` is that of its `STR_OPEN`."""
-
-    __slots__ = ("braces", "index", "quote")
-
-    def __init__(self, index: int, quote: str) -> None:
-        self.index = index
-        self.quote = quote
-        self.braces = 0
-
-
 def lex(source: SourceFile) -> Lexed:
     lexer = Lexer(source)
     try:
@@ -61,18 +51,7 @@ def lex(source: SourceFile) -> Lexed:
     return Lexed(lexer.tokens, lexer.comments, lexer.diagnostics)
 
 
-class Lexer:
-    def __init__(self, source: SourceFile) -> None:
-        self.source = source
-        self.text = source.text
-        self.tokens: list[Token] = []
-        self.comments: list[Token] = []
-        self.diagnostics: list[Diagnostic] = []
-        self.strings: list[OpenString] = []
-        self.line_break = -1
-        # Bad escapes before this offset are covered by a diagnostic already given.
-        self.escapes_reported = 0
-
+class Lexer(LexerState):
     def run(self) -> None:
         text, strings, append, match, word_kind = self.text, self.strings, self.tokens.append, _CODE.match, _WORD_KINDS
         position = 1 if text.startswith(BYTE_ORDER_MARK) else 0
@@ -104,23 +83,6 @@ class Lexer:
                     self._unterminated(0, lo)
                 self.add("EOF", lo, lo)
                 return
-
-    def add(self, kind: str, lo: int, hi: int) -> int:
-        self.tokens.append(Token(kind, self.text[lo:hi], lo, hi, self.line_break))
-        self.line_break = -1
-        return hi
-
-    def report(self, diagnostic: Diagnostic) -> None:
-        self.diagnostics.append(diagnostic)
-        if len(self.diagnostics) >= MAX_DIAGNOSTICS:
-            raise Refusal
-
-    def abandon_string(self, depth: int, end: int) -> None:
-        """Ends the open strings from `depth` inwards at `end`, as one string with nothing in it."""
-        del self.tokens[self.strings[depth].index + 1 :]
-        del self.strings[depth:]
-        self.line_break = -1
-        self.add("STR_CLOSE", end, end)
 
     def _number(self, lo: int, hi: int) -> int:
         digits = self.text[lo:hi].rstrip("ms")

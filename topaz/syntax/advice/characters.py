@@ -6,8 +6,8 @@ import unicodedata
 from topaz.diagnostics import Code, Diagnostic, Edit, Fix
 from topaz.syntax.advice import sections
 from topaz.syntax.advice.string_text import pass_escaped_quote, pass_foreign_string
-from topaz.syntax.lexer import Lexer
 from topaz.syntax.names import name_end, name_run_end
+from topaz.syntax.state import LexerState
 from topaz.syntax.tokens import OPERAND_ENDS
 
 _LABEL_USE = re.compile(r":\s*(?:loop|while|for)\b")
@@ -28,7 +28,7 @@ _LOOK_ALIKES = {
 _NO_BIT_OPERATORS = "Topaz has no bit operators; use arithmetic: `n % 2` for the low bit, `n / 2` and `n * 2` to shift"
 
 
-def pass_stray(lexer: Lexer, lo: int) -> int:
+def pass_stray(lexer: LexerState, lo: int) -> int:
     """Returns where lexing goes on."""
     text = lexer.text
     character = text[lo]
@@ -52,24 +52,24 @@ def pass_stray(lexer: Lexer, lo: int) -> int:
     return (handler or _other)(lexer, lo)
 
 
-def _report(lexer: Lexer, lo: int, message: str, advice: str, edit: Edit | None = None, section: str = "") -> None:
+def _report(lexer: LexerState, lo: int, message: str, advice: str, edit: Edit | None = None, section: str = "") -> None:
     title = f"write `{edit.text.strip()}`" if edit and edit.text.strip() else "remove it"
     fixes = (Fix("write a plain space" if edit and edit.text.isspace() else title, (edit,)),) if edit else ()
     code = Code.UNEXPECTED_CHARACTER
     lexer.report(Diagnostic(code, message, lexer.source, lo, lo + 1, help=advice, fixes=fixes, section=section))
 
 
-def _follows_operand(lexer: Lexer) -> bool:
+def _follows_operand(lexer: LexerState) -> bool:
     return bool(lexer.tokens) and lexer.tokens[-1].kind in OPERAND_ENDS and lexer.line_break < 0
 
 
-def _quote(lexer: Lexer, lo: int) -> int:
+def _quote(lexer: LexerState, lo: int) -> int:
     advice = 'strings and characters are written in straight double quotes: `"..."`'
     _report(lexer, lo, f"{lexer.text[lo]} does not start a string", advice, section=sections.STRINGS)
     return lo + 1
 
 
-def _hash(lexer: Lexer, lo: int) -> int:
+def _hash(lexer: LexerState, lo: int) -> int:
     text = lexer.text
     if attribute := _ATTRIBUTE.match(text, lo):
         advice = (
@@ -94,7 +94,7 @@ def _hash(lexer: Lexer, lo: int) -> int:
     return rest.end()
 
 
-def _at(lexer: Lexer, lo: int) -> int:
+def _at(lexer: LexerState, lo: int) -> int:
     decorator = _ATTRIBUTE.match(lexer.text, lo)
     if decorator and not _follows_operand(lexer):
         advice = "leave it out; a data class is `record P derives Eq { x: int }`, and a cache is a `Map` that you keep"
@@ -109,7 +109,7 @@ def _at(lexer: Lexer, lo: int) -> int:
     return lo + 1
 
 
-def _ampersand(lexer: Lexer, lo: int) -> int:
+def _ampersand(lexer: LexerState, lo: int) -> int:
     borrow = _BORROW.match(lexer.text, lo)
     if borrow and not _follows_operand(lexer):
         is_str = lexer.text[borrow.end() : name_end(lexer.text, borrow.end())] == "str"
@@ -128,18 +128,18 @@ def _ampersand(lexer: Lexer, lo: int) -> int:
     return _as_operator(lexer, lo)
 
 
-def _caret(lexer: Lexer, lo: int) -> int:
+def _caret(lexer: LexerState, lo: int) -> int:
     _report(
         lexer, lo, "`^` is not an operator", f"a power is `a ** b`, and `a != b` is xor on bools. {_NO_BIT_OPERATORS}"
     )
     return _as_operator(lexer, lo)
 
 
-def _as_operator(lexer: Lexer, lo: int) -> int:
+def _as_operator(lexer: LexerState, lo: int) -> int:
     return lexer.add("*=", lo, lo + 2) if lexer.text.startswith("=", lo + 1) else lexer.add("*", lo, lo + 1)
 
 
-def _dollar(lexer: Lexer, lo: int) -> int:
+def _dollar(lexer: LexerState, lo: int) -> int:
     following = lexer.text[lo + 1 : lo + 2]
     if following.isdigit():
         _report(lexer, lo, "Topaz has no `$0` parameters", "name the parameter: `xs.map(x => x * 2)`")
@@ -152,7 +152,7 @@ def _dollar(lexer: Lexer, lo: int) -> int:
     return lo + 1
 
 
-def _backslash(lexer: Lexer, lo: int) -> int:
+def _backslash(lexer: LexerState, lo: int) -> int:
     if lexer.strings and (end := pass_escaped_quote(lexer, lo)):
         return end
     continuation = _CONTINUATION.match(lexer.text, lo)
@@ -172,7 +172,7 @@ def _backslash(lexer: Lexer, lo: int) -> int:
     return lo + 1
 
 
-def _other(lexer: Lexer, lo: int) -> int:
+def _other(lexer: LexerState, lo: int) -> int:
     text = lexer.text
     character = text[lo]
     category = unicodedata.category(character)

@@ -5,7 +5,7 @@ import unicodedata
 
 from topaz.diagnostics import Code, Diagnostic, Edit, Fix, SourceFile
 from topaz.syntax.advice import sections
-from topaz.syntax.lexer import Lexer, OpenString
+from topaz.syntax.state import LexerState, OpenString
 from topaz.syntax.tokens import Token
 
 # How far a rule looks along the text, so that a file of nothing but mistakes still takes linear time.
@@ -46,7 +46,7 @@ def unknown_tag(source: SourceFile, lo: int, hi: int) -> Diagnostic:
     return _diagnostic(Code.UNKNOWN_STRING_TAG, source, lo, hi, message, advice, fix)
 
 
-def pass_foreign_string(lexer: Lexer, lo: int) -> int | None:
+def pass_foreign_string(lexer: LexerState, lo: int) -> int | None:
     """Reads a string in single quotes, backticks or curly quotes as one string."""
     found = _FOREIGN_STRING.match(lexer.text, lo, lo + _REACH)
     if not found or (lexer.strings and "\n" in found[0]):
@@ -87,7 +87,7 @@ def _kept_escape(escape: str) -> str:
     return escape[1] if escape[1] in "'`" else escape
 
 
-def pass_escaped_quote(lexer: Lexer, lo: int) -> int | None:
+def pass_escaped_quote(lexer: LexerState, lo: int) -> int | None:
     """A `\\"` in an interpolation: the writer took the whole string for text, so it is read that way."""
     text, string = lexer.text, lexer.strings[-1]
     start = lexer.tokens[string.index].hi
@@ -125,7 +125,7 @@ def pass_escaped_quote(lexer: Lexer, lo: int) -> int | None:
     return end + 1
 
 
-def pass_bad_text(lexer: Lexer, lo: int) -> int:
+def pass_bad_text(lexer: LexerState, lo: int) -> int:
     """A bare `}` or an unknown escape. Returns where the string's text goes on."""
     text, source = lexer.text, lexer.source
     if text[lo] == "}":
@@ -178,7 +178,7 @@ def _unescaped(escape: re.Match[str]) -> tuple[str | None, str]:
     return built, f"build this character in an interpolation: `{built}`"
 
 
-def report_unterminated(lexer: Lexer, string: OpenString, end: int) -> None:
+def report_unterminated(lexer: LexerState, string: OpenString, end: int) -> None:
     hi = lexer.tokens[string.index].hi
     inside = lexer.tokens[string.index :]
     line = lexer.source.line_start(lexer.source.line_number(hi))
