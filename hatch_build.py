@@ -15,7 +15,7 @@ class BundleHook(BuildHookInterface):
         if version == "editable":
             return
         root = Path(self.root)
-        tables = runpy.run_path(str(root / "topaz" / "syntax" / "tables.py"))
+        tables = runpy.run_path(str(root / "topaz" / "compiler" / "syntax" / "tables.py"))
         grammar_file = root / "grammar" / tables["GRAMMAR_FILE"]
         grammar = grammar_file.read_text(encoding="utf-8")
         saved = Path(self.scratch.name) / tables["TABLES_FILE"]

@@ -8,9 +8,9 @@ from random import Random
 
 from fuzz.generator import generate
 from fuzz.trial import Files
+from topaz.compiler.syntax import parse, tree
+from topaz.compiler.syntax.walk import descendants
 from topaz.diagnostics import SourceFile
-from topaz.syntax import parse, tree
-from topaz.syntax.walk import descendants
 
 _CASES = Path(__file__).resolve().parents[1] / "tests" / "cases"
 _TOKEN = re.compile(r"\w+|\s+|\?\?=?|\.\.[.<]?|[-=|]>|[-+*/%=!<>]=|&&|\|\||\*\*|\?\.|.", re.DOTALL)

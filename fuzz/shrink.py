@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable, Iterator
 
 from fuzz.trial import Files
+from topaz.compiler.syntax import parse, tree
+from topaz.compiler.syntax.walk import children, descendants
 from topaz.diagnostics import SourceFile
-from topaz.syntax import parse, tree
-from topaz.syntax.walk import children, descendants
 
 _SECONDS = 15
 

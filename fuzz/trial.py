@@ -8,17 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from topaz import evaluator, launch, pipeline
-from topaz.checker import Facts
-from topaz.checker.distrust import facts_to_run_by
-from topaz.codegen.emitter import Emitter
+from topaz.compiler import evaluator, launch, pipeline
+from topaz.compiler.checker import Facts
+from topaz.compiler.checker.distrust import facts_to_run_by
+from topaz.compiler.codegen.emitter import Emitter
+from topaz.compiler.resolve import MemoryLoader, Unit
+from topaz.compiler.syntax import tree
 from topaz.diagnostics.terminal import render as render_diagnostic
-from topaz.resolve import MemoryLoader, Unit
 from topaz.runtime.host import Host, Outcome
 from topaz.runtime.memory_files import MemoryFiles
 from topaz.runtime.render import render
 from topaz.runtime.values import Value
-from topaz.syntax import tree
 
 Files = dict[str, str]
 

@@ -31,8 +31,8 @@ def load_cases():
 
 def analyze(program, profile=None):
     """`program` is the entry's text, or texts by path with the entry as `main.tpz`."""
-    from topaz import pipeline
-    from topaz.resolve import MemoryLoader
+    from topaz.compiler import pipeline
+    from topaz.compiler.resolve import MemoryLoader
 
     return pipeline.analyze(MemoryLoader({"main.tpz": program} if isinstance(program, str) else program), profile)
 
@@ -60,8 +60,8 @@ class Run:
 
 def run(program, engine="self", *, input="", args=(), files=None):
     """Runs a program that must pass the checker. It has no file access unless `files` gives it some."""
-    from topaz import pipeline
-    from topaz.launch import prepare
+    from topaz.compiler import pipeline
+    from topaz.compiler.launch import prepare
     from topaz.runtime.host import Host
 
     analysis = analyze(program)

@@ -3,7 +3,7 @@
 import pytest
 from support import ENGINES, analyze, load_cases, rendered, run, write_files
 
-from topaz.fixing import apply_edits
+from topaz.diagnostics.edits import apply_edits
 from topaz.runtime.console import exit_status
 from topaz.runtime.disk import DiskFiles
 

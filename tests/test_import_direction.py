@@ -2,66 +2,106 @@
 
 import ast
 import sys
+from functools import cache
+from graphlib import TopologicalSorter
 
 import pytest
 from support import REPOSITORY
 
-# A part may import only from the rows above its own, and from itself.
-LAYERS = [
-    {"version", "resources"},
-    {"runtime", "diagnostics", "identity"},
-    {"syntax", "faults", "fixing"},
-    {"resolve", "formatter"},
-    {"checker", "packages"},
-    {"advice"},
-    {"lints"},
-    {"codegen", "evaluator"},  # one row, so that neither engine can borrow from the other
-    {"launch"},
-    {"pipeline", "artifact", "exports"},
-    {"sandbox", "manual"},
-    {"server", "api", "lsp"},
-    {"workspace"},
-    {"cli"},
-    {"__init__", "__main__"},
-]
-LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}
+# Within each package, a part may import only from the rows above its own, and from itself.
+LAYERS = {
+    "topaz": [
+        {"installation", "text", "runtime"},
+        {"diagnostics"},
+        {"compiler"},
+        {"packages"},
+        {"sandbox", "manual"},
+        {"tools"},
+        {"server", "api", "lsp"},
+        {"workspace"},
+        {"cli"},
+        {"__main__"},
+    ],
+    "topaz.compiler": [
+        {"syntax"},
+        {"resolve"},
+        {"checker"},
+        {"advice"},
+        {"lints"},
+        {"codegen", "evaluator"},  # one row, so that neither engine can borrow from the other
+        {"launch"},
+        {"pipeline"},
+    ],
+    "topaz.workspace": [
+        {"errors"},
+        {"disk"},
+        {"policy", "marker", "store", "formats"},
+        {"identity"},
+        {"place"},
+        {"review", "creation"},
+        {"language", "gateway", "notes"},
+        {"serving"},
+    ],
+}
 
 # Their texts come from a loader, and what they find goes back as values.
-PURE_PARTS = {"diagnostics", "resolve", "checker", "advice", "lints", "codegen", "evaluator", "pipeline", "fixing"}
-PURE_PARTS |= {"faults", "formatter", "exports"}
+PURE_PARTS = ["diagnostics", "tools.formatter", "tools.exports", "compiler.pipeline"]
+PURE_PARTS += [f"compiler.{phase}" for phase in ("resolve", "checker", "advice", "lints", "codegen", "evaluator")]
 INPUT_OUTPUT_MODULES = {"os", "io", "pathlib", "shutil", "socket", "subprocess", "tempfile"}
 
-
-def imports_of(part):
-    """(file, imported module) for each import, wherever in the file it stands."""
-    package = REPOSITORY / "topaz"
-    for path in [*package.glob(f"{part}.py"), *package.glob(f"{part}/**/*.py")]:
-        file = path.relative_to(REPOSITORY).as_posix()
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((file, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert node.level == 0, f"{file} has a relative import"
-                yield from ((file, f"{node.module}.{alias.name}") for alias in node.names)
+MODULES = {
+    ".".join(path.relative_to(REPOSITORY).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in [*REPOSITORY.glob("topaz/**/*.py"), *REPOSITORY.glob("fuzz/**/*.py")]
+}
 
 
-PARTS = sorted({path.relative_to(REPOSITORY).parts[1].removesuffix(".py") for path in REPOSITORY.glob("topaz/**/*.py")})
+@cache
+def imports_of(module):
+    """The modules that it imports, wherever in the file the import stands."""
+    found = set()
+    for node in ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{module} has a relative import"
+            named = (f"{node.module}.{alias.name}" for alias in node.names)
+            found |= {name if name in MODULES else node.module for name in named}
+    return found
 
 
-@pytest.mark.parametrize("part", PARTS)
-def test_a_part_imports_only_from_lower_layers(part):
-    assert part in LEVELS, f"give `{part}` a row in LAYERS"
-    lower = {other for other, level in LEVELS.items() if level < LEVELS[part]}
-    own = [(file, module, module.split(".")[1]) for file, module in imports_of(part) if module.startswith("topaz.")]
-    assert [(file, module) for file, module, used in own if used != part and used not in lower] == []
+def imports_within(package):
+    inside = [module for module in MODULES if f"{module}.".startswith(f"{package}.")]
+    assert inside, f"there is no {package}"
+    return [(module, imported) for module in inside for imported in sorted(imports_of(module))]
+
+
+def part_of(package, module):
+    return module.removeprefix(f"{package}.").split(".")[0] if module.startswith(f"{package}.") else None
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_a_part_imports_only_from_lower_layers(package):
+    levels = {part: level for level, parts in enumerate(LAYERS[package]) for part in parts}
+    assert {part_of(package, module) for module in MODULES} - {None} <= levels.keys(), "give each part a row in LAYERS"
+    upward = []
+    for module, imported in imports_within(package):
+        user, used = part_of(package, module), part_of(package, imported)
+        if user and used and user != used and levels[used] >= levels[user]:
+            upward.append((module, imported))
+    assert upward == []
+
+
+def test_no_import_goes_round_in_a_circle():
+    graph = {module: imports_of(module) & MODULES.keys() for module in MODULES}
+    assert set(TopologicalSorter(graph).static_order()) == MODULES.keys()
 
 
 def test_the_runtime_needs_only_python():
     """A worker starts without `site`, so it could not find anything else."""
     allowed = {*sys.stdlib_module_names, "topaz"}
-    assert [(file, module) for file, module in imports_of("runtime") if module.split(".")[0] not in allowed] == []
+    assert [pair for pair in imports_within("topaz.runtime") if pair[1].split(".")[0] not in allowed] == []
 
 
-@pytest.mark.parametrize("part", sorted(PURE_PARTS & set(PARTS)))
+@pytest.mark.parametrize("part", PURE_PARTS)
 def test_the_core_does_no_input_or_output(part):
-    assert [(file, module) for file, module in imports_of(part) if module.split(".")[0] in INPUT_OUTPUT_MODULES] == []
+    assert [pair for pair in imports_within(f"topaz.{part}") if pair[1].split(".")[0] in INPUT_OUTPUT_MODULES] == []

@@ -1,6 +1,6 @@
 import pytest
 
-from topaz import advice
+from topaz.compiler import advice
 
 
 @pytest.fixture(autouse=True)

@@ -6,10 +6,11 @@ import re
 import pytest
 from support import REPOSITORY, analyze, load_cases, rendered, run
 
-from topaz import advice, manual
-from topaz.advice import site
+from topaz import manual
+from topaz.compiler import advice
+from topaz.compiler.advice import site
 from topaz.diagnostics import Code
-from topaz.fixing import apply_edits, fix_source
+from topaz.diagnostics.edits import apply_edits, fix_source
 from topaz.manual.samples import runnable_samples
 
 CASES = {name: case for name, case in load_cases().items() if "source" in case}

@@ -7,9 +7,9 @@ import pytest
 from support import REPOSITORY, analyze, rendered
 
 from topaz import manual
-from topaz.advice.calls import MISCALLED
-from topaz.advice.tables import FUNCTIONS, MEMBERS, VALUES
-from topaz.fixing import apply_edits
+from topaz.compiler.advice.calls import MISCALLED
+from topaz.compiler.advice.tables import FUNCTIONS, MEMBERS, VALUES
+from topaz.diagnostics.edits import apply_edits
 from topaz.runtime import library
 
 PRELUDE = "record Rec { field: int }\nenum Kind { One }\n"
@@ -120,7 +120,7 @@ def sections_named_in_the_rules():
     """A section is passed after the help, so it is a short text that begins a manual entry's name."""
     found = {form.section for form, _, _ in CALLS}
     positions = {"Advice": 1, "tip": 1, "rewrite": 2, "warn": 4}
-    for path in [*REPOSITORY.glob("topaz/advice/*.py"), *REPOSITORY.glob("topaz/lints/*.py")]:
+    for path in [*REPOSITORY.glob("topaz/compiler/advice/*.py"), *REPOSITORY.glob("topaz/compiler/lints/*.py")]:
         module = ast.parse(path.read_text(encoding="utf-8"))
         assigned = [
             node for node in module.body if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)

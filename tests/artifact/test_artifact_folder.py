@@ -3,8 +3,8 @@ import json
 import pytest
 from support import write_files
 
-from topaz.artifact.files import GENERATED_MARK
-from topaz.artifact.folder import MANIFEST, Refused, write_artifact, write_sources
+from topaz.tools.artifact.files import GENERATED_MARK
+from topaz.tools.artifact.folder import MANIFEST, Refused, write_artifact, write_sources
 
 OLD, NEW = {"program.py": "old", "stale.txt": "old"}, {"program.py": "new", "extra.txt": "new"}
 

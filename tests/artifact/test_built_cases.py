@@ -9,7 +9,7 @@ import sys
 import pytest
 from support import analyze, load_cases, write_files
 
-from topaz.artifact.files import PROGRAM, RUNTIME, bundled_modules, python_files
+from topaz.tools.artifact.files import PROGRAM, RUNTIME, bundled_modules, python_files
 
 PYTHONS = [sys.executable, *filter(None, os.environ.get("TOPAZ_TEST_PYTHONS", "").split(os.pathsep))]
 CASES = {

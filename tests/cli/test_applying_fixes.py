@@ -1,7 +1,7 @@
 """The fixing loop, on diagnoses made up to test its edges."""
 
 from topaz.diagnostics import Code, Diagnostic, Edit, Fix, SourceFile
-from topaz.fixing import apply_edits, fix_source
+from topaz.diagnostics.edits import apply_edits, fix_source
 
 
 def replacing(*pairs):

@@ -6,7 +6,7 @@ from support import REPOSITORY
 
 from topaz.cli import main
 from topaz.cli.commands import COMMANDS, NOT_BUILT
-from topaz.version import VERSION
+from topaz.installation import VERSION
 
 
 @pytest.fixture

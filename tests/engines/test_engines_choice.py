@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import ENGINES, ENVIRONMENT, analyze, run
 
-from topaz import pipeline
+from topaz.compiler import pipeline
 
 NESTED = {
     "main.tpz": "import shapes { Square }\n[Square { side: 0 }].map(square => square.ratio())\n",

@@ -10,7 +10,7 @@ from support import ENVIRONMENT, REPOSITORY
 from fuzz.generator import generate
 from fuzz.shrink import shrink
 from fuzz.trial import try_program
-from topaz.codegen import intervals
+from topaz.compiler.codegen import intervals
 from topaz.runtime import support as compiled_names
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the fuzzers need Linux's timers and memory limit")

@@ -3,7 +3,7 @@ import json
 
 from support import analyze
 
-from topaz.exports.surface import exports_of
+from topaz.tools.exports.surface import exports_of
 
 SHAPES = """\
 /// A point.

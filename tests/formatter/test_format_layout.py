@@ -3,7 +3,7 @@ import re
 import pytest
 
 from topaz.diagnostics import SourceFile
-from topaz.formatter import format_source
+from topaz.tools.formatter import format_source
 
 INDENTED = """\
 import shop.cart {

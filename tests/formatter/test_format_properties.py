@@ -7,10 +7,10 @@ import re
 import pytest
 from support import REPOSITORY, load_cases
 
+from topaz.compiler.syntax import parse, tree
+from topaz.compiler.syntax.lexing.lexer import lex
 from topaz.diagnostics import SourceFile
-from topaz.formatter import format_source
-from topaz.syntax import parse, tree
-from topaz.syntax.lexer import lex
+from topaz.tools.formatter import format_source
 
 SHARES = 4
 

@@ -7,8 +7,8 @@ from editor_support import CURSOR, covered, edited, position
 from support import REPOSITORY, write_files
 
 from topaz.diagnostics import SourceFile
-from topaz.formatter import format_source
 from topaz.lsp.answers import answer
+from topaz.tools.formatter import format_source
 
 SHAPES = """\
 /// A point on the plane.

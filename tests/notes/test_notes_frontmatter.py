@@ -5,8 +5,8 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from topaz.workspace.notes import frontmatter
-from topaz.workspace.notes.yaml_editing import same
+from topaz.workspace.formats import frontmatter
+from topaz.workspace.formats.yaml_editing import same
 
 BOM = "\ufeff"
 

@@ -5,9 +5,9 @@ import os
 import pytest
 from support import write_files
 
+from topaz.compiler.resolve import resolve
 from topaz.packages.disk_loader import DiskLoader
 from topaz.packages.text_files import MAX_FILE_BYTES
-from topaz.resolve import resolve
 
 EXPORTS = "export let n = 1\n"
 

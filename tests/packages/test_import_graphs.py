@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topaz.resolve import MemoryLoader, resolve
+from topaz.compiler.resolve import MemoryLoader, resolve
 
 MODULES = ["a", "b", "c", "main", "x", "y"]
 GRAPHS = st.fixed_dictionaries({name: st.lists(st.sampled_from(MODULES), unique=True, max_size=2) for name in MODULES})

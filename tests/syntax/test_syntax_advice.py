@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from topaz.compiler.syntax import parse
+from topaz.compiler.syntax.mistakes import explain
+from topaz.compiler.syntax.mistakes.shapes import Habit
 from topaz.diagnostics import SourceFile
-from topaz.fixing import apply_edits, fix_source
-from topaz.syntax import parse
-from topaz.syntax.advice import explain
-from topaz.syntax.advice.shapes import Habit
+from topaz.diagnostics.edits import apply_edits, fix_source
 
 GROUPS = tomllib.loads(Path(__file__).with_name("drafts.toml").read_text(encoding="utf-8"))
 ROWS = [row for rows in GROUPS.values() for row in rows]

@@ -2,9 +2,9 @@
 
 import pytest
 
+from topaz.compiler.syntax import parse
+from topaz.compiler.syntax.limits import MAX_DIAGNOSTICS, MAX_NESTING
 from topaz.diagnostics import SourceFile
-from topaz.syntax import parse
-from topaz.syntax.limits import MAX_DIAGNOSTICS, MAX_NESTING
 
 
 def diagnose(text):

@@ -10,11 +10,11 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from topaz.compiler.syntax import parse
+from topaz.compiler.syntax.lexing.lexer import lex
+from topaz.compiler.syntax.names import name_end
+from topaz.compiler.syntax.walk import children, descendants
 from topaz.diagnostics import SourceFile
-from topaz.syntax import parse
-from topaz.syntax.lexer import lex
-from topaz.syntax.names import name_end
-from topaz.syntax.walk import children, descendants
 
 CASES = Path(__file__).parents[1] / "cases"
 SOURCES = [

@@ -6,9 +6,9 @@ import sys
 import pytest
 from lark.exceptions import GrammarError
 
-from topaz.resources import bundled
-from topaz.syntax.reductions import Reductions
-from topaz.syntax.tables import GRAMMAR_FILE, TABLES_FILE, build_tables, load_tables
+from topaz.compiler.syntax.reductions import Reductions
+from topaz.compiler.syntax.tables import GRAMMAR_FILE, TABLES_FILE, build_tables, load_tables
+from topaz.installation import bundled
 
 
 def reductions_in(folder):
@@ -49,8 +49,8 @@ def test_the_grammar_and_the_reductions_name_each_other():
 def test_a_sound_program_loads_neither_lark_nor_the_advice():
     load_tables(bundled("grammar"))
     program = (
-        "import sys; from topaz.diagnostics import SourceFile; from topaz.syntax import parse\n"
+        "import sys; from topaz.diagnostics import SourceFile; from topaz.compiler.syntax import parse\n"
         "assert not parse(SourceFile('a', 'print(\"{1}\")')).diagnostics\n"
-        "print([name for name in sys.modules if name.startswith(('lark', 'topaz.syntax.advice'))])"
+        "print([name for name in sys.modules if name.startswith(('lark', 'topaz.compiler.syntax.mistakes'))])"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "[]\n"

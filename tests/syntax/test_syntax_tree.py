@@ -2,9 +2,9 @@
 
 import pytest
 
+from topaz.compiler.syntax import parse, tree
+from topaz.compiler.syntax.walk import children
 from topaz.diagnostics import SourceFile
-from topaz.syntax import parse, tree
-from topaz.syntax.walk import children
 
 
 def items(text):

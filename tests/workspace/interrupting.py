@@ -18,8 +18,8 @@ from pathlib import Path
 from gateway_support import Site, digest, new_id, record
 
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.proposals import Proposal
-from topaz.workspace.review import Review
+from topaz.workspace.review.decisions import Review
+from topaz.workspace.store.proposals import Proposal
 
 OBJECT = ".tano/objects/abcdef.tano.json"
 TARGETS = {"write": "a.md", "create": "b.md", "accept": "a.md", "accept-object": OBJECT}

@@ -9,8 +9,8 @@ import pytest
 from gateway_support import Site, digest, new_id
 from support import ENVIRONMENT, Shell
 
+from topaz.workspace.disk.files import Files
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.files import Files
 
 INVALID = [
     "../a.md",

@@ -12,9 +12,9 @@ import pytest
 from gateway_support import Site, digest, new_id
 from support import ENVIRONMENT, REPOSITORY, TOPAZ
 
-from topaz.workspace import store
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.review import Review
+from topaz.workspace.review.decisions import Review
+from topaz.workspace.store import database
 
 
 @pytest.mark.parametrize("fault", ["kill", "full-disk"])
@@ -109,13 +109,13 @@ def test_a_store_is_migrated_whole_and_a_newer_one_is_refused_untouched(tmp_path
     proposal_id = queued(site, "new")
     path = site.open().store.path
     with monkeypatch.context() as patch:
-        patch.setattr(store, "MIGRATIONS", [*store.MIGRATIONS, ["ALTER TABLE proposals ADD later TEXT", "not SQL"]])
+        patch.setattr(store, "MIGRATIONS", [*database.MIGRATIONS, ["ALTER TABLE proposals ADD later TEXT", "not SQL"]])
         with pytest.raises(WorkspaceError, match="store_error"):
             site.open().proposals.find(proposal_id)
-        store.MIGRATIONS[-1].pop()  # the failed run must have left no half of it behind
+        database.MIGRATIONS[-1].pop()  # the failed run must have left no half of it behind
         assert site.open().proposals.find(proposal_id).content == "new"
     with closing(sqlite3.connect(path)) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (len(store.MIGRATIONS) + 1,)
+        assert db.execute("PRAGMA user_version").fetchone() == (len(database.MIGRATIONS) + 1,)
     before = Path(path).read_bytes()
     done = site.command("accept", proposal_id)
     assert (done.status, "newer" in done.stderr) == (1, True)

@@ -7,8 +7,9 @@ import time
 import pytest
 from gateway_support import Site
 
-from topaz.workspace import files, identities
+from topaz.workspace.disk import files
 from topaz.workspace.errors import WorkspaceError
+from topaz.workspace.identity import identities
 from topaz.workspace.place import Workspace
 from topaz.workspace.policy import Policy
 

@@ -5,9 +5,9 @@ from gateway_support import record, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topaz.workspace.diffing import combine, shortest_replacements
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.merging import merge
+from topaz.workspace.review.diffing import combine, shortest_replacements
+from topaz.workspace.review.merging import merge
 
 OBJECT = ".tano/objects/abcdef.tano.json"
 

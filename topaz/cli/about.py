@@ -2,17 +2,17 @@
 
 import sys
 
-from topaz import identity
+from topaz import installation
 from topaz.cli.arguments import Parser
 from topaz.cli.output import ToolError, json_line
-from topaz.version import VERSION
+from topaz.installation import VERSION
 
 _NOT_BUILT = ("observe", "preview", "validate", "compare")
 
 
 def version(words: list[str]) -> int:
     options = Parser("version", "[--verbose]", "Print the toolchain's version.", ["--verbose"]).parse(words)
-    print(identity.verbose_version() if options.verbose else f"Topaz {VERSION}")
+    print(installation.verbose_version() if options.verbose else f"Topaz {VERSION}")
     return 0
 
 
@@ -23,10 +23,10 @@ def compiler(words: list[str]) -> int:
     parser.add_argument("action", choices=["status"], help="list the engines that --compiler can select")
     options = parser.parse(words)
     if options.json:
-        sys.stdout.write(json_line(identity.compiler_support(options.compiler)))
+        sys.stdout.write(json_line(installation.compiler_support(options.compiler)))
         return 0
-    print(f"Topaz {VERSION}, language {identity.LANGUAGE_MODE}")
-    for name, (_, description) in identity.ENGINES.items():
-        if identity.is_installed(name):
-            print(f"{name}{' (default)' if name == identity.DEFAULT_ENGINE else ''}: {description}")
+    print(f"Topaz {VERSION}, language {installation.LANGUAGE_MODE}")
+    for name, (_, description) in installation.ENGINES.items():
+        if installation.is_installed(name):
+            print(f"{name}{' (default)' if name == installation.DEFAULT_ENGINE else ''}: {description}")
     return 0

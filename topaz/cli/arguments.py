@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from topaz.cli.output import ToolError
-from topaz.version import LANGUAGE_LINE
+from topaz.installation import LANGUAGE_LINE
 
 _SWITCH = {"action": "store_true"}
 

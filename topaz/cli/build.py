@@ -4,12 +4,12 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from topaz.artifact.files import NOTICES, PROGRAM, python_files
-from topaz.artifact.folder import Refused, write_artifact, write_sources
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import single_entry
 from topaz.cli.output import ToolError, tell
 from topaz.cli.run import checked
+from topaz.tools.artifact.files import NOTICES, PROGRAM, python_files
+from topaz.tools.artifact.folder import Refused, write_artifact, write_sources
 
 _FLAGS = ("--target", "--out-dir", "--root", "--locked", "--compiler", "--unchecked")
 _WAY_OUT = "nothing was written. Move it away, or choose another `--out-dir`"

@@ -10,10 +10,10 @@ from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import STDIN, Entry, analyze, entry_in_folder, folder_files, single_entry
 from topaz.cli.output import complain, counted, json_line, say, tell
+from topaz.compiler.pipeline import Analysis
 from topaz.diagnostics import Diagnostic
+from topaz.installation import LANGUAGE_LINE
 from topaz.packages.disk_loader import DiskLoader
-from topaz.pipeline import Analysis
-from topaz.version import LANGUAGE_LINE
 
 _FLAGS = (
     "--root",
@@ -89,7 +89,7 @@ class _Session:
             report.show(unseen, options.profile)
             self._summarise(entry, analysis)
         if options.exports_json and analysis.facts is not None and not analysis.diagnostics:
-            from topaz.exports.surface import exports_of
+            from topaz.tools.exports.surface import exports_of
 
             sys.stdout.write(json_line(exports_of(analysis.unit, analysis.facts)))
 

@@ -7,9 +7,9 @@ from topaz.cli.arguments import Parser
 from topaz.cli.entries import single_entry
 from topaz.cli.output import ToolError, json_line, tell
 from topaz.cli.run import checked
-from topaz.exports.page import package_page
-from topaz.exports.surface import exports_of
 from topaz.runtime.atomic import write_atomically
+from topaz.tools.exports.page import package_page
+from topaz.tools.exports.surface import exports_of
 
 
 def main(words: list[str]) -> int:

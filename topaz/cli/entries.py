@@ -17,8 +17,8 @@ from topaz.packages.disk_loader import DiskLoader, Overlay, StdinLoader
 from topaz.packages.text_files import MAX_FILE_BYTES, source_files
 
 if TYPE_CHECKING:
+    from topaz.compiler.pipeline import Analysis
     from topaz.packages.package import Package
-    from topaz.pipeline import Analysis
 
 STDIN = "-"
 
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
 
 
 def analyze(loader: DiskLoader, profile: str | None = None) -> Analysis:
-    from topaz import pipeline  # `topaz parse` has no use for the checker
+    from topaz.compiler import pipeline  # `topaz parse` has no use for the checker
 
     # A tree is built and then kept or dropped whole, so collecting in the middle of the work only costs time.
     if gc.isenabled():

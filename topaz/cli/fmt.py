@@ -11,11 +11,11 @@ from topaz.cli.arguments import Parser
 from topaz.cli.entries import STDIN, folder_files
 from topaz.cli.output import ToolError, tell
 from topaz.cli.rewriting import rewrite
+from topaz.compiler.resolve import LoadError
 from topaz.diagnostics import SourceFile
-from topaz.formatter import Formatted, format_source
 from topaz.packages.disk_loader import StdinLoader
 from topaz.packages.text_files import MAX_FILE_BYTES, decode, read_text, source_files
-from topaz.resolve import LoadError
+from topaz.tools.formatter import Formatted, format_source
 
 
 def main(words: list[str]) -> int:

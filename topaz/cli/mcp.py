@@ -7,7 +7,7 @@ import shutil
 import sys
 from collections.abc import Callable
 
-from topaz import identity
+from topaz import installation
 from topaz.cli.arguments import Parser
 from topaz.cli.output import ToolError, say
 from topaz.sandbox.limits import DEFAULT_RUN_SLOTS, MOST_RUN_SLOTS, Limits, require_between
@@ -34,8 +34,8 @@ def main(argv: list[str]) -> int:
                 parser.error(f"`--{name.replace('_', '-')}` needs `--workspace DIR` or `--tools notes`")
     elif unknown := [name for name in _tool_sets(options) if name not in _TOOL_SETS]:
         parser.error(f"there is no tool set `{unknown[0]}`; `--tools` takes any of {','.join(_TOOL_SETS)}")
-    options.compiler = identity.ENGINE_ALIASES.get(options.compiler, options.compiler)
-    if options.compiler != identity.DEFAULT_ENGINE and not identity.is_installed(options.compiler):
+    options.compiler = installation.ENGINE_ALIASES.get(options.compiler, options.compiler)
+    if options.compiler != installation.DEFAULT_ENGINE and not installation.is_installed(options.compiler):
         raise ToolError(f"the `{options.compiler}` engine is not part of this installation")
     return _ACTIONS[options.action](options)
 

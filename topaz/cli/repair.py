@@ -7,7 +7,7 @@ from topaz.cli.entries import Entry, analyze
 from topaz.cli.output import counted, tell
 from topaz.cli.rewriting import rewrite
 from topaz.diagnostics import Diagnostic, SourceFile
-from topaz.fixing import MAX_ROUNDS, fix_source
+from topaz.diagnostics.edits import MAX_ROUNDS, fix_source
 from topaz.packages.disk_loader import DiskLoader, StdinLoader
 
 

@@ -8,14 +8,14 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from topaz.cli.output import ToolError, complain, counted, say
-from topaz.workspace.activity import Write
-from topaz.workspace.display import Painter, moment
+from topaz.workspace.disk.paths import is_topaz
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats.values import Json
-from topaz.workspace.paths import is_topaz
 from topaz.workspace.place import Workspace
-from topaz.workspace.proposals import Proposal
-from topaz.workspace.review import OPEN_STATES, Preview, Review
+from topaz.workspace.review.decisions import OPEN_STATES, Preview, Review
+from topaz.workspace.review.display import Painter, moment
+from topaz.workspace.store.activity import Write
+from topaz.workspace.store.proposals import Proposal
 
 if TYPE_CHECKING:
     from topaz.sandbox.jobs import Sandbox
@@ -162,7 +162,7 @@ class Desk:
         """Checked again, since the files may have changed: with the merged texts of what is open in its operation."""
         from topaz.sandbox.jobs import Sandbox
         from topaz.sandbox.limits import Limits
-        from topaz.workspace.checking import findings
+        from topaz.workspace.review.checking import findings
 
         self._sandbox = self._sandbox or Sandbox(run_slots=1, spares=0)
         edits = {other.path: other.after for other in self._open_siblings(proposal)} | {preview.path: preview.after}

@@ -1,9 +1,9 @@
 """Saves a new text over a user's source file."""
 
 from topaz.cli.output import ToolError
+from topaz.compiler.resolve import LoadError
 from topaz.diagnostics import SourceFile
 from topaz.packages.text_files import read_bytes
-from topaz.resolve import LoadError
 from topaz.runtime.atomic import write_atomically
 
 

@@ -4,13 +4,14 @@ import gc
 import os
 from argparse import Namespace
 
-from topaz import identity, pipeline
+from topaz import installation
 from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import Entry, analyze, single_entry
 from topaz.cli.output import ToolError, complain, counted, takes_no_arguments, tell
-from topaz.launch import prepare
-from topaz.resolve import Unit
+from topaz.compiler import pipeline
+from topaz.compiler.launch import prepare
+from topaz.compiler.resolve import Unit
 from topaz.runtime.console import ConsoleHost, exit_status
 from topaz.runtime.disk import DiskFiles, PackageFiles
 from topaz.runtime.faults import FaultReport
@@ -43,7 +44,7 @@ def main(words: list[str]) -> int:
 
 def select_engine(options: Namespace) -> pipeline.Engine:
     engine: pipeline.Engine = "self" if options.compiler == "self" else "reference"
-    if not identity.is_installed(engine):
+    if not installation.is_installed(engine):
         raise ToolError(f"this installation has no `{engine}` engine; `topaz compiler status` lists those it has")
     if options.verbose:
         tell(f"compiler selection: {engine}")

@@ -5,7 +5,6 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from topaz.artifact.flat_tree import rebuild
 from topaz.cli import guarded
 from topaz.cli.output import takes_no_arguments, wants_colour, write_error
 from topaz.runtime.console import ConsoleHost, exit_status
@@ -13,6 +12,7 @@ from topaz.runtime.disk import DiskFiles, PackageFiles
 from topaz.runtime.faults import FaultReport
 from topaz.runtime.program import Program
 from topaz.runtime.values import Value
+from topaz.tools.artifact.flat_tree import rebuild
 
 # Python counts the height of the tree that it compiles against this limit.
 _RECURSION_LIMIT = 200_000
@@ -43,8 +43,8 @@ def launch(
 
 def _show_fault(fault: FaultReport, sources: dict[str, str]) -> None:
     from topaz.diagnostics import SourceFile
+    from topaz.diagnostics.faults import fault_diagnostic
     from topaz.diagnostics.terminal import render
-    from topaz.faults import fault_diagnostic
 
     found = fault_diagnostic(fault, (SourceFile(name, text) for name, text in sources.items()))
     write_error(render(found, colour=wants_colour()))

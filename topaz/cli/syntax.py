@@ -1,14 +1,14 @@
 """`topaz parse` and `topaz dump-ast`: one file's syntax, with no imports followed."""
 
-from topaz import syntax
 from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import single_entry
 from topaz.cli.output import complain, counted, say
+from topaz.compiler import syntax
+from topaz.compiler.resolve import LoadError
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import children
 from topaz.diagnostics import SourceFile
-from topaz.resolve import LoadError
-from topaz.syntax import tree
-from topaz.syntax.walk import children
 
 
 def parse(words: list[str]) -> int:

@@ -3,7 +3,6 @@
 import os
 from argparse import Namespace
 
-from topaz import pipeline
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import (
     Entry,
@@ -17,6 +16,7 @@ from topaz.cli.entries import (
 )
 from topaz.cli.output import complain, say
 from topaz.cli.run import checked, execute, select_engine, show_fault
+from topaz.compiler import pipeline
 from topaz.packages import PackageError, has_manifest
 from topaz.packages.text_files import source_files
 from topaz.runtime.console import ConsoleHost, exit_status

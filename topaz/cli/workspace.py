@@ -17,7 +17,7 @@ from topaz.workspace.policy import Policy, policy_from_flags
 if TYPE_CHECKING:
     from topaz.sandbox.jobs import Sandbox
     from topaz.sandbox.limits import Limits
-    from topaz.workspace.manifest import Manifest
+    from topaz.workspace.identity.manifest import Manifest
 
 _SYNOPSIS = "init | scan | review [ID] | accept ID | reject ID | undo ID | log  [flags]"
 _DESCRIPTION = (

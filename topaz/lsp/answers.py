@@ -5,9 +5,9 @@ import json
 import sys
 from collections.abc import Callable
 
+from topaz.compiler.resolve import LoadError
 from topaz.lsp import MEMORY_BYTES, completion, hover, navigation, outline, problems, renaming, signatures
 from topaz.lsp.project import Json, Question, Refusal
-from topaz.resolve import LoadError
 from topaz.sandbox import frames, system
 
 _ANSWERS: dict[str, Callable[[Question], object]] = {

@@ -2,8 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from topaz.checker.symbols import Namespace, nominal_of
-from topaz.checker.types import UNKNOWN
+from topaz.compiler.checker.symbols import Namespace, nominal_of
+from topaz.compiler.checker.types import UNKNOWN
+from topaz.compiler.resolve import LoadError
+from topaz.compiler.resolve.loader import EXTENSION
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.names import name_end
+from topaz.compiler.syntax.tokens import KEYWORDS
 from topaz.lsp import offers
 from topaz.lsp.offers import Kind, Offer
 from topaz.lsp.project import Json, Question
@@ -11,12 +16,7 @@ from topaz.lsp.reading import Reading, path_to_name
 from topaz.lsp.unfinished import focus, word_around
 from topaz.packages.disk_loader import DiskLoader
 from topaz.packages.package import PackageLoader
-from topaz.resolve import LoadError
-from topaz.resolve.loader import EXTENSION
 from topaz.runtime.library.std import STD_MODULES
-from topaz.syntax import tree
-from topaz.syntax.names import name_end
-from topaz.syntax.tokens import KEYWORDS
 
 _MARKER = "__cursor__"
 _WORDS = sorted(KEYWORDS | {"import", "export", "record", "enum", "newtype", "impl", "protocol", "using", "loop"})

@@ -2,16 +2,16 @@
 
 import re
 
-from topaz.checker.facts import Place
+from topaz.compiler.checker.facts import Place
+from topaz.compiler.syntax import tree
 from topaz.diagnostics.wire import lsp_range
-from topaz.exports.comments import documentation
 from topaz.lsp.navigation import occurrence_at
 from topaz.lsp.occurrences import WHOLE_MODULE
 from topaz.lsp.offers import Kind, Offer, binding_offer, offer_named
 from topaz.lsp.project import Json, Question
 from topaz.lsp.reading import Reading, path_to_name
 from topaz.lsp.unfinished import focus
-from topaz.syntax import tree
+from topaz.tools.exports.comments import documentation
 
 _MOST_LINES = 30
 

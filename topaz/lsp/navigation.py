@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from topaz.checker.facts import Place
+from topaz.compiler.checker.facts import Place
 from topaz.lsp.occurrences import WHOLE_MODULE, Occurrence, occurrences
 from topaz.lsp.project import Json, Question
 from topaz.lsp.reading import Reading

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from topaz.checker.facts import FunctionCall, MethodCall, Place
-from topaz.checker.symbols import Namespace
+from topaz.compiler.checker.facts import FunctionCall, MethodCall, Place
+from topaz.compiler.checker.symbols import Namespace
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import children
 from topaz.lsp.reading import Reading
-from topaz.syntax import tree
-from topaz.syntax.walk import children
 
 _DECLARERS = (tree.TypeDecl, tree.FieldDecl, tree.Variant, tree.Signature, tree.TypeParameter, tree.ProtocolDecl)
 

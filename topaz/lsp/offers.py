@@ -5,15 +5,24 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
-from topaz.checker import library_types, types
-from topaz.checker.facts import LibraryCall
-from topaz.checker.symbols import BUILT_IN_PROTOCOLS, Alias, Binding, Function, Namespace, Nominal, Scope, nominal_of
-from topaz.checker.types import UNKNOWN, Type
-from topaz.exports.comments import documentation
+from topaz.compiler.checker import library_types, types
+from topaz.compiler.checker.facts import LibraryCall
+from topaz.compiler.checker.symbols import (
+    BUILT_IN_PROTOCOLS,
+    Alias,
+    Binding,
+    Function,
+    Namespace,
+    Nominal,
+    Scope,
+    nominal_of,
+)
+from topaz.compiler.checker.types import UNKNOWN, Type
+from topaz.compiler.syntax import tree
 from topaz.lsp.reading import Reading
 from topaz.runtime import library
 from topaz.runtime.library.declare import Member
-from topaz.syntax import tree
+from topaz.tools.exports.comments import documentation
 
 
 class Kind(IntEnum):

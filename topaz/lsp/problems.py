@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from topaz import pipeline
+from topaz.compiler import pipeline
+from topaz.compiler.resolve import Unit
+from topaz.compiler.resolve.unit import path_span
 from topaz.diagnostics import Diagnostic, Label
 from topaz.diagnostics.wire import lsp_diagnostic, lsp_fix, lsp_range
-from topaz.formatter import format_source
 from topaz.lsp.project import Json, Question
-from topaz.resolve import Unit
-from topaz.resolve.unit import path_span
 from topaz.sandbox.limits import MAX_DIAGNOSTICS
+from topaz.tools.formatter import format_source
 
 _ERROR = 1
 

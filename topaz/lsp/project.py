@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from topaz.compiler.resolve import Loader, LoadError, MemoryLoader
+from topaz.compiler.resolve.loader import EXTENSION
 from topaz.diagnostics import SourceFile
 from topaz.diagnostics.wire import lsp_range
 from topaz.lsp.reading import Reading, read
@@ -14,8 +16,6 @@ from topaz.packages import PackageError, has_manifest
 from topaz.packages.disk_loader import DiskLoader
 from topaz.packages.package import PackageLoader, open_package
 from topaz.packages.text_files import read_text, source_files
-from topaz.resolve import Loader, LoadError, MemoryLoader
-from topaz.resolve.loader import EXTENSION
 
 Json = dict[str, Any]
 

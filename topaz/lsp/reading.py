@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from topaz.checker import Facts, check
-from topaz.resolve import Loader, Module, Unit, resolve
-from topaz.syntax import tree
-from topaz.syntax.walk import children
+from topaz.compiler.checker import Facts, check
+from topaz.compiler.resolve import Loader, Module, Unit, resolve
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import children
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,17 @@
 """Rename. The edits are tried before they are offered: every name must go on meaning what it meant."""
 
-from topaz.checker.facts import DynamicMember, Place
+from topaz.compiler.checker.facts import DynamicMember, Place
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.names import name_end
+from topaz.compiler.syntax.tokens import KEYWORDS
 from topaz.diagnostics import Edit
+from topaz.diagnostics.edits import apply_edits
 from topaz.diagnostics.wire import lsp_range
-from topaz.fixing import apply_edits
 from topaz.lsp.navigation import Identity, identity, occurrence_at, readings_that_may_use
 from topaz.lsp.occurrences import WHOLE_MODULE, Occurrence, occurrences
 from topaz.lsp.project import Json, Question, Refusal
 from topaz.lsp.reading import Reading, path_to_name
 from topaz.lsp.unfinished import focus
-from topaz.syntax import tree
-from topaz.syntax.names import name_end
-from topaz.syntax.tokens import KEYWORDS
 
 
 def prepare_rename(question: Question) -> Json:

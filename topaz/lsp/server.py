@@ -11,11 +11,11 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcServ
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
+from topaz.installation import VERSION
 from topaz.lsp.analysts import Analysts, Unanswered
 from topaz.lsp.transport import serve_stdio
 from topaz.lsp.uris import path_of
 from topaz.sandbox.limits import Limits
-from topaz.version import VERSION
 
 PROFILES = ("agent-pack", "test-profile")
 

@@ -2,10 +2,10 @@
 
 import re
 
+from topaz.compiler.syntax import tree
 from topaz.lsp.offers import Offer, offer_named
 from topaz.lsp.project import Json, Question
 from topaz.lsp.unfinished import Open, focus, still_open
-from topaz.syntax import tree
 
 _ARGUMENT_NAME = re.compile(r"\s*([^\s:(\"{]+)\s*:")
 _PLACEHOLDER = re.compile(r"(?<!\w)_(?!\w)")

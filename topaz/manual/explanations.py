@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from topaz.diagnostics.codes import Code
-from topaz.resources import bundled
+from topaz.installation import bundled
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,8 +15,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from topaz.installation import bundled
 from topaz.manual import explanations, library
-from topaz.resources import bundled
 
 AUTHORITY = "topaz://manual/docs/"
 

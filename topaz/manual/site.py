@@ -4,9 +4,8 @@ import json
 from collections.abc import Mapping
 from itertools import groupby
 
+from topaz.installation import LANGUAGE_LINE, VERSION, bundled
 from topaz.manual.pages import Section, pages
-from topaz.resources import bundled
-from topaz.version import LANGUAGE_LINE, VERSION
 
 _PRIMER_SLUG = "agents"
 _INTRODUCTION = f"""# Topaz

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
+from topaz.compiler.resolve.loader import EXTENSION, Loader, LoadError, Segments, identity_of, locate
 from topaz.diagnostics import Code, SourceFile
 from topaz.packages.text_files import decode, read_text
-from topaz.resolve.loader import EXTENSION, Loader, LoadError, Segments, identity_of, locate
 
 Overlay = Mapping[str, str]
 """Texts that stand in for files, or for files not yet saved, by real path."""

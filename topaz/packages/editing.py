@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from topaz.installation import LANGUAGE_LINE
 from topaz.packages import MANIFEST_NAME, PackageError
 from topaz.packages.lock import LOCK_NAME, content_hash, lock_text, toml_string
 from topaz.packages.manifest import Dependency, Manifest, is_absolute, is_package_name, parse_manifest
 from topaz.packages.package import mount, open_package, require_manifest
 from topaz.runtime.atomic import write_atomically
-from topaz.version import LANGUAGE_LINE
 
 _ENTRY = "src/main.tpz"
 

@@ -6,11 +6,11 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from topaz.compiler.resolve.loader import EXTENSION, LoadError
 from topaz.packages import MANIFEST_NAME, PackageError
 from topaz.packages.manifest import parse_toml, read_package_file
 from topaz.packages.package import Package
 from topaz.packages.text_files import TOOL_FOLDERS, read_bytes
-from topaz.resolve.loader import EXTENSION, LoadError
 
 LOCK_NAME = "topaz.lock"
 

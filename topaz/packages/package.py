@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from topaz.compiler.resolve.loader import EXTENSION, LoadError, Segments, locate
 from topaz.diagnostics import SourceFile
 from topaz.packages import MANIFEST_NAME, PackageError, has_manifest
 from topaz.packages.disk_loader import DiskLoader, Folder, Overlay
 from topaz.packages.manifest import Dependency, Manifest, read_manifest
-from topaz.resolve.loader import EXTENSION, LoadError, Segments, locate
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,8 @@ import os
 import stat
 from collections.abc import Iterator
 
+from topaz.compiler.resolve.loader import EXTENSION, LoadError
 from topaz.diagnostics import Code
-from topaz.resolve.loader import EXTENSION, LoadError
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
 

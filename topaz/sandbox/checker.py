@@ -17,8 +17,8 @@ from topaz.sandbox.program import ENTRY, Program, Project, entry_of
 from topaz.sandbox.worker import unpack_fault
 
 if TYPE_CHECKING:
-    from topaz.pipeline import Analysis
-    from topaz.resolve import Loader
+    from topaz.compiler.pipeline import Analysis
+    from topaz.compiler.resolve import Loader
 
 Json = dict[str, Any]
 
@@ -55,7 +55,7 @@ def _check(job: Json) -> tuple[Json, bytes]:
     entry = entry_of(program)
     fixed: Json = {}
     if job["fix"] and (original := _entry_text(program)) is not None:
-        from topaz.fixing import fix_source
+        from topaz.diagnostics.edits import fix_source
 
         def diagnose(text: str) -> list[Diagnostic]:
             gc.collect()  # the last round's tree
@@ -69,7 +69,7 @@ def _check(job: Json) -> tuple[Json, bytes]:
 
 
 def _compile(job: Json) -> tuple[Json, bytes]:
-    from topaz.pipeline import build
+    from topaz.compiler.pipeline import build
 
     program = _program(job)
     analysis = _analyze(program, None)
@@ -84,7 +84,7 @@ def _compile(job: Json) -> tuple[Json, bytes]:
 
 def _describe_fault(job: Json) -> tuple[Json, bytes]:
     """No diagnostic comes back if the worker's report names a code, file or place that does not exist."""
-    from topaz.pipeline import fault_diagnostic
+    from topaz.compiler.pipeline import fault_diagnostic
 
     sources = [SourceFile(name, text) for name, text in job["files"].items()]
     try:
@@ -100,7 +100,7 @@ def _program(job: Json) -> Program:
 
 
 def _loader(program: Program) -> Loader:
-    from topaz.resolve import MemoryLoader
+    from topaz.compiler.resolve import MemoryLoader
 
     return (
         import_module(program.reader).loader(program) if isinstance(program, Project) else MemoryLoader(program, ENTRY)
@@ -108,7 +108,7 @@ def _loader(program: Program) -> Loader:
 
 
 def _entry_text(program: Program) -> str | None:
-    from topaz.resolve import LoadError
+    from topaz.compiler.resolve import LoadError
 
     try:
         return _loader(program).read_entry().text if isinstance(program, Project) else program[ENTRY]
@@ -123,7 +123,7 @@ def _with_entry(program: Program, text: str) -> Program:
 
 
 def _analyze(program: Program, profile: str | None) -> Analysis:
-    from topaz.pipeline import analyze
+    from topaz.compiler.pipeline import analyze
 
     return analyze(_loader(program), profile)
 

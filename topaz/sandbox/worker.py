@@ -39,7 +39,7 @@ class PipeHost(Host):
 def main(parent: int) -> None:
     with frames.FailureReporter():
         measures = system.settle_child(parent)
-        from topaz.launch import prepare, warm_up
+        from topaz.compiler.launch import prepare, warm_up
 
         warm_up()
         serve(measures, prepare)

@@ -3,11 +3,11 @@
 Clients cut the instructions, and each description, at 2,048 bytes.
 """
 
+from topaz.installation import LANGUAGE_LINE, VERSION
 from topaz.sandbox.limits import Limits
 from topaz.server import arguments, results
 from topaz.server.shapes import Shape
 from topaz.server.tool import Tool
-from topaz.version import LANGUAGE_LINE, VERSION
 
 _TRAPS = """\
 - The library is small and closed: do not guess names (no len, append, unwrap, toString, s.length).

@@ -4,13 +4,11 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from topaz.identity import LANGUAGE_MODE, compiler_support, verbose_version
-from topaz.resources import bundled
+from topaz.installation import LANGUAGE_MODE, VERSION, bundled, compiler_support, verbose_version
 from topaz.sandbox import system
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, MAX_DIAGNOSTICS, Limits
 from topaz.server.arguments import SOURCE_BYTES
 from topaz.server.shapes import Json
-from topaz.version import VERSION
 
 DISTRIBUTION = "topaz-toolchain"
 

@@ -3,11 +3,10 @@
 import json
 import sys
 
-from topaz.identity import LANGUAGE_MODE
+from topaz.installation import LANGUAGE_MODE, VERSION
 from topaz.sandbox import limits
 from topaz.server import arguments, catalog
 from topaz.server.shapes import Json
-from topaz.version import VERSION
 
 _VERIFICATION = [
     {

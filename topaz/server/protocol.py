@@ -12,12 +12,12 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
+from topaz.installation import VERSION
 from topaz.sandbox.frames import describe_failure
 from topaz.sandbox.output import compact
 from topaz.server.shapes import quote
 from topaz.server.stdio import Wire
 from topaz.server.tool import Offer, Reply, Request
-from topaz.version import VERSION
 
 RESOURCE_BASE = "topaz://manual/"
 

@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from mcp import Client, StdioServerParameters
 
-from topaz.resources import bundled
+from topaz.installation import bundled
 from topaz.server.shapes import Json, quote
 
 _PATIENCE_SECONDS = 60

@@ -4,9 +4,10 @@ import json
 import uuid
 from contextlib import suppress
 
-from topaz.workspace import manifest, marker
+from topaz.workspace import marker
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.identities import Identities
+from topaz.workspace.identity import manifest
+from topaz.workspace.identity.identities import Identities
 from topaz.workspace.place import Workspace
 
 

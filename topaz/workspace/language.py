@@ -15,10 +15,10 @@ from topaz.server.arguments import CheckArguments, RunArguments
 from topaz.server.language import LanguageTools
 from topaz.server.shapes import Shape
 from topaz.server.tool import Handler, Reply, Request, ToolSet
-from topaz.workspace.checking import project
+from topaz.workspace.disk.paths import is_topaz
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.paths import is_topaz
 from topaz.workspace.place import Workspace
+from topaz.workspace.review.checking import project
 
 _ARGUMENTS = {"topaz_check": CheckArguments, "topaz_run": RunArguments}
 _Path = Annotated[

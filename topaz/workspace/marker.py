@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
+from topaz.workspace.disk.files import Files
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.files import Files
 
 PATH = ".tano/config.json"
 FORMAT = 1

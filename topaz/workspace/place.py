@@ -15,14 +15,14 @@ from contextlib import nullcontext
 from typing import Literal, NamedTuple
 
 from topaz.workspace import marker
-from topaz.workspace.activity import Activity, Write
-from topaz.workspace.data_folder import follow_move, store_path
+from topaz.workspace.disk.files import MAX_FILE_BYTES, Content, Files, Scan, encode_file, sha256, stale
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.files import MAX_FILE_BYTES, Content, Files, Scan, encode_file, sha256, stale
-from topaz.workspace.identities import Identities
+from topaz.workspace.identity.identities import Identities
 from topaz.workspace.policy import Policy
-from topaz.workspace.proposals import Proposal, Proposals
-from topaz.workspace.store import Store
+from topaz.workspace.store.activity import Activity, Write
+from topaz.workspace.store.data_folder import follow_move, store_path
+from topaz.workspace.store.database import Store
+from topaz.workspace.store.proposals import Proposal, Proposals
 
 
 class Saved(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from topaz.workspace import paths
+from topaz.workspace.disk import paths
 from topaz.workspace.errors import WorkspaceError
 
 Access = Literal["read", "review", "write"]

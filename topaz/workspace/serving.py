@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from topaz.workspace.disk.files import MAX_FILE_BYTES
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.files import MAX_FILE_BYTES
 from topaz.workspace.place import Workspace
 from topaz.workspace.policy import Policy
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
+from topaz.server.calls import Call, in_thread
 from topaz.server.tool import Reply, ToolSet
-from topaz.workspace.calls import Call, in_thread
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats.values import Json
 from topaz.workspace.gateway import catalog

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from topaz.workspace import paths
-from topaz.workspace.calls import Call
+from topaz.server.calls import Call
+from topaz.workspace.disk import paths
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats.ordering import collation_key
 from topaz.workspace.formats.values import Json
 from topaz.workspace.gateway.common import admit_markdown, completeness, page, revision
-from topaz.workspace.identities import UNSCANNED_NAMES
+from topaz.workspace.identity.identities import UNSCANNED_NAMES
 from topaz.workspace.place import Workspace
 
 RULE_FILES = ("AGENTS.md", ".tano/rules/assistant.md")

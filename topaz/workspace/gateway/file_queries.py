@@ -4,16 +4,17 @@ from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
-from topaz.workspace import manifest, paths
-from topaz.workspace.calls import Call
+from topaz.server.calls import Call
+from topaz.workspace.disk import paths
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import metadata
 from topaz.workspace.formats.ordering import sort_by_value
 from topaz.workspace.formats.values import Json, is_empty, plain_number, text_of
 from topaz.workspace.gateway.common import completeness, is_visible, page, read_by_id, revision
-from topaz.workspace.identities import Snapshot
+from topaz.workspace.identity import manifest
+from topaz.workspace.identity.identities import Snapshot
+from topaz.workspace.identity.sightings import Sighting
 from topaz.workspace.place import Workspace
-from topaz.workspace.sightings import Sighting
 
 _EVERYTHING: Json = {"directory": "", "recursive": True, "filters": [], "sort": {"field": "path", "direction": "asc"}}
 _SIMPLE_FIELDS: dict[str, Callable[[Sighting], Any]] = {

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
-from topaz.workspace.activity import Write
-from topaz.workspace.calls import Call
-from topaz.workspace.checking import distinct
+from topaz.server.calls import Call
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats.values import Json
 from topaz.workspace.gateway.common import is_visible, page
-from topaz.workspace.identities import Snapshot
+from topaz.workspace.identity.identities import Snapshot
 from topaz.workspace.place import Workspace
-from topaz.workspace.proposals import Outline, Proposal
-from topaz.workspace.review import Review
+from topaz.workspace.review.checking import distinct
+from topaz.workspace.review.decisions import Review
+from topaz.workspace.store.activity import Write
+from topaz.workspace.store.proposals import Outline, Proposal
 
 _WRITE_FIELDS = ("id", "path", "status", "before_hash", "after_hash", "created_at", "error")
 _FINDINGS = ("diagnostics", "warnings")

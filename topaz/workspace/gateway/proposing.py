@@ -4,10 +4,10 @@ import json
 
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
-from topaz.workspace import checking, paths
-from topaz.workspace.calls import Call
+from topaz.server.calls import Call
+from topaz.workspace.disk import paths
+from topaz.workspace.disk.files import Content, encode, sha256, stale
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.files import Content, encode, sha256, stale
 from topaz.workspace.formats import objects
 from topaz.workspace.formats.tables import read_table
 from topaz.workspace.formats.values import Json, invalid
@@ -15,7 +15,8 @@ from topaz.workspace.gateway.common import admit, admit_markdown, read_allowed_o
 from topaz.workspace.gateway.documents import require_id
 from topaz.workspace.gateway.history import History
 from topaz.workspace.place import Workspace
-from topaz.workspace.proposals import Proposal
+from topaz.workspace.review import checking
+from topaz.workspace.store.proposals import Proposal
 
 CONTENT_BYTES = 512 * 1024
 TEXT_UNITS = 512_000

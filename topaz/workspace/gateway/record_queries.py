@@ -4,8 +4,8 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from topaz.workspace import paths
-from topaz.workspace.calls import Call
+from topaz.server.calls import Call
+from topaz.workspace.disk import paths
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import objects
 from topaz.workspace.formats.formulas import Row
@@ -21,9 +21,9 @@ from topaz.workspace.gateway.common import (
     read_by_id,
     revision,
 )
-from topaz.workspace.identities import Snapshot
+from topaz.workspace.identity.identities import Snapshot
+from topaz.workspace.identity.sightings import Sighting
 from topaz.workspace.place import Workspace
-from topaz.workspace.sightings import Sighting
 
 _OPEN_WORK: Json = {
     "types": ["task", "project", "experiment"],

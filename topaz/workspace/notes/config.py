@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from topaz.workspace.notes.yaml_reading import BrokenYaml, parse
+from topaz.workspace.formats.yaml_reading import BrokenYaml, parse
 
 LEVEL_TYPES = ("meta", "core", "pattern", "module", "quant", "artifact")
 """By level."""

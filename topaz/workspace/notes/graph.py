@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from topaz.workspace.disk.paths import nfc
 from topaz.workspace.notes.metadata import HIERARCHY, Link, name_key
 from topaz.workspace.notes.note import Note, name_of, without_suffix
-from topaz.workspace.paths import nfc
 
 
 class Target(NamedTuple):

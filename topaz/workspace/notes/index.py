@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Callable, Collection, Iterable
 
+from topaz.workspace.disk.files import Content
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.files import Content
-from topaz.workspace.notes import frontmatter
+from topaz.workspace.formats import frontmatter
 from topaz.workspace.notes.graph import Graph
 from topaz.workspace.notes.note import SKIPPED_FOLDERS, is_indexed, is_markdown, summarise
 from topaz.workspace.notes.records import Entry, Records

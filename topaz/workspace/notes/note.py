@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from topaz.workspace.formats.frontmatter import Document
 from topaz.workspace.notes import chunks, metadata, tags
-from topaz.workspace.notes.frontmatter import Document
 from topaz.workspace.notes.metadata import Link, level_of, text_of
 
 EMBEDDED_CHARS = 2000

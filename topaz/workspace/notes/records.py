@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topaz.workspace.files import Stamp
+from topaz.workspace.disk.files import Stamp
 from topaz.workspace.notes.arithmetic import Vector
 from topaz.workspace.notes.metadata import Link
 from topaz.workspace.notes.note import Note
-from topaz.workspace.store import Store
+from topaz.workspace.store.database import Store
 
 _TABLES = {
     # Raise the version whenever `summarise` would give another answer for the same file.

@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any
 
 from topaz.diagnostics.display import visible
 from topaz.sandbox.frames import describe_failure
+from topaz.server.calls import Call, in_thread
 from topaz.server.shapes import Shape
 from topaz.server.tool import Reply, Tool, ToolSet
-from topaz.workspace.calls import Call, in_thread
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import config
 from topaz.workspace.notes.catalog import ENTRIES, Entry, Trait

@@ -5,20 +5,21 @@ import threading
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from topaz.workspace.disk.paths import nfc
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.notes import arithmetic, frontmatter
+from topaz.workspace.formats import frontmatter
+from topaz.workspace.formats.frontmatter import Document
+from topaz.workspace.notes import arithmetic
 from topaz.workspace.notes.arithmetic import Classification, Vector
 from topaz.workspace.notes.config import Config
 from topaz.workspace.notes.embedding.choice import choose_model
 from topaz.workspace.notes.embedding.model import EmbeddingError
-from topaz.workspace.notes.frontmatter import Document
 from topaz.workspace.notes.graph import Graph
 from topaz.workspace.notes.index import Index
 from topaz.workspace.notes.note import Note, lead_of
 from topaz.workspace.notes.records import Computed, Records, StoredVector
 from topaz.workspace.notes.spaces import Spaces
 from topaz.workspace.notes.vectors import Vectors
-from topaz.workspace.paths import nfc
 from topaz.workspace.place import Workspace
 from topaz.workspace.policy import is_switched_on
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from topaz.server.shapes import Json
-from topaz.workspace import files
+from topaz.workspace.disk import files
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.notes import frontmatter
+from topaz.workspace.formats import frontmatter
+from topaz.workspace.formats.frontmatter import Document, UnsafeEdit
 from topaz.workspace.notes.config import LEVEL_TYPES
-from topaz.workspace.notes.frontmatter import Document, UnsafeEdit
 from topaz.workspace.notes.index import Progress
 from topaz.workspace.notes.metadata import ARTIFACT_LEVEL, HIERARCHY, Link, changes_for, links_of, listed
 from topaz.workspace.notes.note import Note, summarise

@@ -3,7 +3,7 @@
 import posixpath
 
 from topaz.server.shapes import Json
-from topaz.workspace import paths
+from topaz.workspace.disk import paths
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import chunks
 from topaz.workspace.notes.graph import Graph

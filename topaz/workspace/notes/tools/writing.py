@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from topaz.server.shapes import Json
-from topaz.workspace import files
+from topaz.workspace.disk import files
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.notes import frontmatter
-from topaz.workspace.notes.frontmatter import Document, UnsafeEdit
+from topaz.workspace.formats import frontmatter
+from topaz.workspace.formats.frontmatter import Document, UnsafeEdit
 from topaz.workspace.notes.metadata import QUANT_LEVEL, changes_for, level_of, text_of
 from topaz.workspace.notes.note import Note, is_markdown, summarise
 from topaz.workspace.notes.tools.reading import link_warnings

@@ -1,0 +1,76 @@
+"""Advice on the checker's problems: what to write instead, where the manual says so, and a fix where one is certain.
+
+Rules register for a problem's topic or code, and the first that has something to say wins. What other languages call
+things is data, in `tables`. Nothing here can change whether a program is accepted.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from topaz.compiler.advice import (  # noqa: F401  (importing a module registers its rules)
+    calls,
+    collections,
+    declarations,
+    members,
+    mismatches,
+    mutation,
+    names,
+    operators,
+    patterns,
+    results,
+)
+from topaz.compiler.advice.echoes import blame_math
+from topaz.compiler.advice.site import Advice, Site, rules_for
+from topaz.compiler.advice.survey import Survey
+from topaz.compiler.advice.type_names import blame_type_name
+from topaz.compiler.checker.facts import Facts
+from topaz.compiler.checker.problems import Problem
+from topaz.compiler.resolve.unit import Module
+from topaz.diagnostics import Diagnostic
+
+MOST_CHARACTERS = 599
+"""For message and help together: advice that lists everything teaches nothing."""
+_LONGEST_MESSAGE = 360
+# A rule may look through the whole module, so advice for every one of thousands of problems would be quadratic.
+_MOST_ADVISED = 600
+
+TOLERATED: tuple[type[Exception], ...] = (Exception,)
+"""A bug in a rule must not cost anyone the diagnostic itself. The tests empty this, so that they see such bugs."""
+
+
+def advise(problems: Iterable[Problem], facts: Facts) -> tuple[Diagnostic, ...]:
+    surveys: dict[Module, Survey] = {}
+    diagnostics = []
+    for position, problem in enumerate(problems):
+        if problem.module not in surveys:
+            surveys[problem.module] = Survey(problem.module, facts)
+        try:
+            advice = _advice(Site(problem, surveys[problem.module])) if position < _MOST_ADVISED else None
+        except TOLERATED:
+            advice = None
+        diagnostics.append(_diagnostic(problem, advice or Advice(problem.help)))
+    return tuple(diagnostics)
+
+
+def _advice(site: Site) -> Advice | None:
+    return next(filter(None, (rule(site) for rule in (blame_type_name, blame_math, *rules_for(site.problem)))), None)
+
+
+def _diagnostic(problem: Problem, advice: Advice) -> Diagnostic:
+    message = _clipped(advice.message or problem.message, _LONGEST_MESSAGE if advice.help else MOST_CHARACTERS)
+    return replace(
+        problem.diagnostic(),
+        message=message,
+        help=_clipped(advice.help, MOST_CHARACTERS - len(message)),
+        section=advice.section,
+        secondary=advice.labels,
+        fixes=(advice.fix,) if advice.fix else (),
+    )
+
+
+def _clipped(text: str, room: int) -> str:
+    """Whole clauses go first, so that no snippet is left half shown."""
+    if len(text) <= room:
+        return text
+    end = max(text.rfind(separator, 0, room) + kept for separator, kept in (("; ", 0), (". ", 0), ("`, ", 1)))
+    return text[:end] if end > 0 else text[: room - 3] + "..."

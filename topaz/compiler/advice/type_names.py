@@ -1,0 +1,125 @@
+"""Type names that nothing declares. The language accepts them as opaque types, so the errors come up somewhere else."""
+
+import re
+
+from topaz.compiler.advice.site import Advice, Site
+from topaz.compiler.checker.types import GENERICS, LIBRARY_TYPES, PRIMITIVES
+from topaz.compiler.syntax import tree
+from topaz.diagnostics import Code, Edit, Fix
+
+_SPELLINGS = {
+    "int": "Int Integer integer long Long short Short byte Byte uint Int32 Int64 UInt int8 int16 int32 "
+    "int64 uint8 uint16 "
+    "uint32 uint64 i8 i16 i32 i64 u8 u16 u32 u64 isize usize size_t Nat",
+    "float": "Float double Double f32 f64 float32 float64 Float64 real",
+    "string": "String str Str Text text char Char Character rune",
+    "bool": "Bool boolean Boolean",
+    "()": "void Void unit Unit None undefined",
+    "Array": "List list Vec vec Vector vector array ArrayList MutableList ReadonlyArray Seq Sequence Slice "
+    "VecDeque Deque "
+    "deque ArrayDeque LinkedList Queue Stack Iterable",
+    "Map": "Dict dict Dictionary HashMap BTreeMap TreeMap LinkedHashMap MutableMap Mapping Record map",
+    "Set": "HashSet BTreeSet TreeSet MutableSet set frozenset",
+    "Option": "Optional optional option Maybe",
+    "Result": "result",
+    "JSONValue": "Json JSON JsonValue",
+    "BigInt": "bigint BigInteger i128 u128",
+    "Decimal": "BigDecimal decimal",
+    "Regex": "RegExp Regexp",
+    "Bytes": "bytes Uint8Array",
+}
+_TOPAZ_NAMES = {foreign: name for name, spellings in _SPELLINGS.items() for foreign in spellings.split()}
+
+_ABSENT = {
+    "any Any unknown object Object dynamic auto": "there is no such type: use a type parameter, `function f<T>(x: T)`, "
+    "or a union, `int | string`",
+    "Tuple tuple Pair Triple": "there are no tuples: use a record type, as in `{ first: int, second: string }`",
+    "Function Callable Fn FnMut": "a function's type lists its parameters and result: `(int) -> int`",
+    "Error error Exception Throwable": "an error is any value: use `string`, or an enum, as in `Result<int, string>`",
+    "Range range": "a range has no type that can be written: pass its two ends, or an `Array<int>`",
+    "Box Rc Arc RefCell": "write the inner type alone: records and enums can be recursive without a box",
+    "Promise Future": "nothing is asynchronous: write the value's own type, or a Result",
+    "never Never Nothing": "there is no such type: use `()`",
+    "IntArray": "write `Array<int>`",
+}
+_WITHOUT_A_TWIN = {name: text for names, text in _ABSENT.items() for name in names.split()}
+_ABOUT_THE_OUTSIDE = ("member", "field", "indexed", "iterable", "print", "condition", "call", "missing fields")
+"""The topics for which it does not matter what a type holds."""
+
+
+def blame_type_name(site: Site) -> Advice | None:
+    """Comes before every other rule: whatever involves such a type is an echo of its name."""
+    problem = site.problem
+    if problem.code is Code.UNDECLARED_TYPE_NAME and isinstance(site.node, tree.NamedType):
+        return _advice(site, site.node.name.text)
+    if not (problem.found or problem.wanted) or not site.survey.undeclared_types:
+        return None
+    if problem.topic in _ABOUT_THE_OUTSIDE and not site.found.is_rigid:
+        return None
+    # A projection, such as `List<int>.length`, knows its origin only as text.
+    words = re.findall(
+        r"(?<![\w.\"])\w+(?![\w:\"])",
+        f"{site.found} {site.wanted}" if site.found.is_rigid else f"{site.wanted} {site.found}",
+    )
+    name = next((word for word in words if word in site.survey.undeclared_types), None)
+    if name is None or name in site.survey.nominals:
+        return None
+    advice = _advice(site, name)
+    written = site.label(site.survey.undeclared_types[name][0].name, "no type has this name")
+    return advice._replace(help=f"`{name}` is not a Topaz type; {advice.help}", labels=written)
+
+
+def _advice(site: Site, name: str) -> Advice:
+    nodes = site.survey.undeclared_types[name]
+    meant, text = _meant(site, name, nodes[0])
+    fitting = [node for node in nodes if meant and len(node.arguments) == GENERICS.get(meant, len(node.arguments))]
+    fitting = [node for node in fitting if not (node.arguments and meant in (*PRIMITIVES, "()"))]
+    if not fitting or name in site.survey.renamed_types:
+        return Advice(text, "Built-in types")
+    site.survey.renamed_types.add(name)
+    edits = tuple(Edit(node.name.lo, node.name.hi, meant) for node in fitting if meant != "()" or _is_whole(site, node))
+    return Advice(text, "Built-in types", Fix(f"replace `{name}` with `{meant}`", edits) if edits else None)
+
+
+def _is_whole(site: Site, node: tree.NamedType) -> bool:
+    """In `int | None` the name means absence, not `()`."""
+    return not isinstance(site.parent(node), tree.UnionType)
+
+
+def _meant(site: Site, name: str, first: tree.NamedType) -> tuple[str, str]:
+    """The certain replacement, if there is one, and the help."""
+    if name in ("None", "undefined", "nil") and not _is_whole(site, first):
+        return "null", "write `null` in a union, or use an Option, as in `Option<int>`"
+    if meant := _TOPAZ_NAMES.get(name):
+        examples = {"Array": "Array<int>", "Set": "Set<int>", "Option": "Option<int>", "Map": "Map<string, int>"}
+        return meant, f"write `{meant}`" + (f", as in `{examples[meant]}`" if meant in examples else "")
+    if name in ("number", "Number", "num"):
+        return "" if site.survey.may_have_fractions else "int", "write `int` or `float`; the two never mix"
+    if name in _WITHOUT_A_TWIN:
+        return "", _WITHOUT_A_TWIN[name]
+    if name == "Self":
+        blocks = [site.enclosing(node, tree.ImplDecl) for node in site.survey.undeclared_types[name]]
+        targets = {block.target.text if block else "" for block in blocks}
+        meant = targets.pop() if len(targets) == 1 else ""
+        return meant, "`Self` exists only in a `protocol`: write the type's own name" + (
+            f", `{meant}`" if meant else ""
+        )
+    namespaces = site.facts.namespaces
+    for module, namespace in namespaces.items():
+        if name in namespace.exported and name in namespace.types and module is not site.problem.module:
+            return "", f"import it by name: `import {module.identity} {{ {name} }}`"
+    if len(name) == 1:
+        return (
+            "",
+            f"declare it as a type parameter, after the name of the function or type: `function f<{name}>(x: {name})`",
+        )
+    known = [*PRIMITIVES, *GENERICS, *LIBRARY_TYPES, *namespaces[site.problem.module].types, *site.survey.nominals]
+    if guess := site.survey.guess(name, set(known)):
+        return guess.name if guess.is_certain else "", f"did you mean `{guess.name}`?"
+    if any(
+        isinstance(item, tree.ProtocolDecl) and item.name.text == name for item in site.problem.module.program.items
+    ):
+        return "", f"a protocol is a bound, not a type: `function f<T: {name}>(x: T)`; for a mixed array use an enum"
+    if enums := site.survey.enums_by_variant.get(name):
+        return "", f"it is a variant, and its type is `{enums[0]}`"
+    return "", "declare it with `record`, `enum` or `type`, or use `int`, `float`, `string`, `bool` or `Array<T>`"

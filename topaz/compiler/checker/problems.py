@@ -1,0 +1,41 @@
+"""A mistake as the checker sees it, with what is needed to give advice about it afterwards."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from topaz.compiler.checker.symbols import Binding, Function, Scope
+from topaz.compiler.checker.types import Type
+from topaz.compiler.resolve.unit import Module
+from topaz.compiler.syntax import tree
+from topaz.diagnostics import Code, Diagnostic
+
+
+class Problem(NamedTuple):
+    """`node` gives the span. `topic` tells apart the mistakes that share a code."""
+
+    code: Code
+    message: str
+    module: Module
+    node: tree.Node
+    scope: Scope
+    topic: str = ""
+    help: str = ""
+    found: Type | None = None
+    wanted: Type | None = None
+    function: Function | None = None
+    binding: Binding | None = None
+    names: tuple[str, ...] = ()
+    """What could have been meant, or what is missing."""
+
+    def diagnostic(self) -> Diagnostic:
+        return Diagnostic(self.code, self.message, self.module.source, self.node.lo, self.node.hi, help=self.help)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def quoted(names: list[str] | tuple[str, ...], most: int = 12) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(f"`{name}`" for name in names[:most]) + more

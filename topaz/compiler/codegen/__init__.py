@@ -1,0 +1,35 @@
+"""The checked tree as Python code objects, specialised by the types that the checker found."""
+
+import ast
+import marshal
+import warnings
+
+from topaz.compiler.checker.distrust import facts_to_run_by
+from topaz.compiler.checker.facts import Facts
+from topaz.compiler.codegen.emitter import Emitter
+from topaz.compiler.codegen.modules import define_module
+from topaz.compiler.resolve.unit import Unit, initialisation_contexts
+from topaz.runtime.values import Value
+
+
+def generate(unit: Unit, facts: Facts) -> tuple[ast.Module, dict[str, Value]]:
+    """The code, and the plain data that `runtime.program.Program` needs with it."""
+    g = Emitter(unit, facts_to_run_by(unit, facts))
+    contexts = initialisation_contexts(unit)
+    modules = [(define_module(g, module), contexts[module.identity]) for module in unit.modules]
+    image = g.linkage.image(
+        modules=modules,
+        main=g.identifier(facts.main) if facts.main else None,
+        entry_file=unit.entry.source.name,
+        is_cooperative=g.is_cooperative,
+    )
+    return ast.Module(g.hoisted, []), image
+
+
+def compile_unit(unit: Unit, facts: Facts) -> bytes:
+    module, image = generate(unit, facts)
+    with warnings.catch_warnings():
+        # Python warns of what Topaz leaves to a fault at run time, such as a pattern tried on a literal.
+        warnings.simplefilter("ignore", SyntaxWarning)
+        code = compile(module, "<topaz>", "exec", dont_inherit=True)
+    return marshal.dumps(("self", code, image))

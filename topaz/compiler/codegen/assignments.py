@@ -1,0 +1,162 @@
+"""Assignment to a variable, to an array's cell, or to a field of the record in either."""
+
+import ast
+
+from topaz.compiler.codegen import py, variables
+from topaz.compiler.codegen.arithmetic import add_in_place, operation
+from topaz.compiler.codegen.data import WIDEST_REBUILT_RECORD, is_typed_index, member_value, never_negative, structural
+from topaz.compiler.codegen.emitter import DISCARD, Emitter, runs
+from topaz.compiler.codegen.probes import operands_site
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import without_parens
+
+
+class _Place:
+    """What a path has before its trailing fields. This one is rooted in no name, so the change is lost."""
+
+    def __init__(self, g: Emitter, node: tree.Expr) -> None:
+        self.g = g
+        self.held = g.keep(g.value(node))
+
+    def read(self) -> py.Expr:
+        return self.held
+
+    def locate(self) -> py.Block:
+        """What must succeed before the right side of `=` is evaluated."""
+        return []
+
+    def write(self, value: py.Expr) -> None:
+        self.g.deliver(value, DISCARD)
+
+
+class _Variable(_Place):
+    def __init__(self, g: Emitter, node: tree.Expr) -> None:
+        self.g = g
+        self.node = node
+        self.binding = g.facts.names[node]
+
+    def read(self) -> py.Expr:
+        return variables.read(self.g, self.binding, self.node)
+
+    def write(self, value: py.Expr) -> None:
+        g, item = self.g, self.binding.item
+        if item is not None and item >= g.item:
+            value = g.keep(value)
+            g.emit(py.evaluate(self.read()))
+        variables.write(g, self.binding, value)
+
+
+class _Cell(_Place):
+    def __init__(self, g: Emitter, node: tree.Index, statement: tree.Assign) -> None:
+        self.g = g
+        self.node = node
+        self.array, self.index = g.pin(*g.values((node.array, node.index)))
+        self.is_typed = is_typed_index(g, node)
+        self.site = operands_site(g, statement, "index", self.array, self.index)
+        self.is_located = False
+
+    def position(self) -> py.Expr:
+        if not self.is_typed:
+            return py.call("checked_index", self.array, self.index, site=self.site)
+        return self.index if self.is_located else never_negative(self.g, self.node.index, self.index)
+
+    def read(self) -> py.Expr:
+        position, self.is_located = self.position(), True
+        return py.item(self.array, position, self.site)
+
+    def locate(self) -> py.Block:
+        return [py.evaluate(self.read())]
+
+    def hold(self) -> py.Block:
+        """Goes before code that may assign to the variables that the array and the index were read from."""
+        with self.g.nested() as saves:
+            self.array, self.index = self.g.keep(self.array), self.g.keep(self.index)
+        self.site = operands_site(
+            self.g, tree.Node(*self.g.linkage.sites[self.site][3:5]), "index", self.array, self.index
+        )
+        return saves
+
+    def write(self, value: py.Expr) -> None:
+        self.g.array_changes += 1
+        self.g.emit(py.assign_item(self.array, self.position(), value, self.site))
+
+
+def _read_fields(g: Emitter, record: py.Expr, fields: list[tree.Member]) -> py.Expr:
+    for field in fields:
+        record = member_value(g, field, record)
+    return record
+
+
+def _rebuilt(g: Emitter, node: tree.Assign, record: py.Expr, fields: list[tree.Member], value: py.Expr) -> py.Expr:
+    if not fields:
+        return value
+    found = g.type_of(fields[0].receiver)
+    if found.kind != "structural" or len(found.detail) > WIDEST_REBUILT_RECORD or len(fields) > 4:
+        return g.helper("with_field", node, record, py.constant(tuple(field.name.text for field in fields)), value)
+    parts = {name: py.item(record, position) for position, name in enumerate(found.detail, 1)}
+    name = fields[0].name.text
+    return structural(g, parts | {name: _rebuilt(g, node, parts[name], fields[1:], value)})
+
+
+def _store(g: Emitter, node: tree.Assign, place: _Place, fields: list[tree.Member], value: py.Expr) -> None:
+    if fields:
+        (value,) = g.pin(value)
+        value = _rebuilt(g, node, g.pin(place.read())[0], fields, value)
+    place.write(value)
+
+
+def _right_side(g: Emitter, node: tree.Assign, place: _Place, is_located: bool) -> py.Expr:
+    """Emits the right side, after whatever the place needs first."""
+    effects, first_site = g.effects, len(g.linkage.sites)
+    setup, value = g.apart(node.value)
+    if isinstance(place, _Cell):
+        if g.effects == effects and place.is_typed and not is_located:
+            # Nothing can tell that the bounds are checked late, except by which of two faults is reported.
+            for site in g.linkage.sites[first_site:]:
+                site[6] = place.site
+        else:
+            g.out += place.hold() if setup else []
+            g.out += [] if is_located else place.locate()
+    g.out += setup
+    return value
+
+
+@runs(tree.Assign)
+def _assign(g: Emitter, node: tree.Assign) -> None:
+    if node in g.facts.faults:
+        g.into(node.value, DISCARD)
+        g.emit(py.evaluate(g.fail(node, *g.facts.faults[node])))
+        return
+    root, fields = node.target, []
+    while isinstance(root, tree.Member):
+        fields.append(root)
+        root = without_parens(root.receiver)
+    fields.reverse()
+    place: _Place
+    if isinstance(root, tree.Index):
+        place = _Cell(g, root, node)
+    else:
+        place = _Variable(g, root) if root in g.facts.names else _Place(g, root)
+    if node.operator == "=":
+        _store(g, node, place, fields, _right_side(g, node, place, is_located=False))
+    elif node.operator == "??=":
+        is_absent = py.call("is_absent", _read_fields(g, place.read(), fields))
+        with g.nested() as filling:
+            _store(g, node, place, fields, _right_side(g, node, place, is_located=True))
+        g.emit(py.when(is_absent, filling))
+    else:
+        _compound(g, node, place, fields)
+    g.effects += 1
+
+
+def _compound(g: Emitter, node: tree.Assign, place: _Place, fields: list[tree.Member]) -> None:
+    operator = node.operator[:-1]
+    old, amount = g.in_order([lambda: _read_fields(g, place.read(), fields), lambda: _right_side(g, node, place, True)])
+    is_own_int = (
+        isinstance(place, _Variable) and not fields and g.kind_of(node.target) == g.kind_of(node.value) == "int"
+    )
+    if is_own_int and operator in "+-*" and isinstance(old, ast.Name) and not g.is_constant(old) and g.is_simple(old):
+        add_in_place(g, node, old.id, amount)
+        return
+    result = operation(g, node, operator, node.target, node.value, old, amount)
+    _store(g, node, place, fields, g.guarded(node, result) if node in g.facts.guards else result)

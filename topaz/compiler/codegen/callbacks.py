@@ -1,0 +1,114 @@
+"""`map`, `filter` and their kin as loops in the caller. A lambda that is written at the call is the loop's body."""
+
+import ast
+
+from topaz.compiler.checker.facts import LibraryCall
+from topaz.compiler.codegen import py
+from topaz.compiler.codegen.emitter import Emitter
+from topaz.compiler.codegen.loops import append, each, items_of, new_list
+from topaz.compiler.codegen.optionals import as_key
+from topaz.compiler.syntax import tree
+
+
+def call_value(g: Emitter, node: tree.Node, function: py.Expr, arguments: list[py.Expr]) -> py.Expr:
+    """Calls a function that may not be a compiled one."""
+    if g.is_cooperative:
+        return g.waited(g.helper("call_in_turns", node, g.depth(), function, *arguments))
+    return g.waited(g.helper(function, node, g.depth(), *arguments))
+
+
+class _Callback:
+    """Set the `variables` to the arguments, then emit a `call`."""
+
+    def __init__(self, g: Emitter, node: tree.Call, written: tree.Expr, value: py.Expr | None, count: int) -> None:
+        self.g = g
+        self.node = node
+        self.written = written
+        self.value = value
+        self.depth = g.fresh()
+        if isinstance(written, tree.Lambda) and value is None:
+            self.variables = [g.identifier(g.facts.definitions[parameter.name]) for parameter in written.parameters]
+        else:
+            self.variables = [g.temporary() for _ in range(count)]
+
+    def enter(self) -> py.Block:
+        """Counts the call of a lambda that is not really called. Once is enough for any number in a row."""
+        return [] if self.value else [py.unpack([self.depth], self.g.depth(), self.g.site(self.node, "callback"))]
+
+    def call(self) -> py.Expr:
+        g = self.g
+        if self.value:
+            return call_value(g, self.node, self.value, [py.name(variable) for variable in self.variables])
+        assert isinstance(self.written, tree.Lambda)
+        body = g.body
+        outer = body.depth, body.label, body.inlined_at
+        body.depth, body.label, body.inlined_at = self.depth, "<lambda>", g.site(self.node)
+        result = g.value(self.written.body)
+        body.depth, body.label, body.inlined_at = outer
+        return result
+
+
+def inline_caller(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
+    operands = [(plan.receiver, -1), *plan.arguments] if plan.receiver else plan.arguments
+    evaluated = [value for value, _ in operands if value not in g.usage.inlined]
+    values = dict(zip(evaluated, map(g.keep, g.values(evaluated)), strict=True))
+    *data, function = [value for value, _ in sorted(operands, key=lambda operand: operand[1])]
+    name = plan.member.name
+    callback = _Callback(g, node, function, values.get(function), 2 if name == "reduce" else 1)
+    if plan.member.table.name == "Map":
+        return _update(g, node, data[1], callback, *(values[operand] for operand in data))
+    if plan.member.table.name == "Option":
+        return _map_option(g, callback, values[data[0]])
+    items, is_shared = items_of(g, data[0], values[data[0]])
+    items = g.keep(py.sliced(items) if name in ("sortBy", "sortedBy") else items)
+    if entering := callback.enter():
+        g.emit(py.when(items, entering))
+    if name == "reduce":
+        return _reduce(g, callback, (items, is_shared), values[data[1]])
+    results, (element,) = new_list(g), callback.variables
+
+    def inside() -> None:
+        if name in ("filter", "retain"):
+            g.emit(py.when(callback.call(), [py.evaluate(py.method(py.name(results), "append", py.name(element)))]))
+        else:
+            append(g, results, callback.call())
+
+    each(g, None, element, (items, is_shared), inside)
+    result = g.helper("sort_by_keys", node, items, py.name(results)) if "sort" in name else py.name(results)
+    if not plan.member.mutates:
+        return result
+    g.emit(py.assign_item(values[data[0]], py.node(ast.Slice), result))
+    return py.constant(None)
+
+
+def _reduce(g: Emitter, callback: _Callback, items: tuple[py.Expr, bool], initial: py.Expr) -> py.Expr:
+    total, element = callback.variables
+    result = g.temporary()
+    g.emit(py.assign(result, initial))
+
+    def inside() -> None:
+        g.emit(py.assign(total, py.name(result)))
+        g.emit(py.assign(result, callback.call()))
+
+    each(g, None, element, items, inside)
+    return py.name(result)
+
+
+def _update(
+    g: Emitter, node: tree.Call, key: tree.Expr, callback: _Callback, entries: py.Expr, k: py.Expr, initial: py.Expr
+) -> py.Expr:
+    k = g.keep(as_key(g, node, key, k))
+    with g.nested() as present:
+        g.out += [*callback.enter(), py.assign(callback.variables[0], py.item(entries, k))]
+        g.emit(py.assign_item(entries, k, callback.call()))
+    g.emit(py.when(py.compare(k, "in", entries), present, [py.assign_item(entries, k, initial)]))
+    return py.constant(None)
+
+
+def _map_option(g: Emitter, callback: _Callback, option: py.Expr) -> py.Expr:
+    result = g.temporary()
+    with g.nested() as present:
+        g.out += [*callback.enter(), py.assign(callback.variables[0], py.item(option, 1))]
+        g.emit(py.assign(result, py.tuple_of(py.name("SOME"), callback.call())))
+    g.emit(py.when(py.compare(option, "is", py.name("NONE")), [py.assign(result, option)], present))
+    return py.name(result)

@@ -1,0 +1,148 @@
+"""Calls, by the plan that the checker made for each."""
+
+import ast
+
+from topaz.compiler.checker.facts import (
+    SPREAD,
+    Arguments,
+    Construction,
+    DynamicCall,
+    DynamicMember,
+    FunctionCall,
+    LibraryCall,
+    MethodCall,
+    ProtocolCall,
+)
+from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.codegen import py
+from topaz.compiler.codegen.callbacks import call_value, inline_caller
+from topaz.compiler.codegen.data import construction, dynamic_member, spread
+from topaz.compiler.codegen.emitter import DISCARD, Emitter, gives
+from topaz.compiler.codegen.intrinsics import intrinsic
+from topaz.compiler.codegen.optionals import through_option
+from topaz.compiler.codegen.usage import INLINED_CALLERS
+from topaz.compiler.syntax import tree
+
+
+@gives(tree.Pipe)
+def _pipe(g: Emitter, node: tree.Pipe) -> py.Expr:
+    subject, binding, body = g.facts.expansions[node]
+    g.into(subject, g.identifier(binding))
+    return g.value(body)
+
+
+@gives(tree.Call)
+def _call(g: Emitter, node: tree.Call) -> py.Expr:
+    if node in g.facts.expansions:
+        return through_option(g, g.facts.expansions[node])
+    plan = g.facts.calls[node]
+    if isinstance(plan, FunctionCall):
+        (callee,), fixed, rest = _arranged(g, [node.callee], plan.arguments, len(plan.function.parameters))
+        if plan.function.declaration:
+            return g.waited(g.helper(callee, node, g.depth(), *fixed, *rest))
+        return call_value(g, node, callee, fixed + rest)
+    if isinstance(plan, LibraryCall):
+        return _call_library(g, node, plan)
+    if isinstance(plan, Construction):
+        return construction(g, plan)
+    if isinstance(plan, MethodCall):
+        receiver, fixed, rest = _arranged(g, [plan.receiver], plan.arguments, len(plan.function.parameters))
+        return g.waited(g.helper(g.identifier(plan.function), node, g.depth(), *receiver, *fixed, *rest))
+    if isinstance(plan, ProtocolCall):
+        return _call_protocol(g, node, plan)
+    if isinstance(plan, DynamicCall):
+        return _call_dynamically(g, node, plan)
+    return py.item(g.value(plan.receiver), 1)
+
+
+def _arranged(
+    g: Emitter, leading: list[tree.Expr], arguments: Arguments, count: int
+) -> tuple[list[py.Expr], list[py.Expr], list[py.Expr]]:
+    """Evaluates all as written. Gives the leading values, one for each fixed parameter, and the variadic ones."""
+    makers = [g.later(spread, value) if slot == SPREAD else g.later(Emitter.value, value) for value, slot in arguments]
+    values = g.in_order([*(g.later(Emitter.value, value) for value in leading), *makers])
+    ranks = [slot if slot >= 0 else count for _, slot in arguments]
+    if ranks != sorted(ranks):
+        values = [
+            py.starred(g.keep(py.list_of([value]))) if isinstance(value, ast.Starred) else g.pin(value)[0]
+            for value in values
+        ]
+    fixed, rest = [py.name("OMITTED")] * count, []
+    for value, (_, slot) in zip(values[len(leading) :], arguments, strict=True):
+        if slot >= 0:
+            fixed[slot] = value
+        else:
+            rest.append(value)
+    return values[: len(leading)], fixed, rest
+
+
+def _call_library(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
+    member = plan.member
+    if node in g.facts.faults:
+        for value, _ in plan.arguments:
+            g.into(value, DISCARD)
+        return g.fail(node, *g.facts.faults[node])
+    if member.qualified_name in INLINED_CALLERS:
+        result = inline_caller(g, node, plan)
+    else:
+        leading = [plan.receiver] if plan.receiver else []
+        receiver, fixed, rest = _arranged(g, leading, plan.arguments, len(member.signature.names))
+        values = receiver + fixed[: sum(slot >= 0 for _, slot in plan.arguments)]
+        values += [py.list_of(rest)] if member.signature.variadic else []
+        result = intrinsic(g, node, plan, values) or _call_implementation(g, node, plan, values)
+    # A File is changed by members that need no mutable root.
+    g.effects += member.mutates or member.uses_host or member.table.name == "File"
+    g.array_changes += member.mutates and member.table.name == "Array"
+    return result
+
+
+def _call_implementation(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> py.Expr:
+    member = plan.member
+    leading = [py.name("host")] if member.uses_host else []
+    leading += [g.linkage.type(plan.type_argument)] if plan.type_argument else []
+    result = g.helper(g.linkage.member(member), node, *leading, *values)
+    return g.waited(g.helper("drive", node, g.depth(), result)) if member.calls_back else result
+
+
+def _call_protocol(g: Emitter, node: tree.Call, plan: ProtocolCall) -> py.Expr:
+    arguments = g.values(plan.arguments)
+    nominal = nominal_of(g.type_of(plan.arguments[0]))
+    if nominal and plan.protocol in nominal.implemented:
+        function = nominal.implemented[plan.protocol][plan.method]
+        return g.waited(g.helper(g.identifier(function), node, g.depth(), *arguments))
+    steps = py.call("call_protocol", py.constant(f"{plan.protocol.name}.{plan.method}"), py.list_of(arguments))
+    return g.waited(g.helper("drive", node, g.depth(), steps))
+
+
+def _dynamic_callee(g: Emitter, callee: tree.Expr, plan: DynamicCall) -> py.Expr:
+    if isinstance(callee, tree.Member) and isinstance(g.facts.members.get(callee), DynamicMember):
+        return dynamic_member(g, callee, g.value(callee.receiver), "callee_of" if plan.reaches_methods else "member_of")
+    return g.value(callee)
+
+
+def _call_dynamically(g: Emitter, node: tree.Call, plan: DynamicCall) -> py.Expr:
+    makers = [lambda: _dynamic_callee(g, node.callee, plan)]
+    for argument in node.arguments:
+        if isinstance(argument, tree.Spread):
+            makers.append(g.later(spread, argument.value))
+        else:
+            makers.append(g.later(Emitter.value, argument if isinstance(argument, tree.Expr) else argument.value))
+    callee, *values = g.in_order(makers)
+    positional: list[py.Expr] = []
+    spreads: list[py.Expr] = []
+    named: list[py.Expr] = []
+    for argument, value in zip(node.arguments, values, strict=True):
+        if isinstance(argument, tree.FieldValue):
+            named.append(py.tuple_of(py.constant(argument.name.text), value))
+        elif named:
+            message = "a positional or spread argument cannot follow a named one"
+            g.deliver(py.tuple_of(callee, *values), DISCARD)
+            return g.fail(node, "TPZ5004", message)
+        else:
+            (spreads if spreads or isinstance(argument, tree.Spread) else positional).append(value)
+    given = [callee, py.list_of(positional)]
+    if spreads or named:
+        given += [py.list_of(spreads) if spreads else py.constant(None), py.list_of(named)]
+    if g.is_cooperative:
+        return g.waited(g.helper("drive", node, g.depth(), py.call("call", *given)))
+    return g.waited(g.helper("call_unchecked", node, g.depth(), *given))

@@ -1,0 +1,303 @@
+"""The state of generating one program, and the steps that every kind of node shares.
+
+An expression becomes statements, which are added to the block in hand, and then one Python expression, which its user
+must evaluate once and before adding any other statement. Each node's rule registers itself with `@gives`, `@delivers`
+or `@runs`.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from topaz.compiler.checker.cycles import recursive_defaults
+from topaz.compiler.checker.facts import Facts
+from topaz.compiler.checker.symbols import Binding
+from topaz.compiler.checker.types import Type, primitive_of
+from topaz.compiler.codegen import py
+from topaz.compiler.codegen.conditions import Conditions
+from topaz.compiler.codegen.linkage import Linkage
+from topaz.compiler.codegen.ranges import Ranges
+from topaz.compiler.codegen.usage import Frame, Usage
+from topaz.compiler.resolve.unit import Unit
+from topaz.compiler.syntax import tree
+from topaz.runtime.values import Value
+
+Sink = str
+"""Where a value goes: DISCARD, RETURN, or the name of a Python variable."""
+DISCARD, RETURN = "discard", "return"
+
+SCRATCH = "t"
+"""For a value that is read again at once. Nothing may be evaluated between the two."""
+
+# Python compiles an expression by recursion in C, so a long chain of operators is cut into pieces this deep.
+_DEEPEST_EXPRESSION = 20
+
+_Rule = TypeVar("_Rule", bound=Callable[..., Any])
+_VALUE_RULES: dict[type, Callable[[Emitter, Any], py.Expr]] = {}
+_SINK_RULES: dict[type, Callable[[Emitter, Any, Sink], None]] = {}
+_STATEMENT_RULES: dict[type, Callable[[Emitter, Any], None]] = {}
+
+
+def _registrar(rules: dict[type, Any]) -> Callable[..., Callable[[_Rule], _Rule]]:
+    def for_kinds(*kinds: type) -> Callable[[_Rule], _Rule]:
+        def register(rule: _Rule) -> _Rule:
+            rules.update(dict.fromkeys(kinds, rule))
+            return rule
+
+        return register
+
+    return for_kinds
+
+
+gives = _registrar(_VALUE_RULES)
+delivers = _registrar(_SINK_RULES)
+runs = _registrar(_STATEMENT_RULES)
+
+
+class Loop:
+    """A Python loop. `node` is the Topaz loop that a jump can be aimed at, if it is one."""
+
+    def __init__(self, node: tree.Node | None, sink: Sink, cleanups: int) -> None:
+        self.node = node
+        self.sink = sink
+        self.cleanups = cleanups
+        self.passing: dict[int, tuple[Loop, type[ast.stmt]]] = {}
+        """The jumps that leave this loop for one further out, by their number."""
+
+
+class Body:
+    """The Python function in hand. `label` is what a call stack calls it."""
+
+    def __init__(self, frame: Frame, label: str) -> None:
+        self.frame = frame
+        self.label = label
+        self.inlined_at = 0
+        """Inside a lambda that is written out in place, the site of the call that it was given to."""
+        self.depth = "d"
+        self.loops: list[Loop] = []
+        self.deepest_loop = 0
+        self.cleanups: list[Callable[[], None]] = []
+        """For each open scope with deferred actions, outermost first: what emits their running."""
+        self.pending = ""
+        """The list that the innermost such scope keeps them in."""
+        self.globals: set[str] = set()
+        self.nonlocals: set[str] = set()
+
+
+class Emitter:
+    def __init__(self, unit: Unit, facts: Facts) -> None:
+        self.facts = facts
+        self.usage = Usage(unit, facts)
+        conditions = Conditions(facts, self.usage, [module.program for module in unit.modules])
+        self.ranges = Ranges(facts, self.usage, conditions.limits)
+        self.recursive_defaults = recursive_defaults(facts)
+        self.linkage = Linkage()
+        self.is_cooperative = self.usage.is_cooperative
+        enums = {nominal for nominal in facts.nominals.values() if nominal.kind == "enum"}
+        self.variant_names = {name for enum in enums for name in enum.variants}
+        """A name pattern can be a variant's test only if it is one of these."""
+        self.module = unit.entry
+        self.item = 0
+        """The position of the top-level statement in hand; -1 in code that may run before any."""
+        self.body = Body(Frame(None, False), "")
+        self.out: py.Block = []
+        self.hoisted: py.Block = []
+        """The functions that capture nothing. Python compiles nested ones in time that grows with their square."""
+        self.effects = 0
+        """Counts what has been emitted that may print, jump or change something."""
+        self.array_changes = 0
+        """Counts what has been emitted that may change an array."""
+        self._identifiers: dict[object, str] = {}
+        self._constant: set[str] = set()
+        self._unshared: set[str] = set()
+        self._count = 0
+        self._nesting = 0
+
+    def fresh(self) -> str:
+        """Names are numbered, so no text of a program is ever a Python name."""
+        self._count += 1
+        return f"v{self._count}"
+
+    def temporary(self) -> str:
+        """A variable that does not change once it has been given its value."""
+        identifier = self.fresh()
+        self._constant.add(identifier)
+        return identifier
+
+    def identifier(self, owner: object) -> str:
+        """The one Python name of a binding, a method or a field's default."""
+        identifier = self._identifiers.get(owner)
+        if identifier is None:
+            identifier = self._identifiers[owner] = self.fresh()
+            if isinstance(owner, Binding) and owner not in self.usage.globals and owner.kind != "function":
+                if owner.kind != "mut":
+                    self._constant.add(identifier)
+                elif owner not in self.usage.captured:
+                    self._unshared.add(identifier)
+        return identifier
+
+    def type_of(self, node: tree.Node) -> Type:
+        return self.facts.guards.get(node) or self.facts.types[node]
+
+    def kind_of(self, node: tree.Node) -> str:
+        return primitive_of(self.type_of(node)).kind
+
+    def site(self, node: tree.Node, kind: str = "", *probes: Value) -> int:
+        sites = self.linkage.sites
+        sites.append(
+            [kind, self.body.label, self.module.source.name, node.lo, node.hi, probes, 0, self.body.inlined_at]
+        )
+        return len(sites) - 1
+
+    def helper(self, function: py.Expr | str, node: tree.Node, *arguments: py.Expr) -> py.Expr:
+        """A call into the runtime whose fault, if it has one, is reported at the node."""
+        return py.call(function, *arguments, site=self.site(node))
+
+    def waited(self, call: py.Expr) -> py.Expr:
+        """The result of something that runs the program's own code."""
+        self.effects += 1
+        self.array_changes += 1
+        return py.node(ast.YieldFrom, call, site=call.col_offset) if self.is_cooperative else call
+
+    def depth(self) -> py.Expr:
+        return py.name(self.body.depth)
+
+    def tick(self) -> None:
+        if self.is_cooperative:
+            self.effects += 1
+            self.array_changes += 1
+            self.body.globals.add("fuel")
+            spent = py.walrus("fuel", py.arithmetic(py.name("fuel"), "-", py.constant(1)))
+            self.emit(py.when(py.compare(spent, "<", 0), [py.evaluate(py.node(ast.Yield))]))
+
+    def emit(self, statement: ast.stmt) -> None:
+        self.out.append(statement)
+
+    def fail(self, node: tree.Node, code: str, message: str) -> py.Expr:
+        return self.helper("fail", node, py.constant(str(code)), py.constant(message))
+
+    def nested(self) -> _Nested:
+        """`with g.nested() as block:` collects what is emitted inside it."""
+        return _Nested(self)
+
+    def apart(self, node: tree.Expr) -> tuple[py.Block, py.Expr]:
+        """For an expression that is not always evaluated."""
+        with self.nested() as setup:
+            return setup, self.value(node)
+
+    def is_constant(self, value: py.Expr) -> bool:
+        return isinstance(value, ast.Constant) or (isinstance(value, ast.Name) and value.id in self._constant)
+
+    def is_simple(self, value: py.Expr) -> bool:
+        """Whether it can be read at any point of an expression, and more than once. Only a statement can change it."""
+        return self.is_constant(value) or (isinstance(value, ast.Name) and value.id in self._unshared)
+
+    def keep(self, value: py.Expr) -> py.Expr:
+        """The value as it is now, to be read at any later time."""
+        if self.is_constant(value):
+            return value
+        identifier = self.temporary()
+        self.emit(py.assign(identifier, value))
+        return py.name(identifier)
+
+    def pin(self, *values: py.Expr) -> list[py.Expr]:
+        """Evaluates them in order, to be read in any order within the next statement."""
+        return [value if self.is_simple(value) else self.keep(value) for value in values]
+
+    def in_order(self, makers: Iterable[Callable[[], py.Expr]]) -> list[py.Expr]:
+        """Operands, to be evaluated from left to right.
+
+        The statements of one run ahead of the whole expression. Unless the operands before it are saved first,
+        `f(a(), match b() { ... })` would call `b` before `a`.
+        """
+        out, values, ends, effects = self.out, [], [], []
+        for make in makers:
+            values.append(make())
+            ends.append(len(out))
+            effects.append(self.effects)
+        for position in reversed(range(len(values))):
+            value = values[position]
+            # Not saving matters: a second reference would make `text += ...` copy the text each time.
+            stays = self.is_simple(value) if effects[position] == effects[-1] else self.is_constant(value)
+            if ends[position] < ends[-1] and not stays:
+                identifier = self.temporary()
+                is_spread = isinstance(value, ast.Starred)
+                out.insert(ends[position], py.assign(identifier, py.list_of([value]) if is_spread else value))
+                values[position] = py.starred(py.name(identifier)) if is_spread else py.name(identifier)
+        return values
+
+    def later(self, rule: Callable[[Emitter, tree.Expr], py.Expr], node: tree.Expr) -> Callable[[], py.Expr]:
+        """Not `partial`, which is written in C: Python 3.12 allows too few nested C calls for a long chain."""
+        return lambda: rule(self, node)
+
+    def values(self, nodes: Iterable[tree.Expr]) -> list[py.Expr]:
+        return self.in_order([self.later(Emitter.value, node) for node in nodes])
+
+    def value(self, node: tree.Expr) -> py.Expr:
+        self._nesting += 1
+        if node in self.facts.faults and not isinstance(node, tree.Call):
+            value = self.fail(node, *self.facts.faults[node])
+        elif rule := _VALUE_RULES.get(type(node)):
+            value = rule(self, node)
+        else:
+            value = self.through_variable(node)
+        self._nesting -= 1
+        if node in self.facts.guards:
+            value = self.guarded(node, value)
+        return self.keep(value) if self._nesting % _DEEPEST_EXPRESSION == _DEEPEST_EXPRESSION - 1 else value
+
+    def through_variable(self, node: tree.Expr) -> py.Expr:
+        identifier = self.temporary()
+        _SINK_RULES[type(node)](self, node, identifier)
+        return py.name(identifier)
+
+    def guarded(self, node: tree.Node, value: py.Expr) -> py.Expr:
+        wanted = self.facts.guards[node]
+        # A block with no tail is blamed at its closing brace, where it ran off its end.
+        blamed = tree.Node(node.hi - 1, node.hi) if isinstance(node, tree.Block) and not node.tail else node
+        python_type = {"int": "int", "float": "float", "bool": "bool", "string": "str"}.get(wanted.kind)
+        if python_type is None:
+            return self.helper("guard", blamed, value, self.linkage.type(wanted))
+        refusal = self.helper("guard", blamed, py.name(SCRATCH), self.linkage.type(wanted))
+        return py.choice(py.has_type(py.walrus(SCRATCH, value), python_type), py.name(SCRATCH), refusal)
+
+    def into(self, node: tree.Expr, sink: Sink) -> None:
+        rule = _SINK_RULES.get(type(node))
+        if rule and node not in self.facts.guards and node not in self.facts.faults:
+            rule(self, node, sink)
+        else:
+            self.deliver(self.value(node), sink)
+
+    def deliver(self, value: py.Expr, sink: Sink) -> None:
+        if sink is RETURN:
+            if self.body.cleanups:
+                value = self.keep(value)
+                self.clean_up(0)
+            self.emit(py.give(value))
+        elif sink is not DISCARD:
+            self.emit(py.assign(sink, value))
+        elif not self.is_simple(value):
+            self.emit(py.evaluate(value))
+
+    def clean_up(self, kept: int) -> None:
+        """Runs the deferred actions of all but the outermost `kept` scopes."""
+        for cleanup in reversed(self.body.cleanups[kept:]):
+            cleanup()
+
+    def statement(self, node: tree.Statement) -> None:
+        _STATEMENT_RULES[type(node)](self, node)
+
+
+class _Nested:
+    def __init__(self, emitter: Emitter) -> None:
+        self._emitter = emitter
+        self._outer = emitter.out
+
+    def __enter__(self) -> py.Block:
+        self._emitter.out = []
+        return self._emitter.out
+
+    def __exit__(self, *error: object) -> None:
+        self._emitter.out = self._outer

@@ -1,0 +1,44 @@
+"""For which types Python's own equality, hashing and order are exactly Topaz's."""
+
+from topaz.compiler.checker.types import ORDERED_LIBRARY_TYPES, Type, primitive_of, widen
+
+# Far below the budgets of the library's own walks, so that those could not have faulted.
+_MOST_PARTS = 100
+
+_OWN_KEYS = frozenset(("int", "string", "()", "null")) | ORDERED_LIBRARY_TYPES
+_ORDERED = frozenset(("int", "string")) | ORDERED_LIBRARY_TYPES
+_TUPLES = frozenset(("Option", "Result", "structural", "union"))
+
+
+def _is_built_of(type_: Type, leaves: frozenset[str], containers: frozenset[str]) -> bool:
+    parts = [type_]
+    for part in parts:
+        if len(parts) > _MOST_PARTS:
+            return False
+        if part.kind == "nominal":
+            parts += [piece for variant in part.detail.variants for piece in part.detail.parts(part, variant)]
+        elif part.kind in containers:
+            parts += dict.fromkeys(map(widen, part.arguments))
+        elif widen(part).kind not in leaves:
+            return False
+    return True
+
+
+def is_own_key(type_: Type) -> bool:
+    """Whether `keys.freeze` leaves every value of the type as it is."""
+    return _is_built_of(type_, _OWN_KEYS, _TUPLES)
+
+
+def has_native_equality(type_: Type) -> bool:
+    """A bool is fine where no int can stand in its place, so outside unions."""
+    if primitive_of(type_).kind in ("float", "bool"):
+        return True
+    return is_own_key(type_) or _is_built_of(type_, _OWN_KEYS | {"bool"}, _TUPLES - {"union"})
+
+
+def has_native_order(type_: Type) -> bool:
+    return _is_built_of(primitive_of(type_), _ORDERED, frozenset())
+
+
+def may_be(type_: Type, *kinds: str) -> bool:
+    return any(member.kind in kinds or member.is_rigid or member.is_unknown for member in type_.members)

@@ -1,0 +1,223 @@
+"""Loops, comprehensions, and the jumps out of them."""
+
+import ast
+from collections.abc import Callable
+
+from topaz.compiler.checker.facts import LibraryCall, LibraryMember
+from topaz.compiler.codegen import py, variables
+from topaz.compiler.codegen.data import range_value
+from topaz.compiler.codegen.emitter import DISCARD, RETURN, Emitter, Loop, Sink, delivers, gives, runs
+from topaz.compiler.codegen.kinds import is_own_key
+from topaz.compiler.codegen.patterns import destructure
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import without_parens
+from topaz.runtime.faults import cannot_leave
+
+_JUMP = "jump"
+"""Python has no labels. A jump to an outer loop leaves its number here, and each loop on the way passes it on."""
+
+_MAKE_NEW_ARRAYS = ("string.split", "string.scalars", "Array.sorted", "Array.sortedBy", "Array.slice")
+
+
+def repeat(
+    g: Emitter, node: tree.Node | None, sink: Sink, inside: Callable[[], None], make: Callable[[py.Block], ast.stmt]
+) -> None:
+    """Emits a Python loop: `make` builds it around what `inside` has emitted."""
+    loops = g.body.loops
+    loop = Loop(node, sink, len(g.body.cleanups))
+    loops.append(loop)
+    g.body.deepest_loop = max(g.body.deepest_loop, len(loops))
+    with g.nested() as body:
+        g.tick()
+        inside()
+    loops.pop()
+    if loop.passing:
+        g.emit(py.assign(_JUMP, py.constant(0)))
+    g.emit(make(body))
+    onward = {number: jump for number, jump in loop.passing.items() if jump[0] is not loops[-1]}
+    for number, (_, kind) in loop.passing.items():
+        if number not in onward:
+            arrived = py.compare(py.name(_JUMP), "==", number)
+            g.emit(py.when(arrived, [py.assign(_JUMP, py.constant(0)), py.node(kind)]))
+    if onward:
+        loops[-1].passing.update(onward)
+        g.emit(py.when(py.name(_JUMP), [py.node(ast.Break)]))
+
+
+@runs(tree.Break, tree.Continue)
+def _jump(g: Emitter, node: tree.Break | tree.Continue) -> None:
+    g.effects += 1
+    operand = node.value if isinstance(node, tree.Break) else None
+    value = g.value(operand) if operand else py.constant(None)
+    if node in g.facts.escapes:
+        g.deliver(value, DISCARD)
+        word = "break" if isinstance(node, tree.Break) else "continue"
+        g.emit(py.evaluate(g.fail(node, *cannot_leave(word).args)))
+        return
+    loops = g.body.loops
+    position = next(at for at in reversed(range(len(loops))) if loops[at].node is g.facts.jumps[node])
+    loop, kind = loops[position], ast.Break if isinstance(node, tree.Break) else ast.Continue
+    if kind is ast.Break:
+        g.deliver(value, loop.sink)
+    g.clean_up(loop.cleanups)
+    if loop is not loops[-1]:
+        number = 2 * position + (1 if kind is ast.Break else 2)
+        loops[-1].passing[number] = (loop, kind)
+        g.emit(py.assign(_JUMP, py.constant(number)))
+    g.emit(py.node(kind if loop is loops[-1] else ast.Break))
+
+
+@runs(tree.Return)
+def _return(g: Emitter, node: tree.Return) -> None:
+    g.effects += 1
+    sink = DISCARD if node in g.facts.escapes else RETURN
+    if node.value:
+        g.into(node.value, sink)
+    else:
+        g.deliver(py.constant(None), sink)
+    if sink is DISCARD:
+        g.emit(py.evaluate(g.fail(node, *cannot_leave("return").args)))
+
+
+@runs(tree.While)
+def _while(g: Emitter, node: tree.While) -> None:
+    g.effects += 1  # it may never end
+    test = py.constant(True)
+
+    def inside() -> None:
+        nonlocal test
+        condition = g.value(node.condition)
+        if g.out:
+            g.emit(py.when(py.negation(condition), [py.node(ast.Break)]))
+        else:
+            test = condition
+        g.into(node.body, DISCARD)
+
+    repeat(g, node, DISCARD, inside, lambda body: py.while_loop(test, body))
+
+
+@gives(tree.Loop)
+def _loop(g: Emitter, node: tree.Loop) -> py.Expr:
+    g.effects += 1
+    result = g.temporary()
+    g.emit(py.assign(result, py.constant(None)))
+    repeat(g, node, result, lambda: g.into(node.body, DISCARD), lambda body: py.while_loop(py.constant(True), body))
+    return py.name(result)
+
+
+def _range_items(g: Emitter, node: tree.Range) -> py.Expr:
+    least, most = g.ranges.of(node.step) if node.step else (1, 1)
+    if least <= 0 <= most:
+        return py.method(range_value(g, node), "items")
+    low, high, *step = g.values([node.low, node.high, *([node.step] if node.step else [])])
+    if node.inclusive:
+        high = py.arithmetic(high, "+" if least > 0 else "-", py.constant(1))
+    return py.call("range", low, high, *step)
+
+
+def _is_new_array(g: Emitter, node: tree.Expr) -> bool:
+    if isinstance(node, tree.Member):
+        return isinstance(g.facts.members.get(node), LibraryMember)
+    plan = g.facts.calls.get(node) if isinstance(node, tree.Call) else None
+    if isinstance(plan, LibraryCall):
+        return plan.member.qualified_name in _MAKE_NEW_ARRAYS
+    return isinstance(node, tree.ArrayLiteral | tree.Comprehension)
+
+
+def items_of(g: Emitter, node: tree.Expr, value: py.Expr | None = None) -> tuple[py.Expr, bool]:
+    """A Python iterable, and whether it is an array that has to be copied if the loop may change it."""
+    bare, found = without_parens(node), g.type_of(node)
+    if isinstance(bare, tree.Range) and value is None:
+        return _range_items(g, bare), False
+    value = value or g.value(node)
+    if isinstance(bare, tree.Call) and found.kind == "Array" and (text := py.copied_by_list(value)):
+        return text, False  # `s.scalars()`: Python walks a string by scalars
+    if found.kind == "Array":
+        return value, not _is_new_array(g, bare)
+    if found.kind == "Set" and is_own_key(found.arguments[0]):
+        return py.call("list", value), False
+    return g.helper("snapshot", node, value), False
+
+
+def each(
+    g: Emitter, node: tree.Node | None, variable: str, items: tuple[py.Expr, bool], inside: Callable[[], None]
+) -> None:
+    changes = g.array_changes
+
+    def make(body: py.Block) -> ast.stmt:
+        iterable, is_shared = items
+        return py.for_loop(variable, py.sliced(iterable) if is_shared and g.array_changes > changes else iterable, body)
+
+    repeat(g, node, DISCARD, inside, make)
+
+
+def _each_match(g: Emitter, clause: tree.For | tree.ForClause, inside: Callable[[], None]) -> None:
+    pattern = clause.pattern
+    is_plain = isinstance(pattern, tree.NamePattern) and pattern.name.text not in g.variant_names
+    variable = variables.target(g, g.facts.definitions[pattern.name]) if is_plain else g.temporary()  # type: ignore[attr-defined]
+
+    def with_pattern() -> None:
+        if not is_plain:
+            destructure(g, pattern, py.name(variable))
+        inside()
+
+    each(g, clause, variable, items_of(g, clause.iterable), with_pattern)
+
+
+def append(g: Emitter, items: str, value: py.Expr) -> None:
+    g.emit(py.evaluate(py.method(py.name(items), "append", value)))
+
+
+def new_list(g: Emitter) -> str:
+    items = g.temporary()
+    g.emit(py.assign(items, py.list_of()))
+    return items
+
+
+@delivers(tree.For)
+def _for(g: Emitter, node: tree.For, sink: Sink) -> None:
+    if sink is DISCARD:
+        _each_match(g, node, lambda: g.into(node.body, DISCARD))
+        return
+    results = new_list(g)
+    _each_match(g, node, lambda: append(g, results, g.value(node.body)))
+    g.deliver(py.name(results), sink)
+
+
+def _as_repetition(g: Emitter, node: tree.Comprehension) -> py.Expr | None:
+    """`[for _ in 0..<n => 0]` is the language's way to make an array of a given length."""
+    clause, value = node.clauses[0], without_parens(node.value)
+    is_constant = isinstance(value.operand if isinstance(value, tree.Unary) else value, tree.Literal)
+    if node.kind != "Array" or len(node.clauses) > 1 or not is_constant or g.is_cooperative:
+        return None
+    assert isinstance(clause, tree.ForClause)
+    if g.type_of(clause.iterable).kind != "range" or not isinstance(
+        clause.pattern, tree.WildcardPattern | tree.NamePattern
+    ):
+        return None
+    if node.value in g.facts.guards or g.type_of(node.value).loose:
+        return None
+    count = g.keep(g.helper("len", node, items_of(g, clause.iterable)[0]))
+    return py.arithmetic(py.list_of([g.value(node.value)]), "*", count, g.site(node))
+
+
+@gives(tree.Comprehension)
+def _comprehension(g: Emitter, node: tree.Comprehension) -> py.Expr:
+    if repetition := _as_repetition(g, node):
+        return repetition
+    results = new_list(g)
+
+    def from_clause(position: int) -> None:
+        while position < len(node.clauses) and isinstance(condition := node.clauses[position], tree.Expr):
+            g.emit(py.when(py.negation(g.value(condition)), [py.node(ast.Continue)]))
+            position += 1
+        if position < len(node.clauses):
+            clause = node.clauses[position]
+            assert isinstance(clause, tree.ForClause)
+            _each_match(g, clause, lambda: from_clause(position + 1))
+        else:
+            for part in [node.key, node.value] if node.key else [node.value]:
+                append(g, results, g.value(part))
+
+    from_clause(0)
+    return py.name(results) if node.kind == "Array" else g.helper(f"new_{node.kind.lower()}", node, py.name(results))

@@ -1,0 +1,166 @@
+"""Where each binding has to live, from how it is used.
+
+A binding is a Python local unless:
+- it is at the top level and something else than the statements below it uses it: then it is a global;
+- each round of a loop makes it anew and a closure may outlive the round. Python's closures would all share one
+  variable, so the closure takes a copy, and what can change after that (a `let mut`, a function) is kept in a list.
+"""
+
+from __future__ import annotations
+
+from topaz.compiler.checker.facts import Facts, LibraryCall
+from topaz.compiler.checker.symbols import Binding
+from topaz.compiler.resolve.unit import Unit
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import children
+
+INLINED_CALLERS = frozenset(
+    (
+        *("map", "filter", "reduce", "Array.map", "Array.filter", "Array.reduce"),
+        *("Array.sortedBy", "Array.sortBy", "Array.retain", "Map.update", "Option.map"),
+    )
+)
+"""The members with a callback that are written out in place."""
+
+
+class Frame:
+    """A Python function: a module, function, lambda, deferred action, `concurrent` arm or field default."""
+
+    def __init__(self, outer: Frame | None, may_outlive: bool) -> None:
+        self.outer = outer
+        self.may_outlive = may_outlive
+        self.loops = 0
+        self.captures = False
+        self.copied: dict[Binding, None] = {}
+
+
+class Usage:
+    def __init__(self, unit: Unit, facts: Facts) -> None:
+        self.facts = facts
+        self.frames: dict[tree.Node, Frame] = {}
+        self.owners: dict[Binding, Frame] = {}
+        self.used: set[Binding] = set()
+        self.globals: set[Binding] = set()
+        self.captured: set[Binding] = set()
+        self.boxed: set[Binding] = set()
+        self.inlined: set[tree.Node] = set()
+        """Lambdas that are written out in place, and so are no frames."""
+        self.nodes: list[tree.Node] = []
+        self.returns: dict[tree.Node, list[tree.Return]] = {}
+        self.is_cooperative = False
+        self._in_loops: set[Binding] = set()
+        self._callbacks: set[tree.Node] = set()
+        self._function: tree.Node | None = None
+        self._item = 0
+        for plan in facts.calls.values():
+            if isinstance(plan, LibraryCall) and plan.member.calls_back:
+                self._note_callbacks(plan)
+        for module in unit.modules:
+            self._frame = self.frames[module.program] = Frame(None, False)
+            for self._item, item in enumerate(module.program.items):
+                self._visit(item)
+
+    def _note_callbacks(self, plan: LibraryCall) -> None:
+        callback, slot = plan.arguments[-1]
+        if isinstance(callback, tree.Lambda) and plan.member.signature.types[slot].kind == "function":
+            self._callbacks.add(callback)
+            is_plain = callback not in self.facts.guards and not _can_leave_early(callback.body)
+            if is_plain and plan.member.qualified_name in INLINED_CALLERS:
+                self.inlined.add(callback)
+
+    def _visit(self, node: tree.Node) -> None:
+        self.nodes.append(node)
+        kind = type(node)
+        if kind is tree.Ident:
+            if binding := self.facts.definitions.get(node):  # type: ignore[call-overload]
+                self._declare(binding)
+        elif node in self.facts.names:
+            self._use(self.facts.names[node])
+        elif kind in _SPECIAL:
+            self._visit_special(node)
+        else:
+            if node in self.facts.expansions:
+                self._declare(self.facts.expansions[node].binding)
+            for child in children(node):
+                self._visit(child)
+
+    def _visit_special(self, node: tree.Node) -> None:
+        if isinstance(node, tree.FunctionDecl):
+            self._visit(node.signature.name)
+            self._enter(node, [*node.signature.parameters, node.body], may_outlive=True, is_function=True)
+        elif isinstance(node, tree.Lambda) and node not in self.inlined:
+            self._enter(node, children(node), may_outlive=node not in self._callbacks, is_function=True)
+        elif isinstance(node, tree.Defer):
+            self._enter(node, [node.action], may_outlive=False)
+        elif isinstance(node, tree.FieldDecl):
+            self._enter(node, [node.default] if node.default else [], may_outlive=True)
+        elif isinstance(node, tree.Concurrent):
+            self.is_cooperative = True
+            for arm in node.arms:
+                self._enter(arm, [arm.value], may_outlive=False)
+            self._visit_all([node.otherwise] if node.otherwise else [])
+        elif isinstance(node, tree.Block):
+            # A local function can be named above its declaration.
+            self._visit_all([s.signature.name for s in node.statements if isinstance(s, tree.FunctionDecl)])
+            self._visit_all(children(node))
+        elif isinstance(node, tree.Return):
+            self.returns.setdefault(self._function or node, []).append(node)
+            self._visit_all(children(node))
+        else:
+            self._frame.loops += 1
+            self._visit_all(children(node))
+            self._frame.loops -= 1
+
+    def _visit_all(self, nodes: list[tree.Node]) -> None:
+        for node in nodes:
+            self._visit(node)
+
+    def _enter(self, node: tree.Node, parts: list[tree.Node], may_outlive: bool, is_function: bool = False) -> None:
+        outer, function = self._frame, self._function
+        self._frame = self.frames[node] = Frame(outer, may_outlive)
+        self._function = node if is_function else function
+        self._visit_all(parts)
+        self._frame, self._function = outer, function
+
+    def _declare(self, binding: Binding) -> None:
+        self.owners[binding] = self._frame
+        if binding.item is None:
+            if self._frame.loops:
+                self._in_loops.add(binding)
+        elif binding.kind in ("function", "const"):
+            self.globals.add(binding)
+
+    def _use(self, binding: Binding) -> None:
+        self.used.add(binding)
+        owner, frame = self.owners.get(binding), self._frame
+        if binding.item is not None:
+            if owner is not frame or binding.item >= self._item:
+                self.globals.add(binding)
+            return
+        inner: Frame | None = frame
+        while inner and inner is not owner:
+            self.captured.add(binding)
+            inner.captures = True
+            if inner.may_outlive and binding in self._in_loops:
+                inner.copied[binding] = None
+                if binding.kind in ("mut", "function"):
+                    self.boxed.add(binding)
+            inner = inner.outer
+
+
+_SPECIAL = frozenset(
+    (
+        *(tree.FunctionDecl, tree.Lambda, tree.Defer, tree.FieldDecl, tree.Concurrent, tree.Block, tree.Return),
+        *(tree.While, tree.For, tree.Loop, tree.Comprehension),
+    )
+)
+
+
+def _can_leave_early(body: tree.Node) -> bool:
+    pending = [body]
+    for node in pending:
+        if isinstance(node, tree.Return | tree.Propagate):
+            return True
+        if not isinstance(node, tree.Lambda | tree.FunctionDecl):
+            pending += children(node)
+    return False

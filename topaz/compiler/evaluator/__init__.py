@@ -1,0 +1,38 @@
+"""The reference engine: a plain evaluator of the checked tree, to compare the compiled engine with.
+
+It shares the runtime with that engine and nothing else. Every operator tests its operands, every loop takes its
+snapshot, and no type steers anything but the guards that the checker placed.
+"""
+
+import marshal
+import sys
+
+from topaz.compiler.checker import check
+from topaz.compiler.evaluator.program import RECURSION_LIMIT, Program
+from topaz.compiler.resolve.unit import Module, Unit
+from topaz.compiler.syntax import parse, tree
+from topaz.diagnostics import SourceFile
+
+__all__ = ["Program", "image_of", "load"]
+
+_Source = tuple[str, str, str, list[str]]
+"""A module's identity, file name and text, and the identity that each of its imports names."""
+
+
+def image_of(unit: Unit) -> bytes:
+    sources = [(m.identity, m.source.name, m.source.text, list(m.imports.values())) for m in unit.modules]
+    return marshal.dumps(("reference", sources))
+
+
+def load(sources: list[_Source]) -> Program:
+    """Analyses an image's sources again. They have passed the checker once."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+    unit = Unit(tuple(_module(*source) for source in sources), ())
+    return Program(unit, check(unit).facts)
+
+
+def _module(identity: str, name: str, text: str, imported: list[str]) -> Module:
+    source = SourceFile(name, text)
+    program = parse(source).program
+    items = [item for item in program.items if isinstance(item, tree.Import)]
+    return Module(identity, source, program, dict(zip(items, imported, strict=True)))

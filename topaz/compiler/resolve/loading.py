@@ -1,0 +1,101 @@
+"""Reads and parses modules, breadth first from the entry."""
+
+from collections import deque
+
+from topaz.compiler.resolve.import_advice import unknown_std_module, with_library_advice
+from topaz.compiler.resolve.loader import Loader, LoadError, Segments
+from topaz.compiler.resolve.unit import Module, path_span
+from topaz.compiler.syntax import parse, tree
+from topaz.diagnostics import Code, Diagnostic, Label, SourceFile
+
+_DECLARATIONS = (tree.Import, tree.Exportable, tree.ImplDecl, tree.ProtocolDecl)
+
+
+def load_modules(loader: Loader) -> tuple[dict[str, Module], list[Diagnostic]]:
+    """The modules by identity, the entry first."""
+    try:
+        entry = loader.read_entry()
+    except LoadError as error:
+        return {}, [error.at(SourceFile(loader.entry_name, ""), 0, 0)]
+    loading = _Loading(loader, entry)
+    while loading.pending:
+        loading.add(*loading.pending.popleft())
+    return loading.modules, loading.diagnostics
+
+
+class _Loading:
+    def __init__(self, loader: Loader, entry: SourceFile) -> None:
+        self.loader = loader
+        self.pending = deque([(loader.entry_identity, entry)])
+        self.found = {loader.entry_identity}
+        self.modules: dict[str, Module] = {}
+        self.diagnostics: list[Diagnostic] = []
+
+    def add(self, identity: str, source: SourceFile) -> None:
+        parsed = parse(source)
+        self.diagnostics += parsed.diagnostics
+        module = self.modules[identity] = Module(identity, source, parsed.program, {})
+        # Recovery from a syntax error can leave fragments that look like free statements, or like half an import.
+        broken_lines = {source.line_number(found.lo) for found in parsed.diagnostics}
+        if identity != self.loader.entry_identity and not broken_lines:
+            items = module.program.items
+            self.diagnostics += [_free_statement(module, item) for item in items if not isinstance(item, _DECLARATIONS)]
+        first_imports: dict[Segments, tree.Import] = {}
+        for item in module.program.items:
+            if isinstance(item, tree.Import) and source.line_number(item.lo) not in broken_lines:
+                path = self.loader.qualify(tuple(segment.text for segment in item.path), identity)
+                problem = self._follow(module, item, path, first_imports.setdefault(path, item))
+                if problem:
+                    self.diagnostics.append(problem)
+
+    def _follow(self, module: Module, item: tree.Import, path: Segments, first: tree.Import) -> Diagnostic | None:
+        identity = ".".join(path)
+        if path[0] == "topaz":
+            message = f"cannot import `{identity}`: the module root `topaz` is reserved"
+            advice = "the standard library is under `std`; give a file or folder of your own another name"
+            return Diagnostic(Code.RESERVED_MODULE_ROOT, message, module.source, *path_span(item), help=advice)
+        if first is not item:
+            return _repeated_import(module, item, first, identity)
+        if path == ("std",) or identity not in self.found:
+            if path[0] == "std":
+                source = _std_module(identity)
+                if source is None:
+                    return unknown_std_module(module.source, item, path)
+            else:
+                try:
+                    source = self.loader.read_module(path)
+                except LoadError as error:
+                    return with_library_advice(error.at(module.source, *path_span(item)), item, path)
+            self.found.add(identity)
+            self.pending.append((identity, source))
+        module.imports[item] = identity
+        return None
+
+
+def _std_module(identity: str) -> SourceFile | None:
+    from topaz.runtime.library.std import std_source
+
+    text = std_source(identity)
+    return None if text is None else SourceFile(f"<{identity}>", text)
+
+
+def _free_statement(module: Module, item: tree.Statement) -> Diagnostic:
+    return Diagnostic(
+        Code.STATEMENT_IN_MODULE,
+        f"module `{module.identity}` is imported, so it may only declare things: only an entry may run statements",
+        module.source,
+        item.lo,
+        item.hi,
+        help="move this into a function, or make it an initialiser: `let ready = setup()`",
+    )
+
+
+def _repeated_import(module: Module, item: tree.Import, first: tree.Import, identity: str) -> Diagnostic:
+    return Diagnostic(
+        Code.DUPLICATE_IMPORT,
+        f"module `{identity}` is imported twice",
+        module.source,
+        *path_span(item),
+        secondary=(Label(module.source, *path_span(first), "first imported here"),),
+        help=f"keep one import: either `import {identity}`, or one list, `import {identity} {{ a, b }}`",
+    )

@@ -1,0 +1,1 @@
+"""Characters to tokens, and recovery from the characters and strings that make none."""

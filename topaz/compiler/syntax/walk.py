@@ -1,0 +1,38 @@
+"""Generic ways through the syntax tree."""
+
+from collections.abc import Iterator
+
+from topaz.compiler.syntax import tree
+
+
+def children(node: tree.Node) -> list[tree.Node]:
+    """The direct children, in source order."""
+    found: list[tree.Node] = []
+    fields: tuple[str, ...] = node.__match_args__
+    for field in fields[2:]:
+        value = getattr(node, field)
+        if isinstance(value, tree.Node):
+            found.append(value)
+        elif type(value) is list and value and type(value[0]) is not str:
+            found += value
+    return found
+
+
+def descendants(node: tree.Node) -> Iterator[tree.Node]:
+    """The node and all below it, parents first."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending += reversed(children(current))
+
+
+def without_parens(expr: tree.Expr) -> tree.Expr:
+    while isinstance(expr, tree.Paren):
+        expr = expr.inner
+    return expr
+
+
+def pattern_names(pattern: tree.Pattern) -> list[tree.Ident]:
+    """The names that a pattern may bind; an or-pattern gives each once for every alternative."""
+    return [node.name for node in descendants(pattern) if isinstance(node, tree.NamePattern | tree.TypedPattern)]

@@ -1,0 +1,63 @@
+"""What this installation is: its version, its engines, and where its grammar and manual lie."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+VERSION = "0.1.0"
+LANGUAGE_LINE = "5.20"
+LANGUAGE_MODE = f"topaz-{LANGUAGE_LINE}"
+
+DEFAULT_ENGINE = "self"
+
+ENGINES = {
+    "self": ("topaz.compiler.codegen", "compiles the checked tree to Python code objects"),
+    "reference": ("topaz.compiler.evaluator", "evaluates the checked tree directly, for comparison"),
+}
+"""Each engine's package and what it does."""
+
+ENGINE_ALIASES = {"rust": "reference"}
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def bundled(name: str) -> Path:
+    """Finds `grammar/`, `spec/` and `mcp.json`: inside the package in a wheel, beside it in a checkout."""
+    installed = _PACKAGE / "bundled" / name
+    return installed if installed.exists() else _PACKAGE.parent / name
+
+
+def is_installed(engine: str) -> bool:
+    return find_spec(ENGINES[engine][0]) is not None
+
+
+def verbose_version() -> str:
+    """Four lines, with no final line break."""
+    python = ".".join(map(str, sys.version_info[:3]))
+    return (
+        f"Topaz compiler {VERSION}\n"
+        f"Language mode: {LANGUAGE_MODE}\n"
+        f"Runtime: Python {python} ({sys.implementation.name}, {sys.platform})\n"
+        "Backend: Python code objects"
+    )
+
+
+def compiler_support(selection: str = DEFAULT_ENGINE) -> dict[str, object]:
+    engines = [
+        {
+            "name": name,
+            "aliases": [alias for alias, meant in ENGINE_ALIASES.items() if meant == name],
+            "description": description,
+        }
+        for name, (_, description) in ENGINES.items()
+        if is_installed(name)
+    ]
+    return {
+        "schema": "topaz.compiler-support/v2",
+        "version": VERSION,
+        "language": LANGUAGE_MODE,
+        "default": DEFAULT_ENGINE,
+        "selection": ENGINE_ALIASES.get(selection, selection),
+        "fallback": False,
+        "engines": engines,
+    }

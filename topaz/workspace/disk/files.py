@@ -1,0 +1,393 @@
+"""The file layer: scan, read with a hash, and commit if the hash still holds.
+
+It knows no policy, so it also reaches `.tano`. Paths from a client go through `Policy.admit` first, which the
+methods of `Workspace` do. Paths are in NFC here, and find the file however the disk spells it. Bytes pass unchanged
+in both directions, so a byte-order mark and line ends are part of a text.
+"""
+
+import errno
+import hashlib
+import os
+import stat
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import BinaryIO, NamedTuple
+
+from topaz.workspace.disk.births import birth_of
+from topaz.workspace.disk.folders import HAS_DESCRIPTORS, NO_FOLLOW, Folder, explain, is_link
+from topaz.workspace.disk.paths import collision_key, nfc
+from topaz.workspace.errors import WorkspaceError
+
+MAX_FILE_BYTES = 8 * 1024 * 1024
+
+_BINARY = getattr(os, "O_BINARY", 0)
+# Without O_NONBLOCK, opening a named pipe waits for a writer.
+_READ_FLAGS = os.O_RDONLY | NO_FOLLOW | _BINARY | getattr(os, "O_NONBLOCK", 0)
+_SECOND_NS = 10**9
+_DEEPEST_FOLDER = 110
+
+
+class Stamp(NamedTuple):
+    """While a settled stamp stays equal, the file's bytes have too."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int
+    device: int
+    inode: int
+
+    @staticmethod
+    def of(status: os.stat_result) -> "Stamp":
+        return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_dev, status.st_ino)
+
+
+class Content(NamedTuple):
+    path: str
+    data: bytes
+    sha256: str
+    stamp: Stamp
+    settled: bool
+    """False for a file so new that another write could leave the same stamp. Such a stamp must not be cached."""
+    birth: str = ""
+    """Tells it from an earlier file with the same inode, where the file system can."""
+
+    @property
+    def text(self) -> str:
+        """Strict UTF-8, with any byte-order mark; else `invalid_encoding`."""
+        return decode(self.data, self.path)
+
+
+@dataclass(slots=True)
+class Scan:
+    files: dict[str, Stamp] = field(default_factory=dict)
+    problems: dict[str, WorkspaceError] = field(default_factory=dict)
+    """By path: folders that could not be listed, and files that no path can name."""
+    links: list[str] = field(default_factory=list)
+    """The symbolic links that were passed over."""
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def encode(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        raise WorkspaceError("invalid_encoding", "the text has a lone surrogate, which UTF-8 cannot hold") from None
+
+
+def encode_file(text: str) -> bytes:
+    """As `encode`, for the whole of a file that is to be written."""
+    if len(data := encode(text)) > MAX_FILE_BYTES:
+        raise WorkspaceError("too_large", f"the text has {len(data):,} bytes, and the limit is {MAX_FILE_BYTES:,}")
+    return data
+
+
+def decode(data: bytes, path: str) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+        cause = "it is UTF-16 or UTF-32" if wide else f"see byte 0x{data[error.start]:02X} on line {line}"
+        raise WorkspaceError("invalid_encoding", f"{path!r} is not UTF-8 ({cause}); save it as UTF-8") from None
+
+
+def too_large(path: str, most_bytes: int) -> WorkspaceError:
+    return WorkspaceError("too_large", f"{path!r} is larger than the limit of {most_bytes:,} bytes")
+
+
+def stale(path: str) -> WorkspaceError:
+    return WorkspaceError("stale_revision", f"{path!r} has changed since it was read; read it again and redo the edit")
+
+
+class Files:
+    """Any thread may call it. Every failure is a `WorkspaceError`."""
+
+    def __init__(self, root: str) -> None:
+        """`root` is a real path."""
+        self.root = root
+        status = os.stat(root)
+        self.root_key = (status.st_dev, status.st_ino)
+
+    def scan(self, enter: Callable[[str], bool] = lambda folder: True, start: str = "") -> Scan:
+        """The regular files below `start`, less hidden ones and links. `enter` is asked about each folder's path."""
+        scan = Scan()
+        try:
+            with self.folder(start) as folder:
+                _scan_folder(folder, start and start + "/", enter, scan)
+        except OSError as error:
+            if not (start and isinstance(error, FileNotFoundError)):
+                scan.problems[start] = explain(error, start or ".", "list")
+        return scan
+
+    def stamp(self, path: str) -> Stamp | None:
+        """None if nothing is at the path. A folder has a stamp too."""
+        try:
+            with self._parent(path) as (folder, name):
+                return Stamp.of(folder.refuse_link(name))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise explain(error, path) from None
+
+    def read(self, path: str, most_bytes: int = MAX_FILE_BYTES) -> Content:
+        try:
+            with self._parent(path) as (folder, name):
+                return _read(folder, name, path, most_bytes)
+        except OSError as error:
+            raise explain(error, path) from None
+
+    def read_if_present(self, path: str, most_bytes: int = MAX_FILE_BYTES) -> Content | None:
+        try:
+            return self.read(path, most_bytes)
+        except WorkspaceError as error:
+            if error.code == "not_found":
+                return None
+            raise
+
+    def hash(self, path: str) -> Content:
+        """As `read`, for a file of any size, but `data` is left empty."""
+        try:
+            with self._parent(path) as (folder, name), _opened(folder, name, path) as (file, facts):
+                digest = hashlib.sha256()
+                while block := file.read(min(facts.stamp.size + 1, 1 << 20)):
+                    digest.update(block)
+                return facts._replace(sha256=digest.hexdigest())
+        except OSError as error:
+            raise explain(error, path) from None
+
+    def require_free(self, path: str, *, make_folders: bool = False) -> None:
+        """Fails unless a file could be created here: its folder exists, and no name in it collides with this one."""
+        try:
+            with self._parent(path) as (folder, name):
+                _require_free(folder, name, path)
+        except OSError as error:
+            if not (make_folders and isinstance(error, FileNotFoundError)):
+                raise _explain_write(error, path, creating=True) from None
+
+    def commit(
+        self,
+        path: str,
+        data: bytes,
+        expected_hash: str | None,
+        *,
+        make_folders: bool = False,
+        ticket: str = "",
+        private: bool = True,
+    ) -> None:
+        """Replaces a file whose hash is still `expected_hash`, or with None creates one, in one step or not at all.
+
+        If it raises, the file is as it was. Hold `Store.writing()` around it. `ticket` names the hidden draft, so
+        that `discard_draft` can find one that a kill left behind. A new file that is `private` has mode 0600.
+        """
+        draft = _draft_name(ticket or os.urandom(8).hex())
+        try:
+            with self._parent(path, make_folders and expected_hash is None) as (folder, name):
+                old = _check(folder, name, path, expected_hash)
+                try:
+                    _write_draft(folder, draft, data, old, 0o600 if old or private else 0o666)
+                    _check(folder, name, path, expected_hash)
+                    self._require_in_place(folder, path)
+                    _publish(folder, draft, name, replace=old is not None)
+                finally:
+                    _remove(folder, draft)
+                folder.sync()
+        except OSError as error:
+            raise _explain_write(error, path, creating=expected_hash is None) from None
+
+    def discard_draft(self, path: str, ticket: str) -> None:
+        with suppress(OSError), self._parent(path) as (folder, _):
+            _remove(folder, _draft_name(ticket))
+
+    @contextmanager
+    def folder(self, path: str, make: bool = False) -> Iterator[Folder]:
+        """The open folder at a path, or the root for an empty one. Unlike the other methods, it raises `OSError`."""
+        folder = self._open_root()
+        try:
+            for name in path.split("/") if path else ():
+                if name in ("", ".", ".."):
+                    raise WorkspaceError("invalid_path", f"{path!r} is not a path inside the workspace")
+                name = name if name.isascii() else folder.spelling(name)
+                if make:
+                    with suppress(FileExistsError):
+                        os.mkdir(folder.at(name), dir_fd=folder.descriptor)
+                folder, outer = folder.enter(name), folder
+                outer.close()
+            yield folder
+        finally:
+            folder.close()
+
+    def _open_root(self) -> Folder:
+        try:
+            folder = Folder.open(self.root)
+        except OSError as error:
+            cause = error.strerror
+        else:
+            status = folder.own_status()
+            if (status.st_dev, status.st_ino) == self.root_key:
+                return folder
+            folder.close()
+            cause = "another folder is in its place"
+        raise WorkspaceError("workspace_changed", f"the workspace's folder is gone ({cause}); start the server again")
+
+    @contextmanager
+    def _parent(self, path: str, make: bool = False) -> Iterator[tuple[Folder, str]]:
+        parent, _, name = path.rpartition("/")
+        with self.folder(parent, make) as folder:
+            yield folder, name if name.isascii() else folder.spelling(name)
+
+    def _require_in_place(self, folder: Folder, path: str) -> None:
+        """An open folder stays open when it is moved, even out of the workspace."""
+        with self._parent(path) as (again, _):
+            if not os.path.samestat(again.own_status(), folder.own_status()):
+                raise stale(path)
+
+
+def _scan_folder(folder: Folder, prefix: str, enter: Callable[[str], bool], scan: Scan) -> None:
+    entries = folder.entries()
+    if not all(entry.name.isascii() for entry in entries):
+        entries = _nameable(entries, prefix, scan)
+    files, make_stamp = scan.files, tuple.__new__  # a third of the time of `Stamp(...)`
+    for entry in entries:
+        name = entry.name
+        if name[0] == ".":
+            continue
+        path = prefix + (name if name.isascii() else nfc(name))
+        try:
+            if entry.is_file(follow_symlinks=False):
+                it = entry.stat(follow_symlinks=False) if HAS_DESCRIPTORS else folder.status(name)
+                files[path] = make_stamp(Stamp, (it.st_size, it.st_mtime_ns, it.st_ctime_ns, it.st_dev, it.st_ino))
+            elif entry.is_dir(follow_symlinks=False) and enter(path):
+                if path.count("/") >= _DEEPEST_FOLDER:
+                    raise OSError(errno.ENAMETOOLONG, "it is nested too deeply")
+                inner = folder.enter(name)
+                try:
+                    _scan_folder(inner, path + "/", enter, scan)
+                finally:
+                    inner.close()
+            elif entry.is_symlink():
+                scan.links.append(path)
+        except OSError as error:
+            if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+                scan.problems[path] = explain(error, path)
+
+
+def _nameable(entries: list[os.DirEntry[str]], prefix: str, scan: Scan) -> list[os.DirEntry[str]]:
+    """One entry for each name in NFC: the one that `Folder.spelling` finds."""
+    chosen: dict[str, os.DirEntry[str]] = {}
+    for entry in sorted(entries, key=lambda entry: (entry.name != nfc(entry.name), entry.name)):
+        name = nfc(entry.name)
+        if name.startswith("."):
+            continue
+        if (legible := name.encode(errors="replace").decode()) != name:
+            problem = "its name is not UTF-8"
+        elif chosen.setdefault(name, entry) is not entry:
+            legible, problem = entry.name, "another name in its folder differs only in Unicode normalisation"
+        else:
+            continue
+        path = prefix + legible
+        scan.problems[path] = WorkspaceError("invalid_path", f"{path!r} is out of reach: {problem}; rename it")
+    return list(chosen.values())
+
+
+@contextmanager
+def _opened(folder: Folder, name: str, path: str) -> Iterator[tuple[BinaryIO, Content]]:
+    """The file, and all of its `Content` but the bytes and their hash."""
+    if not NO_FOLLOW:
+        folder.refuse_link(name)
+    now = time.time_ns()
+    descriptor = os.open(folder.at(name), _READ_FLAGS, dir_fd=folder.descriptor)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe, socket or device"
+            raise WorkspaceError("unsupported_format", f"{path!r} is {kind}, not a file")
+        # File times move in ticks: of a few milliseconds on most disks, and of two seconds on the coarsest.
+        latest = status.st_ctime_ns if HAS_DESCRIPTORS else status.st_mtime_ns
+        tick = _SECOND_NS // 40 if latest % _SECOND_NS else 2 * _SECOND_NS
+        with open(descriptor, "rb", buffering=0, closefd=False) as file:
+            yield file, Content(path, b"", "", Stamp.of(status), abs(now - latest) > tick, birth_of(descriptor, status))
+    finally:
+        os.close(descriptor)
+
+
+def _read(folder: Folder, name: str, path: str, most_bytes: int) -> Content:
+    with _opened(folder, name, path) as (file, facts):
+        data, stamp = b"", facts.stamp
+        while max(stamp.size, len(data)) <= most_bytes:
+            if not (block := file.read(max(stamp.size, len(data)) + 1)):
+                return facts._replace(data=data, sha256=sha256(data))
+            data += block
+    raise too_large(path, most_bytes)
+
+
+def _check(folder: Folder, name: str, path: str, expected_hash: str | None) -> os.stat_result | None:
+    if expected_hash is None:
+        _require_free(folder, name, path)
+        return None
+    status = folder.refuse_link(name)
+    if _read(folder, name, path, max(2 * status.st_size, MAX_FILE_BYTES)).sha256 != expected_hash:
+        raise stale(path)
+    return status
+
+
+def _require_free(folder: Folder, name: str, path: str) -> None:
+    key = collision_key(name)
+    for entry in folder.entries():
+        if (entry.name.lower() if entry.name.isascii() else collision_key(entry.name)) == key:
+            if is_link(entry.stat(follow_symlinks=False)):
+                raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
+            twin = "" if entry.name == name else f" as {entry.name!r}, which some file systems take for the same name"
+            raise WorkspaceError("already_exists", f"{path!r} already exists{twin}")
+
+
+def _draft_name(ticket: str) -> str:
+    return f".topaz-{ticket}.tmp"
+
+
+def _write_draft(folder: Folder, draft: str, data: bytes, old: os.stat_result | None, mode: int) -> None:
+    _remove(folder, draft)
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
+    descriptor = os.open(folder.at(draft), flags, mode, dir_fd=folder.descriptor)
+    try:
+        rest = memoryview(data)
+        while rest:
+            rest = rest[os.write(descriptor, rest) :]
+        if old and HAS_DESCRIPTORS:
+            # Only root may give a file away, but a member of its group may keep the group.
+            for owner in ((-1, old.st_gid), (old.st_uid, -1)):
+                with suppress(OSError):
+                    os.fchown(descriptor, *owner)
+            if os.fstat(descriptor).st_mode != old.st_mode:
+                os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _publish(folder: Folder, draft: str, name: str, *, replace: bool) -> None:
+    source, target, within = folder.at(draft), folder.at(name), folder.descriptor
+    if not replace:
+        try:
+            # Unlike a rename, a link fails if a file has appeared at the target.
+            os.link(source, target, src_dir_fd=within, dst_dir_fd=within, follow_symlinks=not HAS_DESCRIPTORS)
+            return
+        except OSError as error:
+            if error.errno not in (errno.EPERM, errno.ENOTSUP, errno.ENOSYS, errno.EINVAL):  # FAT has no links
+                raise
+    os.replace(source, target, src_dir_fd=within, dst_dir_fd=within)
+
+
+def _remove(folder: Folder, name: str) -> None:
+    with suppress(OSError):
+        os.unlink(folder.at(name), dir_fd=folder.descriptor)
+
+
+def _explain_write(error: OSError, path: str, *, creating: bool) -> WorkspaceError:
+    if creating and error.errno in (errno.ENOENT, errno.ENOTDIR):
+        return WorkspaceError("not_found", f"there is no folder {path.rpartition('/')[0]!r} to hold {path!r}")
+    return explain(error, path, "write")

@@ -1,0 +1,1 @@
+"""Gives each file an id that survives moves and saves by replacement."""

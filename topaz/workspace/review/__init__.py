@@ -1,0 +1,1 @@
+"""What stands between a proposal and the user's files: checks, diffs, merges and a person's decision."""
