@@ -109,7 +109,9 @@ def test_a_store_is_migrated_whole_and_a_newer_one_is_refused_untouched(tmp_path
     proposal_id = queued(site, "new")
     path = site.open().store.path
     with monkeypatch.context() as patch:
-        patch.setattr(store, "MIGRATIONS", [*database.MIGRATIONS, ["ALTER TABLE proposals ADD later TEXT", "not SQL"]])
+        patch.setattr(
+            database, "MIGRATIONS", [*database.MIGRATIONS, ["ALTER TABLE proposals ADD later TEXT", "not SQL"]]
+        )
         with pytest.raises(WorkspaceError, match="store_error"):
             site.open().proposals.find(proposal_id)
         database.MIGRATIONS[-1].pop()  # the failed run must have left no half of it behind

@@ -5,8 +5,9 @@ import time
 
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import analyze, single_entry
-from topaz.cli.output import counted, json_line, say
+from topaz.cli.output import json_line, say
 from topaz.cli.run import checked
+from topaz.text import counted
 
 
 def main(words: list[str]) -> int:

@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import STDIN, Entry, analyze, entry_in_folder, folder_files, single_entry
-from topaz.cli.output import complain, counted, json_line, say, tell
+from topaz.cli.output import complain, json_line, say, tell
 from topaz.compiler.pipeline import Analysis
 from topaz.diagnostics import Diagnostic
 from topaz.installation import LANGUAGE_LINE
 from topaz.packages.disk_loader import DiskLoader
+from topaz.text import counted
 
 _FLAGS = (
     "--root",

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from topaz import manual
 from topaz.cli.arguments import Parser
-from topaz.cli.output import ToolError, counted, tell
+from topaz.cli.output import ToolError, tell
+from topaz.text import counted
 
 _DEFAULT_PORT = 8520
 _LAST_PORT = 65535

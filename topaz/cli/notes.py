@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topaz.cli.arguments import Parser
-from topaz.cli.output import ToolError, counted, json_line, say, tell
+from topaz.cli.output import ToolError, json_line, say, tell
 from topaz.cli.progress import ProgressBar
+from topaz.text import counted
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import require_extra
 from topaz.workspace.notes.embedding.model import EmbeddingError

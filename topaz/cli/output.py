@@ -4,6 +4,7 @@ import os
 import sys
 
 from topaz.diagnostics.display import visible
+from topaz.text import compact_json
 
 
 class ToolError(Exception):
@@ -40,11 +41,5 @@ def wants_colour() -> bool:
     return sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
-
-
 def json_line(value: object) -> str:
-    import json
-
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")) + "\n"
+    return compact_json(value) + "\n"

@@ -4,11 +4,12 @@ import sys
 from functools import partial
 
 from topaz.cli.entries import Entry, analyze
-from topaz.cli.output import counted, tell
+from topaz.cli.output import tell
 from topaz.cli.rewriting import rewrite
 from topaz.diagnostics import Diagnostic, SourceFile
 from topaz.diagnostics.edits import MAX_ROUNDS, fix_source
 from topaz.packages.disk_loader import DiskLoader, StdinLoader
+from topaz.text import counted
 
 
 def repair(entry: Entry, profile: str | None, *, quiet: bool) -> dict[str, str]:

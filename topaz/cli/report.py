@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from topaz.cli.output import json_line, wants_colour, write_error
 from topaz.diagnostics import Diagnostic, SourceFile
 from topaz.diagnostics.terminal import render
-from topaz.diagnostics.wire import Json, diagnostic_data
+from topaz.diagnostics.wire import diagnostic_data
+from topaz.text import Json
 
 
 def show(diagnostics: Iterable[Diagnostic], profile: str | None = None) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from topaz.cli.output import ToolError, complain, counted, say
+from topaz.cli.output import ToolError, complain, say
+from topaz.text import Json, counted
 from topaz.workspace.disk.paths import is_topaz
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.formats.values import Json
 from topaz.workspace.place import Workspace
 from topaz.workspace.review.decisions import OPEN_STATES, Preview, Review
 from topaz.workspace.review.display import Painter, moment

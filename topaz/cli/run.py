@@ -8,7 +8,7 @@ from topaz import installation
 from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import Entry, analyze, single_entry
-from topaz.cli.output import ToolError, complain, counted, takes_no_arguments, tell
+from topaz.cli.output import ToolError, complain, takes_no_arguments, tell
 from topaz.compiler import pipeline
 from topaz.compiler.launch import prepare
 from topaz.compiler.resolve import Unit
@@ -17,6 +17,7 @@ from topaz.runtime.disk import DiskFiles, PackageFiles
 from topaz.runtime.faults import FaultReport
 from topaz.runtime.files import Files
 from topaz.runtime.host import Host, Outcome
+from topaz.text import counted
 
 
 def main(words: list[str]) -> int:

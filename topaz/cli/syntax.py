@@ -3,12 +3,13 @@
 from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import single_entry
-from topaz.cli.output import complain, counted, say
+from topaz.cli.output import complain, say
 from topaz.compiler import syntax
 from topaz.compiler.resolve import LoadError
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children
 from topaz.diagnostics import SourceFile
+from topaz.text import counted
 
 
 def parse(words: list[str]) -> int:

@@ -9,7 +9,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from topaz.cli.arguments import Parser
-from topaz.cli.output import ToolError, complain, counted, say
+from topaz.cli.output import ToolError, complain, say
+from topaz.text import counted
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.place import Workspace
 from topaz.workspace.policy import Policy, policy_from_flags

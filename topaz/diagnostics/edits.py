@@ -1,10 +1,10 @@
 """Applies the fixes that errors offer, until none is left."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 
 from topaz.diagnostics import Diagnostic, Edit, Fix
+from topaz.text import line_end_of, with_line_end
 
 # A round mends at least one mistake in each statement, and no statement is likely to hold more than this.
 MAX_ROUNDS = 32
@@ -46,11 +46,11 @@ def compatible_fixes(fixes: Iterable[Fix]) -> list[Fix]:
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """Line breaks in the new text are written as the file writes its own."""
-    uses_crlf = 2 * text.count("\r\n") > text.count("\n")
+    line_end = line_end_of(text)
     pieces = []
     position = 0
     for edit in sorted(edits, key=lambda edit: (edit.lo, edit.hi)):
-        pieces += [text[position : edit.lo], re.sub("\r?\n", "\r\n", edit.text) if uses_crlf else edit.text]
+        pieces += [text[position : edit.lo], with_line_end(edit.text, line_end)]
         position = edit.hi
     return "".join([*pieces, text[position:]])
 

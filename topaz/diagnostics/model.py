@@ -16,7 +16,7 @@ class Edit(NamedTuple):
 
 
 class Fix(NamedTuple):
-    """Edits that do not overlap and are certainly what the author meant."""
+    """Edits that do not overlap, and that are applied together or not at all."""
 
     title: str
     edits: tuple[Edit, ...]
@@ -47,6 +47,9 @@ class Diagnostic:
     notes: tuple[str, ...] = ()
     help: str = ""
     fixes: tuple[Fix, ...] = ()
+    """Right or loud: with the first applied, the program does what its author meant, or faults and says why."""
+    suggestions: tuple[Fix, ...] = ()
+    """Guesses. They are shown and offered in editors, and never applied unasked."""
     section: str = ""
     """A `topaz_spec` query that finds the rule, where there is a better one than the code."""
     rule: str = ""

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-BYTE_ORDER_MARK = "\ufeff"
+from topaz.text import BYTE_ORDER_MARK, utf16_length
 
 
 class SourceFile:
@@ -43,7 +43,7 @@ class SourceFile:
         """Both 0-based; the character counts UTF-16 code units."""
         line = self.line_number(offset) - 1
         before = self.text[self.line_starts[line] : offset]
-        return {"line": line, "character": len(before.encode("utf-16-le", "surrogatepass")) // 2}
+        return {"line": line, "character": utf16_length(before)}
 
     def byte_offset(self, offset: int) -> int:
         return offset if self.text.isascii() else len(self.text[:offset].encode("utf-8", "surrogatepass"))

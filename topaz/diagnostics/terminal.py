@@ -48,6 +48,8 @@ class _Block:
             yield from self._remark("fix", diagnostic.fixes[0].title)
         if self._fixed:
             yield self._numbered(self._fixed[0], self._paint(_GREEN, self._fixed[1]))
+        for suggestion in diagnostic.suggestions:
+            yield from self._remark("maybe", suggestion.title)
 
     def _excerpt(self, label: Label, mark: str, style: str) -> Iterator[str]:
         source = label.source

@@ -5,12 +5,10 @@ other file says which.
 """
 
 import unicodedata
-from typing import Any
 
 from topaz.diagnostics.model import Diagnostic, Fix
 from topaz.diagnostics.source import SourceFile
-
-Json = dict[str, Any]
+from topaz.text import Json
 
 EXCERPT_CHARACTERS = 200
 # When a line is clipped, this much of it stays in front of the marker.
@@ -54,6 +52,7 @@ def diagnostic_data(found: Diagnostic, entry: str) -> Json:
         "related": [{"message": label.message, **_place(label.source, label.lo, entry)} for label in found.secondary],
         "section": found.section or found.code.value,
         "fixes": [lsp_fix(found.source, fix) for fix in found.fixes],
+        "suggestions": [lsp_fix(found.source, fix) for fix in found.suggestions],
         "profileRule": found.rule,
         "stack": [{"function": call.function, **_place(call.source, call.offset, entry)} for call in found.stack],
     }

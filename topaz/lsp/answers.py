@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 from topaz.compiler.resolve import LoadError
 from topaz.lsp import MEMORY_BYTES, completion, hover, navigation, outline, problems, renaming, signatures
-from topaz.lsp.project import Json, Question, Refusal
+from topaz.lsp.project import Question, Refusal
 from topaz.sandbox import frames, system
+from topaz.text import Json
 
 _ANSWERS: dict[str, Callable[[Question], object]] = {
     "diagnostics": problems.diagnostics,

@@ -11,12 +11,13 @@ from topaz.compiler.syntax.names import name_end
 from topaz.compiler.syntax.tokens import KEYWORDS
 from topaz.lsp import offers
 from topaz.lsp.offers import Kind, Offer
-from topaz.lsp.project import Json, Question
+from topaz.lsp.project import Question
 from topaz.lsp.reading import Reading, path_to_name
 from topaz.lsp.unfinished import focus, word_around
 from topaz.packages.disk_loader import DiskLoader
 from topaz.packages.package import PackageLoader
 from topaz.runtime.library.std import STD_MODULES
+from topaz.text import Json
 
 _MARKER = "__cursor__"
 _WORDS = sorted(KEYWORDS | {"import", "export", "record", "enum", "newtype", "impl", "protocol", "using", "loop"})

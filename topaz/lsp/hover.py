@@ -8,9 +8,10 @@ from topaz.diagnostics.wire import lsp_range
 from topaz.lsp.navigation import occurrence_at
 from topaz.lsp.occurrences import WHOLE_MODULE
 from topaz.lsp.offers import Kind, Offer, binding_offer, offer_named
-from topaz.lsp.project import Json, Question
+from topaz.lsp.project import Question
 from topaz.lsp.reading import Reading, path_to_name
 from topaz.lsp.unfinished import focus
+from topaz.text import Json
 from topaz.tools.exports.comments import documentation
 
 _MOST_LINES = 30

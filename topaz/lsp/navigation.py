@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from topaz.compiler.checker.facts import Place
 from topaz.lsp.occurrences import WHOLE_MODULE, Occurrence, occurrences
-from topaz.lsp.project import Json, Question
+from topaz.lsp.project import Question
 from topaz.lsp.reading import Reading
 from topaz.lsp.unfinished import Focus, focus
+from topaz.text import Json
 
 Identity = tuple[str, int, int]
 

@@ -7,17 +7,8 @@ from itertools import pairwise
 
 from topaz.compiler.checker import library_types, types
 from topaz.compiler.checker.facts import LibraryCall
-from topaz.compiler.checker.symbols import (
-    BUILT_IN_PROTOCOLS,
-    Alias,
-    Binding,
-    Function,
-    Namespace,
-    Nominal,
-    Scope,
-    nominal_of,
-)
-from topaz.compiler.checker.types import UNKNOWN, Type
+from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, Alias, Binding, Namespace, Scope, nominal_of
+from topaz.compiler.checker.types import UNKNOWN, Function, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.lsp.reading import Reading
 from topaz.runtime import library
@@ -58,7 +49,7 @@ class Offer:
         function = self.function or Function.of_type(self.type)
         labels = [f"{name}: " for name in function.names] or [""] * len(function.parameters)
         fixed = zip(labels, self.type.fixed_parameters, function.defaulted, strict=True)
-        rest = [f"...{self.type.arguments[-2]}"] if self.type.detail else []
+        rest = [f"...{self.type.arguments[-2]}"] if self.type.is_variadic else []
         return [f"{label}{type_}{' = ...' if defaulted else ''}" for label, type_, defaulted in fixed] + rest
 
     def head(self) -> str:

@@ -6,7 +6,8 @@ from topaz.compiler.syntax import parse, tree
 from topaz.compiler.syntax.walk import pattern_names
 from topaz.diagnostics import SourceFile
 from topaz.diagnostics.wire import lsp_range
-from topaz.lsp.project import Json, Question
+from topaz.lsp.project import Question
+from topaz.text import Json
 
 # LSP's `SymbolKind`.
 _CLASS, _METHOD, _FIELD, _ENUM, _INTERFACE, _FUNCTION, _VARIABLE, _CONSTANT = 5, 6, 8, 10, 11, 12, 13, 14

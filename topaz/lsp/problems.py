@@ -8,8 +8,9 @@ from topaz.compiler.resolve import Unit
 from topaz.compiler.resolve.unit import path_span
 from topaz.diagnostics import Diagnostic, Label
 from topaz.diagnostics.wire import lsp_diagnostic, lsp_fix, lsp_range
-from topaz.lsp.project import Json, Question
+from topaz.lsp.project import Question
 from topaz.sandbox.limits import MAX_DIAGNOSTICS
+from topaz.text import Json
 from topaz.tools.formatter import format_source
 
 _ERROR = 1

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from topaz.compiler.resolve import Loader, LoadError, MemoryLoader
 from topaz.compiler.resolve.loader import EXTENSION
@@ -16,8 +15,7 @@ from topaz.packages import PackageError, has_manifest
 from topaz.packages.disk_loader import DiskLoader
 from topaz.packages.package import PackageLoader, open_package
 from topaz.packages.text_files import read_text, source_files
-
-Json = dict[str, Any]
+from topaz.text import Json
 
 _IMPORT_PATH = re.compile(r"^\ufeff?[ \t]*import[ \t]+([^\s{;/]+)", re.MULTILINE)
 

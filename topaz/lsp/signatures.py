@@ -4,8 +4,9 @@ import re
 
 from topaz.compiler.syntax import tree
 from topaz.lsp.offers import Offer, offer_named
-from topaz.lsp.project import Json, Question
+from topaz.lsp.project import Question
 from topaz.lsp.unfinished import Open, focus, still_open
+from topaz.text import Json
 
 _ARGUMENT_NAME = re.compile(r"\s*([^\s:(\"{]+)\s*:")
 _PLACEHOLDER = re.compile(r"(?<!\w)_(?!\w)")
@@ -46,7 +47,11 @@ def _active_parameter(offer: Offer, argument: str, bracket: Open, is_piped: bool
     if named and offer.function and named[1] in offer.function.names:
         return offer.function.names.index(named[1])
     position = bracket.commas + is_piped
-    return min(position, len(offer.parameters()) - 1) if offer.type and offer.type.detail else position
+    return (
+        min(position, len(offer.parameters()) - 1)
+        if offer.type and offer.type.kind == "function" and offer.type.is_variadic
+        else position
+    )
 
 
 def _help(offer: Offer, active: int) -> Json:

@@ -1,6 +1,5 @@
 """The result objects of `topaz_spec` and `topaz_examples`."""
 
-import json
 from functools import cache
 from typing import Any
 
@@ -8,6 +7,7 @@ from topaz.manual.lookup import catalogue
 from topaz.manual.pages import AUTHORITY, Section, pages, sections
 from topaz.manual.ranking import Document, Index
 from topaz.manual.samples import Sample, runnable_samples
+from topaz.text import compact_json
 
 # Clients cut longer results, or refuse them.
 MOST_CHARACTERS = 30_000
@@ -61,7 +61,7 @@ def examples(concept: str | None) -> dict[str, Any]:
 
 
 def characters(result: object) -> int:
-    return len(json.dumps(result, ensure_ascii=False, separators=(",", ":")))
+    return len(compact_json(result))
 
 
 def _row(section: Section) -> dict[str, str]:

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import Any, NoReturn, TypeVar
 
 from topaz.compiler.resolve.loader import LoadError
-from topaz.diagnostics.source import BYTE_ORDER_MARK
 from topaz.diagnostics.spelling import nearest
 from topaz.installation import LANGUAGE_LINE
 from topaz.packages import MANIFEST_NAME, PackageError
 from topaz.packages.text_files import read_text
+from topaz.text import BYTE_ORDER_MARK
 
 TARGETS = ("native", "python", "web", "web-worker", "web-app", "http-service")
 

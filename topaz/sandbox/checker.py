@@ -7,7 +7,7 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from topaz.diagnostics import Diagnostic, SourceFile
 from topaz.diagnostics.wire import lsp_diagnostic, run_diagnostic
@@ -15,12 +15,12 @@ from topaz.sandbox import frames, system
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, MAX_DIAGNOSTICS
 from topaz.sandbox.program import ENTRY, Program, Project, entry_of
 from topaz.sandbox.worker import unpack_fault
+from topaz.text import Json, compact_json
 
 if TYPE_CHECKING:
     from topaz.compiler.pipeline import Analysis
     from topaz.compiler.resolve import Loader
 
-Json = dict[str, Any]
 
 # Takes the lazy imports and the tables of every pass off the first real job.
 _REHEARSAL = 'function twice(n: int) -> int { n * 2 }\nprint("{[twice(1)].map(n => n + 1)}")\n'
@@ -45,7 +45,7 @@ def main(parent: int) -> None:
 def _answer(job: Json) -> None:
     system.limit_cpu(job["seconds"], final=False)
     report, image = _TASKS[job["task"]](job)
-    frames.send(frames.REPORT, json.dumps(report, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"))
+    frames.send(frames.REPORT, compact_json(report).encode(errors="replace"))
     frames.send(frames.IMAGE, image)
     system.limit_cpu(job["seconds"], final=False)  # leaves room for the collection that follows
 

@@ -8,9 +8,10 @@ from topaz.diagnostics.wire import byte_range
 from topaz.sandbox import frames, system
 from topaz.sandbox.child import Cause, Stopped, library_path, python_command
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, CONCURRENT_CHECKS, MIB, Limits
-from topaz.sandbox.output import Json, Transcript, json_bytes, shrink, stdout_head
+from topaz.sandbox.output import Transcript, json_bytes, shrink, stdout_head
 from topaz.sandbox.program import ENTRY, Program, Project, entry_of
 from topaz.sandbox.supervisor import Call, Supervisor
+from topaz.text import Json
 
 Envelope = Callable[[list[str]], Json]
 """Given the measures that held the process, the fields that a shell adds to a result. They count as output."""

@@ -1,21 +1,14 @@
 """The one output budget: a result, as compact UTF-8 JSON, has at most so many bytes."""
 
-import json
 from json.encoder import encode_basestring
-from typing import Any
 
 from topaz.sandbox.child import Cause, Stopped
 from topaz.sandbox.limits import KEPT_STDOUT_BYTES
-
-Json = dict[str, Any]
-
-
-def compact(result: object) -> str:
-    return json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+from topaz.text import Json, compact_json
 
 
 def json_bytes(result: object) -> int:
-    return len(compact(result).encode(errors="replace"))
+    return len(compact_json(result).encode(errors="replace"))
 
 
 class Transcript:

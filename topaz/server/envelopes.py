@@ -8,7 +8,7 @@ from topaz.installation import LANGUAGE_MODE, VERSION, bundled, compiler_support
 from topaz.sandbox import system
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, MAX_DIAGNOSTICS, Limits
 from topaz.server.arguments import SOURCE_BYTES
-from topaz.server.shapes import Json
+from topaz.text import Json
 
 DISTRIBUTION = "topaz-toolchain"
 

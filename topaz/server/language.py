@@ -13,8 +13,8 @@ from topaz.sandbox.supervisor import Call
 from topaz.server import catalog
 from topaz.server.arguments import CheckArguments, RunArguments
 from topaz.server.envelopes import check_envelope, run_envelope
-from topaz.server.shapes import Json
 from topaz.server.tool import Offer, Reply, Request, ToolSet
+from topaz.text import Json
 
 
 class LanguageTools:

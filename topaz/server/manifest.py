@@ -6,7 +6,7 @@ import sys
 from topaz.installation import LANGUAGE_MODE, VERSION
 from topaz.sandbox import limits
 from topaz.server import arguments, catalog
-from topaz.server.shapes import Json
+from topaz.text import Json
 
 _VERIFICATION = [
     {

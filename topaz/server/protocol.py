@@ -14,10 +14,10 @@ from mcp.shared.exceptions import MCPError
 
 from topaz.installation import VERSION
 from topaz.sandbox.frames import describe_failure
-from topaz.sandbox.output import compact
 from topaz.server.shapes import quote
 from topaz.server.stdio import Wire
 from topaz.server.tool import Offer, Reply, Request
+from topaz.text import compact_json
 
 RESOURCE_BASE = "topaz://manual/"
 
@@ -107,9 +107,11 @@ class Service:
 def _tool_result(reply: Reply) -> types.CallToolResult:
     """Clients show a model only one of the two halves, so each is the whole result."""
     # A lone surrogate cannot be written as UTF-8, and the SDK would end the server over it.
-    text, scrubbed = _SURROGATE.subn("\ufffd", reply.result if isinstance(reply.result, str) else compact(reply.result))
+    text, scrubbed = _SURROGATE.subn(
+        "\ufffd", reply.result if isinstance(reply.result, str) else compact_json(reply.result)
+    )
     content: list[types.ContentBlock] = [types.TextContent(text=text)]
-    content += [types.TextContent(text=compact(reply.remark))] if reply.remark else []
+    content += [types.TextContent(text=compact_json(reply.remark))] if reply.remark else []
     if not isinstance(reply.result, dict):
         return types.CallToolResult(content=content, is_error=reply.is_error)
     result = json.loads(text) if scrubbed else reply.result

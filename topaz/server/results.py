@@ -56,6 +56,7 @@ class Data(TypedDict, total=False):
     related: list[Related]
     section: str
     fixes: list[Fix]
+    suggestions: list[Fix]
     profileRule: str
     stack: list[StackFrame]
 

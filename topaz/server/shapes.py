@@ -7,7 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import ErrorDetails
 
-Json = dict[str, Any]
+from topaz.text import Json
 
 _MOST_COMPLAINTS = 8
 _LONGEST_QUOTE = 60

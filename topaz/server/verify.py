@@ -10,7 +10,8 @@ from jsonschema.exceptions import best_match
 from mcp import Client, StdioServerParameters
 
 from topaz.installation import bundled
-from topaz.server.shapes import Json, quote
+from topaz.server.shapes import quote
+from topaz.text import Json
 
 _PATIENCE_SECONDS = 60
 

@@ -7,7 +7,7 @@ from topaz.compiler.advice.site import Advice, Site, advises, called_member, pos
 from topaz.compiler.advice.tables.rows import Table, fix, table, tip
 from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
 from topaz.compiler.checker.library_types import function_of
-from topaz.compiler.checker.symbols import Function
+from topaz.compiler.checker.types import Function
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Edit, Fix, Label
 
@@ -161,7 +161,7 @@ def _accepted_swap(site: Site) -> Advice | None:
 def _missing_fields(site: Site) -> Advice | None:
     text = (
         "give every field that has no default, or start from another value: "
-        f"`{site.found.detail.name} {{ ...old, field: value }}`"
+        f"`{site.found.nominal.name} {{ ...old, field: value }}`"
     )
     return Advice(text, "Records")
 

@@ -33,7 +33,7 @@ def _indexed(site: Site) -> Advice | None:
             return site.tip("the last character is `$text.scalars().pop()`, an Option", _CHARACTERS, text=node.array)
         return site.rewrite(node, text, _CHARACTERS, text=node.array, i=index)
     if kind in ("structural", "record"):
-        names = site.found.detail if kind == "structural" else site.found.detail.fields
+        names = site.found.field_names if kind == "structural" else site.found.nominal.fields
         if isinstance(index, tree.StringLiteral) and index.value in names:
             return site.rewrite(node, f"a field is read as `$value.{index.value}`", "Records", value=node.array)
         return Advice(

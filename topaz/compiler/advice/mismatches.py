@@ -321,7 +321,7 @@ def _of_a_declared_type(site: Site) -> Advice | None:
         )
     if found.kind == wanted.kind == "structural":
         missing, extra = (
-            [name for name in a.detail if name not in b.detail] for a, b in ((wanted, found), (found, wanted))
+            [name for name in a.field_names if name not in b.field_names] for a, b in ((wanted, found), (found, wanted))
         )
         parts = [f"it lacks {quoted(missing)}"] * bool(missing) + [f"it should not have {quoted(extra)}"] * bool(extra)
         return (

@@ -87,7 +87,7 @@ def _spread_in_update(site: Site) -> Advice | None:
 def _declared_field(site: Site) -> Advice | None:
     node = site.node
     assert isinstance(node, tree.Assign) and isinstance(node.target, tree.Member)
-    target, name = node.target, site.found.detail.name
+    target, name = node.target, site.found.nominal.name
     value = "$value" if node.operator == "=" else f"$old.{target.name.text} {node.operator[:-1]} $value"
     text = f"assign a changed copy: `$old = {name} {{ ...$old, {target.name.text}: {value} }}`"
     is_certain = node.operator != "??=" and not isinstance(target.receiver, tree.Paren) and not site.found.arguments

@@ -10,11 +10,12 @@ from topaz.compiler.advice.tables import FUNCTIONS, VALUES
 from topaz.compiler.advice.tables.functions import ARRAY_LITERALS, NAMESPACES, PRINTERS, SET_LITERALS
 from topaz.compiler.checker import types
 from topaz.compiler.checker.problems import quoted
-from topaz.compiler.checker.symbols import Binding, Namespace, Nominal
+from topaz.compiler.checker.symbols import Binding, Namespace
+from topaz.compiler.checker.types import Nominal
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Edit, Fix
-from topaz.diagnostics.source import BYTE_ORDER_MARK
 from topaz.runtime import library
+from topaz.text import BYTE_ORDER_MARK
 
 _SCOPES = "Scope and declaration order"
 

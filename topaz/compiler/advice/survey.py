@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from topaz.compiler.checker.facts import Facts
-from topaz.compiler.checker.symbols import Binding, Nominal
+from topaz.compiler.checker.symbols import Binding
+from topaz.compiler.checker.types import Nominal
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children
@@ -60,7 +61,12 @@ class Survey:
         found: dict[str, list[tree.NamedType]] = {}
         for node in self.parents:
             written = self.facts.types.get(node) if isinstance(node, tree.NamedType) else None
-            if isinstance(node, tree.NamedType) and written and written.detail == node.name.text:
+            if (
+                isinstance(node, tree.NamedType)
+                and written
+                and written.kind == "undeclared"
+                and written.undeclared_name == node.name.text
+            ):
                 found.setdefault(node.name.text, []).append(node)
         return found
 

@@ -2,13 +2,13 @@
 
 from topaz.compiler.checker import types
 from topaz.compiler.checker.context import Context
-from topaz.compiler.checker.problems import counted
-from topaz.compiler.checker.symbols import Alias, Namespace, Nominal, Scope, new_variable
-from topaz.compiler.checker.types import GENERICS, LIBRARY_TYPES, PRIMITIVES, UNKNOWN, Type
+from topaz.compiler.checker.symbols import Alias, Namespace, Scope, new_variable
+from topaz.compiler.checker.types import GENERICS, LIBRARY_TYPES, PRIMITIVES, UNKNOWN, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.tokens import KEYWORDS
 from topaz.diagnostics import Code
 from topaz.runtime.values import INT_MAX
+from topaz.text import counted
 
 
 def is_built_in_type(name: str) -> bool:

@@ -8,13 +8,13 @@ from topaz.compiler.checker.control import iterated_element
 from topaz.compiler.checker.facts import SPREAD, VARIADIC, Arguments
 from topaz.compiler.checker.joins import unsolved
 from topaz.compiler.checker.names import check_bounds, solve_from_hint
-from topaz.compiler.checker.problems import counted, quoted
+from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.relations import solve
-from topaz.compiler.checker.symbols import Function
-from topaz.compiler.checker.types import HAS_HOLE, HAS_UNKNOWN, UNKNOWN, Type, fill_holes
+from topaz.compiler.checker.types import HAS_HOLE, HAS_UNKNOWN, UNKNOWN, Function, Type, fill_holes
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.diagnostics import Code
+from topaz.text import counted
 
 
 def argument_value(argument: tree.Expr | tree.Spread | tree.FieldValue) -> tree.Expr:

@@ -36,14 +36,14 @@ from topaz.compiler.checker.names import (
     note_use,
     report_nonconformance,
 )
-from topaz.compiler.checker.problems import counted
-from topaz.compiler.checker.symbols import SELF, Binding, Function, Nominal, Protocol, nominal_of
-from topaz.compiler.checker.types import UNKNOWN, Type
+from topaz.compiler.checker.symbols import SELF, Binding, nominal_of
+from topaz.compiler.checker.types import UNKNOWN, Function, Nominal, Protocol, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children, without_parens
 from topaz.diagnostics import Code
 from topaz.runtime import library
 from topaz.runtime.library.declare import Member
+from topaz.text import counted
 
 
 @infers(tree.Call)

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from topaz.compiler.checker.cycles import leading_to_a_cycle
-from topaz.compiler.checker.symbols import Nominal
-from topaz.compiler.checker.types import ORDERED_LIBRARY_TYPES, STRING, Type, parts_of, widen
+from topaz.compiler.checker.types import ORDERED_LIBRARY_TYPES, STRING, Nominal, Type, parts_of, widen
 
 # A generic type may hold an ever larger instance of itself. What these bounds cut off is caught at run time.
 _MOST_PARTS = 5_000
@@ -43,7 +42,7 @@ def _within(type_: Type, containers: frozenset[str]) -> Iterator[Type]:
         if part.kind in containers:
             inner = list(part.arguments)
         elif part.kind == "nominal" and part.depth < _DEEPEST_INSTANCE and len(found) < _MOST_PARTS:
-            inner = [piece for variant in part.detail.variants for piece in part.detail.parts(part, variant)]
+            inner = [piece for variant in part.nominal.variants for piece in part.nominal.parts(part, variant)]
         for piece in inner:
             if piece not in seen:
                 seen.add(piece)
@@ -55,7 +54,7 @@ def obstacle(type_: Type, capability: Capability) -> Type | None:
     recursive = _recursive_nominals(type_) if capability is DECODABLE else ()
     for part in _within(type_, capability.containers):
         if part.kind == "nominal":
-            if part.detail in recursive:
+            if part.nominal in recursive:
                 return part
         elif part.kind in capability.containers:
             if part.kind == "Map" and widen(part.arguments[0]) is not STRING:
@@ -78,7 +77,7 @@ def _recursive_nominals(type_: Type) -> set[Nominal]:
 
 
 def _nominals_in(written: Iterable[Type]) -> set[Nominal]:
-    return {part.detail for whole in written for part in parts_of(whole) if part.kind == "nominal"}
+    return {part.nominal for whole in written for part in parts_of(whole) if part.kind == "nominal"}
 
 
 def _leads_back(nominal: Nominal, holds: dict[Nominal, set[Nominal]]) -> bool:

@@ -15,8 +15,8 @@ from topaz.compiler.checker.facts import Construction, Facts, Place
 from topaz.compiler.checker.flow import Flow
 from topaz.compiler.checker.problems import Problem
 from topaz.compiler.checker.relations import is_subtype, surely_conforms
-from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, Binding, Namespace, Nominal, Protocol, Scope
-from topaz.compiler.checker.types import UNIT, UNKNOWN, Type
+from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, Binding, Namespace, Scope
+from topaz.compiler.checker.types import UNIT, UNKNOWN, Nominal, Protocol, Type
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code

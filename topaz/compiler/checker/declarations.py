@@ -2,8 +2,8 @@
 
 from topaz.compiler.checker.annotations import declare_variables, is_built_in_type, resolve_listed
 from topaz.compiler.checker.context import Context, checks
-from topaz.compiler.checker.symbols import Nominal, nominal_of
-from topaz.compiler.checker.types import Type
+from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.types import Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from topaz.compiler.checker.symbols import Alias, Binding, Function, Namespace, Nominal, Protocol, Scope
-from topaz.compiler.checker.types import Type
+from topaz.compiler.checker.symbols import Alias, Binding, Namespace, Scope
+from topaz.compiler.checker.types import Function, Nominal, Protocol, Type
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.declare import Member

@@ -5,12 +5,11 @@ from topaz.compiler.checker.annotations import declare_variables, resolve_type
 from topaz.compiler.checker.constants import check_folding, has_constant_shape
 from topaz.compiler.checker.context import JOINED, ORDINARY, Context, Exits, Site, checks, infers
 from topaz.compiler.checker.joins import gives_value, join
-from topaz.compiler.checker.problems import counted
 from topaz.compiler.checker.relations import is_subtype, surely_conforms
-from topaz.compiler.checker.symbols import Function
-from topaz.compiler.checker.types import HAS_PROJECTION, UNIT, UNKNOWN, Type
+from topaz.compiler.checker.types import HAS_PROJECTION, UNIT, UNKNOWN, Function, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
+from topaz.text import counted
 
 
 def read_signature(cx: Context, signature: tree.Signature, receiver: Type | None = None) -> Function:
@@ -55,10 +54,10 @@ def _read_bounds(cx: Context, node: tree.FunctionDecl, parameter: tree.TypeParam
         protocol = cx.protocols.get(bound.text)
         if protocol is None:
             cx.report(Code.MALFORMED_TYPE, bound, f"`{bound.text}` is no protocol", "protocol", names=(*cx.protocols,))
-        elif protocol in variable.detail.bounds:
+        elif protocol in variable.variable.bounds:
             cx.report(Code.DUPLICATE_PROTOCOL_BOUND, bound, f"`{variable}` is already bounded by `{bound.text}`")
         else:
-            variable.detail.bounds.append(protocol)
+            variable.variable.bounds.append(protocol)
             if protocol.declaration:
                 cx.mention(bound, protocol.module, protocol.declaration.name)
             if protocol.declaration and node.exported:
@@ -155,7 +154,7 @@ def _lambda(cx: Context, node: tree.Lambda, hint: Type | None, site: Site) -> Ty
     count = len(node.parameters)
     expected = hint if hint and hint.kind == "function" else None
     miscounted = expected is not None and len(expected.fixed_parameters) != count
-    if expected and miscounted and not expected.detail:
+    if expected and miscounted and not expected.is_variadic:
         takes = counted(len(expected.fixed_parameters), "parameter")
         message = f"expected a function of {takes}, `{expected}`, but this lambda has {count}"
         cx.report(Code.ARITY, node, message, "lambda parameters", wanted=expected)
@@ -180,7 +179,7 @@ def _lambda(cx: Context, node: tree.Lambda, hint: Type | None, site: Site) -> Ty
         cx.exits.called_pending |= exits.called_pending
     names = tuple(parameter.name.text for parameter in node.parameters)
     function = cx.facts.functions[node] = Function("", parameters, result, names=names)
-    return UNKNOWN if expected and miscounted and not expected.detail else function.type
+    return UNKNOWN if expected and miscounted and not expected.is_variadic else function.type
 
 
 def _leaving(cx: Context, node: tree.Node) -> Exits | None:

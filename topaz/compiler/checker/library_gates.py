@@ -43,7 +43,7 @@ def _orderable(cx: Context, node: tree.Call, key: Type, role: str) -> None:
 
 def _encodable(cx: Context, node: tree.Call, applied: Applied) -> None:
     found = applied.type_arguments[0]
-    if found.kind == "variable" and BUILT_IN_PROTOCOLS["JSON"] in found.detail.bounds:
+    if found.kind == "variable" and BUILT_IN_PROTOCOLS["JSON"] in found.variable.bounds:
         return
     offender = obstacle(found, ENCODABLE)
     if offender and not (applied.saw_unknown and cx.session.problems):

@@ -3,8 +3,8 @@
 from functools import cache
 
 from topaz.compiler.checker import types
-from topaz.compiler.checker.symbols import Function, new_variable
-from topaz.compiler.checker.types import Type
+from topaz.compiler.checker.symbols import new_variable
+from topaz.compiler.checker.types import Function, Type
 from topaz.runtime import library
 from topaz.runtime.library.declare import Member
 from topaz.runtime.values import RuntimeType

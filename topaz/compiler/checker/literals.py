@@ -7,8 +7,8 @@ from topaz.compiler.checker.context import Context, Site, infers
 from topaz.compiler.checker.names import empty_value, head_nominal
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.relations import overlap, solve
-from topaz.compiler.checker.symbols import Nominal, nominal_of
-from topaz.compiler.checker.types import HAS_HOLE, UNKNOWN, Type
+from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.types import HAS_HOLE, UNKNOWN, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.diagnostics import Code
@@ -112,7 +112,9 @@ def _record_wanted(cx: Context, node: tree.RecordLiteral, hint: Type | None) -> 
     if hint is None or hint.kind != "union":
         return hint.fields if hint and hint.kind == "structural" else {}
     names = tuple(sorted({field.name.text for field in node.fields}))
-    candidates = [member.fields for member in hint.arguments if member.kind == "structural" and member.detail == names]
+    candidates = [
+        member.fields for member in hint.arguments if member.kind == "structural" and member.field_names == names
+    ]
     for field in node.fields:
         if isinstance(field.value, tree.Literal) and not _is_too_large(field.value):
             written = literal_type(cx, field.value)
@@ -206,7 +208,7 @@ def _update(cx: Context, node: tree.Update, hint: Type | None, site: Site) -> Ty
     for field in node.fields:
         name = field.name.text
         if name not in fields:
-            report_no_field(cx, field, base, name, base.detail)
+            report_no_field(cx, field, base, name, base.field_names)
         cx.check(field.value, fields[name] if name in fields and last[name] is field else UNKNOWN)
     return base
 

@@ -16,13 +16,13 @@ from topaz.compiler.checker.names import (
     value_type,
 )
 from topaz.compiler.checker.operators import present_type
-from topaz.compiler.checker.problems import counted
-from topaz.compiler.checker.symbols import Nominal, nominal_of
-from topaz.compiler.checker.types import LIBRARY_TYPES, UNKNOWN, Type
+from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.types import LIBRARY_TYPES, UNKNOWN, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 from topaz.runtime import library
 from topaz.runtime.library.declare import Member
+from topaz.text import counted
 
 _OPEN_LIBRARY_TYPES = LIBRARY_TYPES - {"File", "template"}
 
@@ -116,8 +116,8 @@ def may_mutate(cx: Context, node: tree.Member) -> bool:
 
 def field_of(receiver: Type, name: str) -> tuple[int, Type] | None:
     """The position and type of a record's field."""
-    if receiver.kind == "structural" and name in receiver.detail:
-        position = receiver.detail.index(name)
+    if receiver.kind == "structural" and name in receiver.field_names:
+        position = receiver.field_names.index(name)
         return position + 1, receiver.arguments[position]
     record = nominal_of(receiver, "record")
     return (record.positions[name], record.field_type(receiver, name)) if record and name in record.fields else None

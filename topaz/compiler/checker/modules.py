@@ -8,8 +8,8 @@ from topaz.compiler.checker.declarations import declare_nominals, define_nominal
 from topaz.compiler.checker.functions import declare_functions
 from topaz.compiler.checker.protocols import declare_impl, declare_protocol, derive
 from topaz.compiler.checker.statements import check_const, guard_late_assignments
-from topaz.compiler.checker.symbols import Binding, Namespace, Nominal
-from topaz.compiler.checker.types import HAS_PROJECTION, INT, STRING, UNKNOWN
+from topaz.compiler.checker.symbols import Binding, Namespace
+from topaz.compiler.checker.types import HAS_PROJECTION, INT, STRING, UNKNOWN, Nominal
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import pattern_names
 from topaz.diagnostics import Code

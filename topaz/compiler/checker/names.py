@@ -5,8 +5,8 @@ from topaz.compiler.checker.annotations import is_built_in_type, report_not_expo
 from topaz.compiler.checker.context import BARE, JOINED, Context, Site, infers
 from topaz.compiler.checker.joins import unsolved
 from topaz.compiler.checker.relations import solve
-from topaz.compiler.checker.symbols import Binding, Function, Namespace, Nominal, Protocol, nominal_of
-from topaz.compiler.checker.types import HAS_HOLE, UNKNOWN, Type
+from topaz.compiler.checker.symbols import Binding, Namespace, nominal_of
+from topaz.compiler.checker.types import HAS_HOLE, UNKNOWN, Function, Nominal, Protocol, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 from topaz.runtime import library
@@ -148,7 +148,7 @@ def solve_from_hint(found: Type, hint: Type, solution: dict[Type, Type]) -> None
 def conforms(cx: Context, type_: Type, protocol: Protocol) -> bool:
     if nominal := nominal_of(type_):
         return protocol in nominal.derived or (protocol in nominal.implemented and nominal.module is cx.module)
-    return type_.loose or (type_.kind == "variable" and protocol in type_.detail.bounds)
+    return type_.loose or (type_.kind == "variable" and protocol in type_.variable.bounds)
 
 
 def report_nonconformance(cx: Context, node: tree.Node, type_: Type, protocol: Protocol) -> Type:
@@ -167,7 +167,7 @@ def report_nonconformance(cx: Context, node: tree.Node, type_: Type, protocol: P
 
 def check_bounds(cx: Context, node: tree.Node, function: Function, arguments: list[Type]) -> None:
     for variable, argument in zip(function.variables, arguments, strict=True):
-        for protocol in variable.detail.bounds:
+        for protocol in variable.variable.bounds:
             if not argument.loose and not conforms(cx, argument, protocol):
                 report_nonconformance(cx, node, argument, protocol)
 

@@ -113,7 +113,7 @@ def _composition(cx: Context, node: tree.Binary, first: Type, second: Type) -> T
             message = f"`>>` composes two functions, found `{widen(found)}`"
             cx.report(Code.NOT_CALLABLE, operand, message, "composition", found=found)
             break
-        if found.detail or len(found.fixed_parameters) != 1:
+        if found.is_variadic or len(found.fixed_parameters) != 1:
             sound = False
             cx.report(Code.ARITY, operand, f"`>>` needs a function of one parameter, found `{found}`", found=found)
     if sound and not is_subtype(first.arguments[1], second.arguments[0]):

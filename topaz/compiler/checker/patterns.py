@@ -5,12 +5,12 @@ from topaz.compiler.checker.annotations import literal_type, resolve_type
 from topaz.compiler.checker.constants import range_bound
 from topaz.compiler.checker.context import Context
 from topaz.compiler.checker.literals import report_no_field
-from topaz.compiler.checker.problems import counted
 from topaz.compiler.checker.relations import is_plain, is_subtype, overlap
-from topaz.compiler.checker.symbols import Nominal, nominal_of
-from topaz.compiler.checker.types import UNKNOWN, Type
+from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.types import UNKNOWN, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
+from topaz.text import counted
 
 BUILT_IN_CONSTRUCTORS = {"Some": ("Option", 0), "None": ("Option", None), "Ok": ("Result", 0), "Err": ("Result", 1)}
 """The type of each, and which of that type's arguments is its payload."""
@@ -192,7 +192,7 @@ class _Typer:
             fields = subject.fields
             for field in node.fields:
                 if field.name.text not in fields:
-                    report_no_field(self.cx, field, subject, field.name.text, subject.detail)
+                    report_no_field(self.cx, field, subject, field.name.text, subject.field_names)
             return [fields.get(name, UNKNOWN) for name in names]
         candidates = []
         for member in subject.members:

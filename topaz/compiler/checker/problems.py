@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from topaz.compiler.checker.symbols import Binding, Function, Scope
-from topaz.compiler.checker.types import Type
+from topaz.compiler.checker.symbols import Binding, Scope
+from topaz.compiler.checker.types import Function, Type
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Diagnostic
@@ -30,10 +30,6 @@ class Problem(NamedTuple):
 
     def diagnostic(self) -> Diagnostic:
         return Diagnostic(self.code, self.message, self.module.source, self.node.lo, self.node.hi, help=self.help)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def quoted(names: list[str] | tuple[str, ...], most: int = 12) -> str:

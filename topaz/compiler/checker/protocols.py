@@ -7,8 +7,8 @@ from topaz.compiler.checker.context import Context, checks
 from topaz.compiler.checker.declarations import is_misplaced
 from topaz.compiler.checker.functions import check_body, declare_function, read_signature
 from topaz.compiler.checker.problems import quoted
-from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, RESERVED_METHOD_NAMES, SELF, Function, Nominal, Protocol
-from topaz.compiler.checker.types import UNKNOWN
+from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, RESERVED_METHOD_NAMES, SELF
+from topaz.compiler.checker.types import UNKNOWN, Function, Nominal, Protocol
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 

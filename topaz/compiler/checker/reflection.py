@@ -1,8 +1,7 @@
 """What an engine needs to know about types at run time, in the form that `runtime.descriptions` reads."""
 
 from topaz.compiler.checker.constants import value_without_names
-from topaz.compiler.checker.symbols import Function, Nominal
-from topaz.compiler.checker.types import UNKNOWN, Type
+from topaz.compiler.checker.types import UNKNOWN, Function, Nominal, Type
 from topaz.runtime.values import NULL, Value
 
 
@@ -25,9 +24,9 @@ class Reflection:
             elif type_.is_rigid or type_.is_unknown:
                 described = ("any", (), None)
             elif type_.kind == "literal":
-                described = ("literal", (), type_.detail.value)
+                described = ("literal", (), type_.constant.value)
             elif type_.kind == "nominal":
-                described = ("nominal", arguments, self.declaration(type_.detail))
+                described = ("nominal", arguments, self.declaration(type_.nominal))
             self._numbers[key] = len(self.types)
             self.types.append(described)
         return self._numbers[key]

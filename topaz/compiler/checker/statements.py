@@ -10,8 +10,8 @@ from topaz.compiler.checker.names import immutable_root, look_up, namespace_of, 
 from topaz.compiler.checker.operators import arithmetic
 from topaz.compiler.checker.patterns import bind_pattern
 from topaz.compiler.checker.relations import surely_conforms
-from topaz.compiler.checker.symbols import Binding, Function, Namespace
-from topaz.compiler.checker.types import UNIT, UNKNOWN, Type
+from topaz.compiler.checker.symbols import Binding, Namespace
+from topaz.compiler.checker.types import UNIT, UNKNOWN, Function, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.diagnostics import Code

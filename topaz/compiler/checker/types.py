@@ -1,4 +1,4 @@
-"""Static types.
+"""Static types, and the declarations that a type can refer to.
 
 Equal types are one object, so `is` compares them, and a type that doubles at each of n steps is still n nodes.
 Whatever walks a type must therefore remember the nodes it has seen.
@@ -20,8 +20,12 @@ Whatever walks a type must therefore remember the nodes it has seen.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
+
+from topaz.compiler.resolve.unit import Module
+from topaz.compiler.syntax import tree
+from topaz.runtime.library.declare import Member
 
 HAS_UNKNOWN, HAS_HOLE, HAS_VARIABLE, HAS_PROJECTION, HAS_LISTED = 1, 2, 4, 8, 16
 _OWN_FLAGS = {"unknown": HAS_UNKNOWN, "hole": HAS_HOLE, "variable": HAS_VARIABLE, "projection": HAS_PROJECTION}
@@ -36,6 +40,8 @@ ORDERED_LIBRARY_TYPES = frozenset(("Bytes", "Path", "URL", "Date", "BigInt", "De
 LIBRARY_TYPES = ORDERED_LIBRARY_TYPES | {
     *("template", "File", "JSONValue", "TOMLValue", "ByteBuffer", "Regex", "Match", "RoundingMode")
 }
+
+_Detail = TypeVar("_Detail")
 
 
 class TypeTooLarge(Exception):
@@ -81,6 +87,37 @@ class Type:
     @property
     def members(self) -> tuple[Type, ...]:
         return self.arguments if self.kind == "union" else (self,)
+
+    @property
+    def constant(self) -> Constant:
+        """Of a literal type."""
+        return self._detail_of("literal", Constant)
+
+    @property
+    def nominal(self) -> Nominal:
+        return self._detail_of("nominal", Nominal)
+
+    @property
+    def variable(self) -> TypeVariable:
+        return self._detail_of("variable", TypeVariable)
+
+    @property
+    def undeclared_name(self) -> str:
+        return self._detail_of("undeclared", str)
+
+    @property
+    def is_variadic(self) -> bool:
+        """Of a function."""
+        return self._detail_of("function", bool)
+
+    @property
+    def field_names(self) -> tuple[str, ...]:
+        """Of a structural record."""
+        return self._detail_of("structural", tuple)
+
+    def _detail_of(self, kind: str, holder: type[_Detail]) -> _Detail:
+        assert self.kind == kind and isinstance(self.detail, holder), f"`{self}` is no {kind} type"
+        return self.detail
 
     @property
     def fields(self) -> dict[str, Type]:
@@ -261,7 +298,7 @@ def _write(type_: Type, pieces: list[str], room: int) -> int:
 def _layout(type_: Type) -> list[str | Type]:
     kind, arguments = type_.kind, type_.arguments
     if kind == "literal":
-        return [type_.detail.spelling]
+        return [type_.constant.spelling]
     if kind == "union":
         ordered = sorted(arguments, key=_display_order)
         return _separated([["(", part, ")"] if part.kind == "function" else [part] for part in ordered], " | ")
@@ -289,8 +326,117 @@ def _name(type_: Type) -> str:
 def _display_order(member: Type) -> tuple[bool, str]:
     """A union is one object whatever order it was written in, so its text must not depend on that order."""
     first = member.arguments[0] if member.arguments else member
-    return member in (NULL, UNIT), member.detail.spelling if member.kind == "literal" else _name(member) + _name(first)
+    return member in (NULL, UNIT), member.constant.spelling if member.kind == "literal" else _name(member) + _name(
+        first
+    )
 
 
 def _separated(groups: list[list[str | Type]], separator: str) -> list[str | Type]:
     return [piece for group in groups for piece in (separator, *group)][1:]
+
+
+class Function:
+    """What a call knows of its callee. `names` is empty for a function that is known only by its type.
+
+    `parameters` leaves out a method's `self` and the variadic parameter, whose element type is `variadic`.
+    `result` is None until the body of a function with no declared result has been checked.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        parameters: tuple[Type, ...],
+        result: Type | None,
+        *,
+        variadic: Type | None = None,
+        names: tuple[str, ...] = (),
+        defaulted: tuple[bool, ...] = (),
+        variables: tuple[Type, ...] = (),
+    ) -> None:
+        self.name = name
+        self.parameters = parameters
+        self.result = result
+        self.variadic = variadic
+        self.names = names
+        self.defaulted = defaulted or (False,) * len(parameters)
+        self.variables = variables
+        self.declaration: tree.FunctionDecl | None = None
+        self.module: Module | None = None
+        self.receiver: Type | None = None
+        self.member: Member | None = None
+
+    @classmethod
+    def of_type(cls, function: Type) -> Function:
+        variadic = function.arguments[-2] if function.is_variadic else None
+        return cls("", function.fixed_parameters, function.arguments[-1], variadic=variadic)
+
+    @property
+    def type(self) -> Type:
+        rest = (self.variadic,) if self.variadic else ()
+        return function((*self.parameters, *rest), self.result or UNKNOWN, bool(rest))
+
+    def __str__(self) -> str:
+        if self.member:
+            return self.member.text
+        labels = [f"{name}: " for name in self.names] or [""] * len(self.parameters)
+        shown = [
+            f"{label}{parameter}{' = ...' if defaulted else ''}"
+            for label, parameter, defaulted in zip(labels, self.parameters, self.defaulted, strict=True)
+        ]
+        if self.variadic:
+            shown.append(f"...{self.variadic}")
+        variables = f"<{', '.join(map(str, self.variables))}>" if self.variables else ""
+        return f"{self.name}{variables}({', '.join(shown)}) -> {self.result or UNKNOWN}"
+
+
+class Protocol:
+    """In `methods`, `SELF` stands for the conforming type."""
+
+    def __init__(self, name: str, declaration: tree.ProtocolDecl | None = None, module: Module | None = None) -> None:
+        self.name = name
+        self.declaration = declaration
+        self.module = module
+        self.methods: dict[str, Function] = {}
+
+
+class TypeVariable:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.bounds: list[Protocol] = []
+
+
+class Nominal:
+    """A `record`, `enum` or `newtype` (`kind`).
+
+    `variants` maps each variant of an enum to its payloads. A record or newtype has one entry, under its own name:
+    the field types in declaration order, or the base. Structural types in them are listed (`types.listed_structural`).
+    """
+
+    def __init__(self, kind: str, declaration: tree.TypeDecl, module: Module) -> None:
+        self.kind = kind
+        self.name = declaration.name.text
+        self.declaration = declaration
+        self.module = module
+        self.variables: tuple[Type, ...] = ()
+        self.variants: dict[str, tuple[Type, ...]] = {}
+        self.variant_names: dict[str, tree.Ident] = {}
+        self.fields: dict[str, tree.FieldDecl] = {}
+        self.positions: dict[str, int] = {}
+        """Where each field is in a value's tuple."""
+        self.methods: dict[str, Function] = {}
+        self.derived: set[Protocol] = set()
+        self.implemented: dict[Protocol, dict[str, Function]] = {}
+
+    @property
+    def type(self) -> Type:
+        return make("nominal", self.variables, self)
+
+    def instantiate(self, part: Type, instance: Type) -> Type:
+        """One of the declared parts, as an instance of this type has it."""
+        return substitute(unlisted(part), dict(zip(self.variables, instance.arguments, strict=True)))
+
+    def parts(self, instance: Type, variant: str | None = None) -> list[Type]:
+        return [self.instantiate(part, instance) for part in self.variants[variant or self.name]]
+
+    def field_type(self, instance: Type, name: str) -> Type:
+        return self.instantiate(self.variants[self.name][self.positions[name] - 1], instance)

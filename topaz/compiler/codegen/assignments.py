@@ -91,9 +91,9 @@ def _rebuilt(g: Emitter, node: tree.Assign, record: py.Expr, fields: list[tree.M
     if not fields:
         return value
     found = g.type_of(fields[0].receiver)
-    if found.kind != "structural" or len(found.detail) > WIDEST_REBUILT_RECORD or len(fields) > 4:
+    if found.kind != "structural" or len(found.field_names) > WIDEST_REBUILT_RECORD or len(fields) > 4:
         return g.helper("with_field", node, record, py.constant(tuple(field.name.text for field in fields)), value)
-    parts = {name: py.item(record, position) for position, name in enumerate(found.detail, 1)}
+    parts = {name: py.item(record, position) for position, name in enumerate(found.field_names, 1)}
     name = fields[0].name.text
     return structural(g, parts | {name: _rebuilt(g, node, parts[name], fields[1:], value)})
 

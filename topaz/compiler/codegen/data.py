@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from topaz.compiler.checker.constants import literal_value
 from topaz.compiler.checker.facts import Construction, DynamicMember, Field
-from topaz.compiler.checker.symbols import Nominal
+from topaz.compiler.checker.types import Nominal
 from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter, gives
 from topaz.compiler.codegen.intrinsics import property_value
@@ -129,8 +129,10 @@ def _update(g: Emitter, node: tree.Update) -> py.Expr:
     base, *values = g.pin(*g.values([node.base, *(field.value for field in node.fields)]))
     changed = dict(zip([field.name.text for field in node.fields], values, strict=True))
     found = g.type_of(node.base)
-    if found.kind == "structural" and len(found.detail) <= WIDEST_REBUILT_RECORD:
-        return structural(g, {name: changed.get(name) or py.item(base, at) for at, name in enumerate(found.detail, 1)})
+    if found.kind == "structural" and len(found.field_names) <= WIDEST_REBUILT_RECORD:
+        return structural(
+            g, {name: changed.get(name) or py.item(base, at) for at, name in enumerate(found.field_names, 1)}
+        )
     pairs = [py.tuple_of(py.constant(name), value) for name, value in changed.items()]
     return g.helper("updated", node, base, py.list_of(pairs))
 

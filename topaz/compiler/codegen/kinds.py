@@ -16,7 +16,7 @@ def _is_built_of(type_: Type, leaves: frozenset[str], containers: frozenset[str]
         if len(parts) > _MOST_PARTS:
             return False
         if part.kind == "nominal":
-            parts += [piece for variant in part.detail.variants for piece in part.detail.parts(part, variant)]
+            parts += [piece for variant in part.nominal.variants for piece in part.nominal.parts(part, variant)]
         elif part.kind in containers:
             parts += dict.fromkeys(map(widen, part.arguments))
         elif widen(part).kind not in leaves:

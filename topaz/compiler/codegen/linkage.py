@@ -1,8 +1,7 @@
 """All that compiled code needs besides itself, as plain data for `runtime.program`."""
 
 from topaz.compiler.checker.reflection import Reflection
-from topaz.compiler.checker.symbols import Nominal
-from topaz.compiler.checker.types import Type
+from topaz.compiler.checker.types import Nominal, Type
 from topaz.compiler.codegen import py
 from topaz.runtime.library.declare import Member
 from topaz.runtime.values import Value

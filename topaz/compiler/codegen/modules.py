@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from topaz.compiler.checker.symbols import Function, Nominal
+from topaz.compiler.checker.types import Function, Nominal
 from topaz.compiler.codegen import assignments, calls, py, variables  # noqa: F401  (importing them registers their rules)
 from topaz.compiler.codegen.branches import scope
 from topaz.compiler.codegen.data import is_written_in_place

@@ -2,8 +2,8 @@
 
 from topaz.compiler.checker.constants import range_bound
 from topaz.compiler.checker.relations import surely_conforms
-from topaz.compiler.checker.symbols import Nominal, nominal_of
-from topaz.compiler.checker.types import Type, primitive_of
+from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.types import Nominal, Type, primitive_of
 from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.data import literal
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter, runs
@@ -127,7 +127,7 @@ class Matching:
             self._is_variant(subject, found, record, record.name)
             positions = [record.positions[name] for name in names]
         elif found.kind == "structural":
-            positions = [found.detail.index(name) + 1 for name in names]
+            positions = [found.field_names.index(name) + 1 for name in names]
         else:
             self.tests.append(py.call("has_fields", subject, py.constant(names)))
             positions = [py.item(py.attribute(py.item(subject, 0), "positions"), py.constant(name)) for name in names]

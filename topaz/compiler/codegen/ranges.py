@@ -22,8 +22,8 @@ from topaz.compiler.checker.facts import (
     MethodCall,
 )
 from topaz.compiler.checker.library_types import function_of
-from topaz.compiler.checker.symbols import Binding, Function, Nominal, nominal_of
-from topaz.compiler.checker.types import INT, primitive_of
+from topaz.compiler.checker.symbols import Binding, nominal_of
+from topaz.compiler.checker.types import INT, Function, Nominal, primitive_of
 from topaz.compiler.codegen import intervals
 from topaz.compiler.codegen.conditions import Limit
 from topaz.compiler.codegen.intervals import ANY, LENGTH, Interval

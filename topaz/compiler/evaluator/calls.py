@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from topaz.compiler.checker import facts
-from topaz.compiler.checker.symbols import Function
+from topaz.compiler.checker.types import Function
 from topaz.compiler.evaluator.expressions import constructed, each, through_option
 from topaz.compiler.evaluator.machine import Call, Jump, Machine, Scope, Work, blaming, evaluates
 from topaz.compiler.syntax import tree

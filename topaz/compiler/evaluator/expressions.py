@@ -2,7 +2,7 @@
 
 from topaz.compiler.checker.constants import literal_value
 from topaz.compiler.checker.facts import Construction, DynamicMember, LibraryMember
-from topaz.compiler.checker.symbols import Nominal
+from topaz.compiler.checker.types import Nominal
 from topaz.compiler.evaluator.machine import Call, Machine, Scope, Work, blaming, evaluates
 from topaz.compiler.syntax import tree
 from topaz.runtime import faults, members, operators

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple, TypeVar
 from topaz.compiler.checker.cycles import recursive_defaults
 from topaz.compiler.checker.facts import Facts
 from topaz.compiler.checker.reflection import Reflection
-from topaz.compiler.checker.symbols import Binding, Function, Nominal
-from topaz.compiler.checker.types import Type
+from topaz.compiler.checker.symbols import Binding
+from topaz.compiler.checker.types import Function, Nominal, Type
 from topaz.compiler.resolve.unit import Module, Unit
 from topaz.compiler.syntax import tree
 from topaz.runtime import faults

@@ -14,7 +14,7 @@ _USUAL_DIVISORS = ("2", "10", "60", "100", "1000", "3600")
 @reads(tree.NamedType)
 def _undeclared_type(walk: Walk, node: tree.NamedType) -> None:
     name = node.name.text
-    if walk.type(node).kind == "undeclared" and walk.type(node).detail == name and name not in walk.undeclared:
+    if walk.type(node).kind == "undeclared" and walk.type(node).undeclared_name == name and name not in walk.undeclared:
         walk.undeclared.add(name)
         walk.refer(Code.UNDECLARED_TYPE_NAME, node, f"no type is named `{name}`, so no value will fit it")
 

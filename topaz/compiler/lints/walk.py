@@ -93,7 +93,9 @@ class Walk:
         source = self.module.source
         labels = (Label(source, label[0].lo, label[0].hi, label[1]),) if label else ()
         fixes = (fix,) if fix else ()
-        warning = Diagnostic(code, message, source, node.lo, node.hi, "", labels, (), advice, fixes, section)
+        warning = Diagnostic(
+            code, message, source, node.lo, node.hi, secondary=labels, help=advice, fixes=fixes, section=section
+        )
         self._warnings.setdefault((node.lo, node.hi), warning)
 
     def refer(self, code: Code, node: tree.Node, message: str, topic: str = "", found: Type | None = None) -> None:

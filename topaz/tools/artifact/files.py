@@ -16,6 +16,7 @@ Capabilities = tuple[Sequence[str], Sequence[str]]
 """The paths that a package may read, and those that it may write."""
 
 BUNDLED = (
+    "text.py",
     "runtime/**/*.py",
     "diagnostics/*.py",
     "cli/__init__.py",

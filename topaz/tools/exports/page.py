@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from topaz.compiler.checker import Facts
-from topaz.compiler.checker.symbols import Alias, Binding, Namespace, Nominal
+from topaz.compiler.checker.symbols import Alias, Binding, Namespace
+from topaz.compiler.checker.types import Nominal
 from topaz.compiler.resolve import Unit
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import SourceFile

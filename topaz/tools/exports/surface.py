@@ -1,15 +1,12 @@
 """The exports of each module as plain data, with a hash that changes only when they do."""
 
 import hashlib
-import json
-from typing import Any
 
 from topaz.compiler.checker import Facts, types
-from topaz.compiler.checker.symbols import Alias, Binding, Function, Namespace, Nominal
-from topaz.compiler.checker.types import UNKNOWN, Type
+from topaz.compiler.checker.symbols import Alias, Binding, Namespace
+from topaz.compiler.checker.types import UNKNOWN, Function, Nominal, Type
 from topaz.compiler.resolve import Unit
-
-Json = dict[str, Any]
+from topaz.text import Json, compact_json
 
 # Only a type that inference has doubled many times comes near this.
 _LONGEST_TYPE = 65_536
@@ -44,7 +41,7 @@ def module_exports(namespace: Namespace) -> Json:
         ],
         "conformances": [{"protocol": protocol, "type": name} for protocol, name in sorted(conformances)],
     }
-    compact = json.dumps(identity | surface, ensure_ascii=False, separators=(",", ":"))
+    compact = compact_json(identity | surface)
     digest = hashlib.sha256(compact.encode(errors="backslashreplace")).hexdigest()
     return identity | {"signatureHash": f"sha256:{digest}"} | surface
 
@@ -57,7 +54,7 @@ def _value(binding: Binding) -> Json:
         "name": binding.name.text,
         "type": _spelled(binding.function.type if binding.function else binding.type),
         "vars": len(function.variables),
-        "bounds": [[protocol.name for protocol in variable.detail.bounds] for variable in function.variables],
+        "bounds": [[protocol.name for protocol in variable.variable.bounds] for variable in function.variables],
         "required": function.defaulted.count(False),
         "namesKnown": binding.function is not None,
         "names": list(function.names),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from topaz.compiler.syntax import parse, tree
 from topaz.compiler.syntax.walk import descendants
 from topaz.diagnostics import Diagnostic, SourceFile
-from topaz.diagnostics.source import BYTE_ORDER_MARK
+from topaz.text import BYTE_ORDER_MARK
 from topaz.tools.formatter.lines import align_comments, break_into_lines, sort_imports
 from topaz.tools.formatter.pieces import pieces_of
 

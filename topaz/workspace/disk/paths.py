@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from topaz.text import utf16_length
 from topaz.workspace.errors import WorkspaceError
 
 LONGEST_PATH = 220
@@ -16,10 +17,6 @@ _UNUSABLE = re.compile("[\0\ud800-\udfff\\\\:]" if os.name == "nt" else "[\0\ud8
 
 def nfc(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
-
-
-def utf16_length(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def ordinary(path: str) -> str:

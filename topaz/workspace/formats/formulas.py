@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from typing import Any
 
-from topaz.workspace.formats.values import Json, is_number, plain_number, same
+from topaz.text import Json
+from topaz.workspace.formats.values import is_number, plain_number, same
 
 MOST_TOKENS = 600
 DEEPEST_NESTING = 60

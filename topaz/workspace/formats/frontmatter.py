@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from topaz.text import BYTE_ORDER_MARK
 from topaz.workspace.formats import yaml_editing
 from topaz.workspace.formats.yaml_reading import BrokenYaml, Node, key_name, parse
-
-BOM = "\ufeff"
 
 _OPENING = re.compile(r"---[ \t]*(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")
@@ -59,7 +58,7 @@ class Document:
 
 
 def read(text: str) -> Document:
-    bom = BOM if text.startswith(BOM) else ""
+    bom = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
     whole = Document(bom, text[len(bom) :])
     opening = _OPENING.match(text, len(bom))
     if not opening or not (closing := _CLOSING.search(text, opening.end())):

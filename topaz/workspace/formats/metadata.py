@@ -7,9 +7,10 @@ from typing import Any
 
 import yaml
 
+from topaz.text import Json
 from topaz.workspace.disk.paths import is_table
 from topaz.workspace.formats import schemas
-from topaz.workspace.formats.values import Json, invalid, is_number, parse, plain_number
+from topaz.workspace.formats.values import invalid, is_number, parse, plain_number
 
 SIDECAR_BYTES = 512 * 1024
 TEXT_HANDLERS = ("table", "markdown", "csv", "json", "text", "code")

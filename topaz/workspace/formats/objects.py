@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from topaz.text import Json
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import schemas
-from topaz.workspace.formats.values import Json, invalid, parse
+from topaz.workspace.formats.values import invalid, parse
 
 FOLDER = ".tano/objects/"
 SUFFIX = ".tano.json"

@@ -10,8 +10,8 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Any
 
-from topaz.workspace.disk.paths import utf16_length
-from topaz.workspace.formats.values import Json, invalid
+from topaz.text import Json, utf16_length
+from topaz.workspace.formats.values import invalid
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _DATETIME = re.compile(r"\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d(:\d\d(\.\d{1,3})?)?(Z|[+-]\d\d:[0-5]\d)", re.ASCII)

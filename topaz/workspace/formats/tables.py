@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from topaz.workspace.disk.paths import utf16_length
+from topaz.text import Json, utf16_length
 from topaz.workspace.formats import schemas
-from topaz.workspace.formats.values import SHORT_ID, Json, invalid, is_number, parse
+from topaz.workspace.formats.values import SHORT_ID, invalid, is_number, parse
 
 _LONGEST_TEXT = 100_000
 

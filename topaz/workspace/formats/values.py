@@ -7,11 +7,9 @@ import sys
 from decimal import Decimal
 from typing import Any, TypeGuard
 
+from topaz.text import BYTE_ORDER_MARK, compact_json
 from topaz.workspace.errors import WorkspaceError
 
-Json = dict[str, Any]
-
-BOM = "\ufeff"
 SHORT_ID = re.compile("[0-9a-f]{6}")
 
 # The protocol's serialiser gives up at 255 levels, and a result adds some of its own.
@@ -26,7 +24,7 @@ def invalid(path: str, problem: str) -> WorkspaceError:
 
 def parse(text: str, path: str) -> Any:
     try:
-        value = json.loads(text.removeprefix(BOM), parse_float=_finite, parse_constant=_finite)
+        value = json.loads(text.removeprefix(BYTE_ORDER_MARK), parse_float=_finite, parse_constant=_finite)
     except json.JSONDecodeError as error:
         raise invalid(path, f"it is not JSON ({error.msg}: line {error.lineno}, column {error.colno})") from None
     except ValueError:
@@ -50,13 +48,11 @@ def _finite(literal: str) -> float:
 def serialise_like(value: Any, model: str) -> str:
     """With the byte-order mark, indentation and line ends of the text `model`."""
     indent = _INDENT.search(model)
-    text = json.dumps(value, ensure_ascii=False, indent=indent[1]) if indent else compact(value)
+    text = json.dumps(value, ensure_ascii=False, indent=indent[1]) if indent else compact_json(value)
     text = _SURROGATE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + ("\n" if model.endswith("\n") else "")
-    return (BOM if model.startswith(BOM) else "") + (text.replace("\n", "\r\n") if "\r\n" in model else text)
-
-
-def compact(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return (BYTE_ORDER_MARK if model.startswith(BYTE_ORDER_MARK) else "") + (
+        text.replace("\n", "\r\n") if "\r\n" in model else text
+    )
 
 
 def is_number(value: object) -> TypeGuard[float]:
@@ -93,4 +89,4 @@ def text_of(value: object) -> str:
         return ""
     if isinstance(value, str):
         return value
-    return number_text(value) if is_number(value) else compact(value)
+    return number_text(value) if is_number(value) else compact_json(value)

@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
+from topaz.text import Json
 from topaz.workspace.formats.formulas import Fields, Row
 from topaz.workspace.formats.ordering import sort_by_value
-from topaz.workspace.formats.values import Json, is_empty, is_number, text_of
+from topaz.workspace.formats.values import is_empty, is_number, text_of
 
 _NUMERAL = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*", re.ASCII)
 

@@ -10,8 +10,8 @@ from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
 from topaz.server.calls import Call, in_thread
 from topaz.server.tool import Reply, ToolSet
+from topaz.text import Json
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.formats.values import Json
 from topaz.workspace.gateway import catalog
 from topaz.workspace.gateway.documents import Documents
 from topaz.workspace.gateway.file_queries import FileQueries

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import AfterValidator, ConfigDict, Field, with_config
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
+from topaz.text import utf16_length
 from topaz.workspace import marker
-from topaz.workspace.disk.paths import utf16_length
 
 DEFAULT_LIMIT = 100
 MOST_EDITS = 20

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from topaz.text import Json
 from topaz.workspace.disk import paths
 from topaz.workspace.disk.files import Content, stale
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import objects
-from topaz.workspace.formats.values import Json
 from topaz.workspace.gateway.arguments import DEFAULT_LIMIT
 from topaz.workspace.place import Workspace
 

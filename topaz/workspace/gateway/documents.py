@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from topaz.server.calls import Call
+from topaz.text import Json
 from topaz.workspace.disk import paths
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats.ordering import collation_key
-from topaz.workspace.formats.values import Json
 from topaz.workspace.gateway.common import admit_markdown, completeness, page, revision
 from topaz.workspace.identity.identities import UNSCANNED_NAMES
 from topaz.workspace.place import Workspace

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from topaz.server.calls import Call
+from topaz.text import Json
 from topaz.workspace.disk import paths
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import metadata
 from topaz.workspace.formats.ordering import sort_by_value
-from topaz.workspace.formats.values import Json, is_empty, plain_number, text_of
+from topaz.workspace.formats.values import is_empty, plain_number, text_of
 from topaz.workspace.gateway.common import completeness, is_visible, page, read_by_id, revision
 from topaz.workspace.identity import manifest
 from topaz.workspace.identity.identities import Snapshot

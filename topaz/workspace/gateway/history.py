@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cache
 
 from topaz.server.calls import Call
+from topaz.text import Json
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.formats.values import Json
 from topaz.workspace.gateway.common import is_visible, page
 from topaz.workspace.identity.identities import Snapshot
 from topaz.workspace.place import Workspace

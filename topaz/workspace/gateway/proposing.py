@@ -1,16 +1,15 @@
 """The two tools that queue edits. They read the workspace, and write only to the store."""
 
-import json
-
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
 from topaz.server.calls import Call
+from topaz.text import Json, compact_json, utf16_length
 from topaz.workspace.disk import paths
 from topaz.workspace.disk.files import Content, encode, sha256, stale
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import objects
 from topaz.workspace.formats.tables import read_table
-from topaz.workspace.formats.values import Json, invalid
+from topaz.workspace.formats.values import invalid
 from topaz.workspace.gateway.common import admit, admit_markdown, read_allowed_object, read_by_id
 from topaz.workspace.gateway.documents import require_id
 from topaz.workspace.gateway.history import History
@@ -78,7 +77,7 @@ class Proposing:
         if (current := self._current(path, edit)) is not None:
             proposal.kind, proposal.file_id = "edit", edit["fileId"]
             proposal.base, proposal.base_hash = current.text, current.sha256
-            if paths.utf16_length(proposal.base) > TEXT_UNITS:
+            if utf16_length(proposal.base) > TEXT_UNITS:
                 message = f"{path!r} is longer than the {TEXT_UNITS:,} UTF-16 units that a proposal can hold"
                 raise WorkspaceError("too_large", message)
         if is_record:
@@ -122,10 +121,10 @@ class Proposing:
 def _fingerprint(edits: list[Json], most_bytes: int | None) -> str:
     """Also checks the sizes. The order of the edits counts, and that of their keys does not."""
     for edit in edits:
-        if len(encode(edit["content"])) > CONTENT_BYTES or paths.utf16_length(edit["content"]) > TEXT_UNITS:
+        if len(encode(edit["content"])) > CONTENT_BYTES or utf16_length(edit["content"]) > TEXT_UNITS:
             limits = f"{CONTENT_BYTES:,} bytes and {TEXT_UNITS:,} UTF-16 units"
             raise WorkspaceError("too_large", f"the content for {edit['path'][:220]!r} is over the limits of {limits}")
-    data = encode(json.dumps(edits, ensure_ascii=False, separators=(",", ":"), sort_keys=True))
+    data = encode(compact_json(edits, sort_keys=True))
     if most_bytes and len(data) > most_bytes:
         message = f"the batch has {len(data):,} bytes as JSON, and the limit is {most_bytes:,}; split it"
         raise WorkspaceError("too_large", message)

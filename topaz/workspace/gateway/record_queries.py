@@ -5,13 +5,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from topaz.server.calls import Call
+from topaz.text import Json
 from topaz.workspace.disk import paths
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import objects
 from topaz.workspace.formats.formulas import Row
 from topaz.workspace.formats.ordering import sort_by_value
 from topaz.workspace.formats.tables import read_table
-from topaz.workspace.formats.values import Json, invalid, text_of
+from topaz.workspace.formats.values import invalid, text_of
 from topaz.workspace.formats.views import rows_in_view
 from topaz.workspace.gateway.common import (
     completeness,

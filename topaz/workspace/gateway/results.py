@@ -1,10 +1,11 @@
 """The results of the gateway's tools, as the source of their output schemas. No object is closed."""
 
-from typing import Any, Literal, NotRequired
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
-Json = dict[str, Any]
+from topaz.text import Json
+
 State = Literal["awaiting_review", "applying", "applied", "rejected", "conflicted", "unknown"]
 
 

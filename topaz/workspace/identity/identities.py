@@ -13,12 +13,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from topaz.text import BYTE_ORDER_MARK, Json
 from topaz.workspace import marker
 from topaz.workspace.disk.files import Content, Files, Scan, Stamp, stale
 from topaz.workspace.disk.folders import linked
 from topaz.workspace.disk.paths import folders_around, invalid, is_table, portability_problem
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.formats.values import BOM, SHORT_ID, Json
+from topaz.workspace.formats.values import SHORT_ID
 from topaz.workspace.identity import manifest
 from topaz.workspace.identity.manifest import Manifest
 from topaz.workspace.identity.matching import match
@@ -241,7 +242,7 @@ class Identities:
     def _ids_in(self, path: str) -> list[str]:
         """The ids of an object, a table or the relations, which no file may be given. A broken file has none."""
         with suppress(WorkspaceError, ValueError, RecursionError, AttributeError, TypeError):
-            document = json.loads(self._files.read(path).text.removeprefix(BOM))
+            document = json.loads(self._files.read(path).text.removeprefix(BYTE_ORDER_MARK))
             holders = document.get("relations", ()) if path.startswith(_ID_HOLDERS[1]) else [document]
             return [holder["id"] for holder in holders if SHORT_ID.fullmatch(holder.get("id", ""))]
         return []

@@ -4,9 +4,10 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
+from topaz.text import BYTE_ORDER_MARK, Json
 from topaz.workspace.disk.files import Content, Files, sha256
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.formats.values import BOM, Json, parse
+from topaz.workspace.formats.values import parse
 
 PATH = ".tano/identities.json"
 FORMAT = 1
@@ -33,7 +34,7 @@ class Manifest:
             return self
         document = old | {"revision": old["revision"] + 1, "files": entries, "reservedIds": sorted(reserved)}
         text = _laid_out(document)
-        text = (BOM if self.text.startswith(BOM) else "") + (
+        text = (BYTE_ORDER_MARK if self.text.startswith(BYTE_ORDER_MARK) else "") + (
             text.replace("\n", "\r\n") if "\r\n" in self.text else text
         )
         data = text.encode(errors="backslashreplace")
@@ -67,7 +68,7 @@ def read_content(files: Files) -> Content:
 def from_content(content: Content, workspace_id: str, *, known_valid: bool) -> Manifest:
     try:
         text = content.text
-        document = json.loads(text.removeprefix(BOM)) if known_valid else parse(text, PATH)
+        document = json.loads(text.removeprefix(BYTE_ORDER_MARK)) if known_valid else parse(text, PATH)
     except WorkspaceError as error:
         raise _damaged(error.message) from None
     if not known_valid and (problem := _problem(document)):

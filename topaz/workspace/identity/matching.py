@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TypeVar
 
-from topaz.workspace.formats.values import Json
+from topaz.text import Json
 from topaz.workspace.identity.sightings import Sighting
 
 _T = TypeVar("_T")

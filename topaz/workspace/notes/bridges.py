@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topaz.server.shapes import Json
+from topaz.text import Json
 from topaz.workspace.notes import chunks
 from topaz.workspace.notes.arithmetic import CENTRING_FROM_CHUNKS, Vector, cosine, rounded
 from topaz.workspace.notes.graph import Graph

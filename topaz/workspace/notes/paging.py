@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from topaz.sandbox.output import compact
-from topaz.server.shapes import Json
+from topaz.text import Json, compact_json
 
 # An object is sent twice, once of them escaped, and some clients disconnect at a line of 10 MiB.
 _PAGE_BYTES = 2 * 1024 * 1024
@@ -18,7 +17,7 @@ class Page(NamedTuple):
 
 def page(items: Sequence[Any], offset: int, limit: int | None) -> Page:
     shown = list(items[offset : None if limit is None else offset + limit])
-    while len(shown) > 1 and (size := len(compact(shown).encode(errors="replace"))) > _PAGE_BYTES:
+    while len(shown) > 1 and (size := len(compact_json(shown).encode(errors="replace"))) > _PAGE_BYTES:
         del shown[max(1, len(shown) * _PAGE_BYTES // size * 9 // 10) :]
     end = offset + len(shown)
     return Page(shown, {"truncated": True, "total": len(items), "next_offset": end} if end < len(items) else {})

@@ -1,6 +1,6 @@
 """Which notes could be a note's parents, going by meaning."""
 
-from topaz.server.shapes import Json
+from topaz.text import Json
 from topaz.workspace.notes.arithmetic import rounded
 from topaz.workspace.notes.graph import Graph
 from topaz.workspace.notes.metadata import HIERARCHY

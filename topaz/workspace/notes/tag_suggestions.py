@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection
 
-from topaz.server.shapes import Json
+from topaz.text import Json
 from topaz.workspace.notes import chunks, tags
 from topaz.workspace.notes.graph import Graph
 from topaz.workspace.notes.note import Note, name_of

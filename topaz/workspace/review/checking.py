@@ -11,9 +11,9 @@ from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
 from topaz.sandbox.program import Project
 from topaz.sandbox.supervisor import Call
+from topaz.text import Json
 from topaz.workspace.disk.paths import folders_around, is_topaz
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.formats.values import Json
 from topaz.workspace.identity.identities import UNSCANNED_NAMES
 from topaz.workspace.place import Workspace
 

@@ -7,7 +7,7 @@ from difflib import unified_diff
 from itertools import islice
 
 from topaz.diagnostics.display import visible
-from topaz.workspace.formats.values import Json
+from topaz.text import Json
 from topaz.workspace.review.diffing import split_lines
 from topaz.workspace.store.proposals import Operation, Proposal
 

@@ -3,11 +3,12 @@
 import re
 from typing import Any
 
+from topaz.text import Json
 from topaz.workspace.disk.paths import is_table
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import objects
 from topaz.workspace.formats.tables import read_table
-from topaz.workspace.formats.values import Json, same, serialise_like
+from topaz.workspace.formats.values import same, serialise_like
 from topaz.workspace.review import diffing
 from topaz.workspace.review.diffing import Conflict, combine, line_replacements, shortest_replacements, split_lines
 

@@ -5,13 +5,13 @@ import sqlite3
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from topaz.text import Json
 from topaz.workspace.disk.files import encode, sha256
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.store.database import Store, now_ms
 
-Json = dict[str, Any]
 Status = Literal["ready", "applying", "applied", "rejected", "conflicted", "unknown"]
 Form = Literal["batch", "single"]
 

@@ -12,7 +12,7 @@ from topaz.compiler.syntax.limits import MAX_NESTING, Refusal, nested_too_deeply
 from topaz.compiler.syntax.names import name_end, name_run_end
 from topaz.compiler.syntax.tokens import CLOSER_OF, CLOSERS, KEYWORDS, STRING_TAGS, Token
 from topaz.diagnostics import Diagnostic, SourceFile
-from topaz.diagnostics.source import BYTE_ORDER_MARK
+from topaz.text import BYTE_ORDER_MARK
 
 _CODE = re.compile(
     r"""(?:[ \t]|\r(?!\n))*+(?:

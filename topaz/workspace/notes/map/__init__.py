@@ -2,12 +2,11 @@
 
 import base64
 import hashlib
-import json
 import os
 import re
 from importlib.resources import files
 
-from topaz.server.shapes import Json
+from topaz.text import Json, compact_json
 from topaz.workspace.notes.graph import Graph
 from topaz.workspace.notes.map.geometry import geometry
 from topaz.workspace.notes.spaces import Space
@@ -20,7 +19,7 @@ _SLOT = re.compile(r"\{\{(\w+)\}\}")
 def page(vault: Vault, graph: Graph, space: Space | None, why_no_space: str) -> str:
     """Notes reach the page only as JSON, which its script puts into text nodes."""
     parts = {name: files(__name__).joinpath(f"page.{name}").read_text("utf-8") for name in ("html", "css", "js")}
-    data = json.dumps(_data(vault, graph, space, why_no_space), ensure_ascii=False, separators=(",", ":"))
+    data = compact_json(_data(vault, graph, space, why_no_space))
     parts["data"] = data.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
     parts["js_hash"] = base64.b64encode(hashlib.sha256(parts["js"].encode()).digest()).decode()
     return _SLOT.sub(lambda slot: parts[slot[1]], parts["html"])

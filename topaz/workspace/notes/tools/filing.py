@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from topaz.server.shapes import Json
+from topaz.text import BYTE_ORDER_MARK, Json
 from topaz.workspace.disk import files
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import frontmatter
@@ -39,7 +39,7 @@ def add_entity(
     except WorkspaceError as error:
         return failure(error.code, error.message, path)
     declared = {"type": type or LEVEL_TYPES[level], "level": level, "sign": sign, "tags": list(tags)}
-    blank = Document("", content.removeprefix(frontmatter.BOM))
+    blank = Document("", content.removeprefix(BYTE_ORDER_MARK))
     note = summarise(path, "", blank, declared)
     wants_parents = auto_parents and not parents
     meaning = vault.meaning(blank.body, keep=True) if wants_parents or _needs_meaning(note) else Meaning()

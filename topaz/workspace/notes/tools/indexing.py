@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from topaz.server.shapes import Json
+from topaz.text import Json
 from topaz.workspace.notes import arithmetic
 from topaz.workspace.notes.arithmetic import Classification
 from topaz.workspace.notes.embedding.model import EmbeddingError

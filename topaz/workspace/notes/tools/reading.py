@@ -2,7 +2,7 @@
 
 import posixpath
 
-from topaz.server.shapes import Json
+from topaz.text import Json
 from topaz.workspace.disk import paths
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import chunks

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topaz.server.shapes import Json
+from topaz.text import Json
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import chunks
 from topaz.workspace.notes.arithmetic import CENTRING_FROM_CHUNKS, Vector, rounded

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from topaz.server.shapes import Json
+from topaz.text import Json
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import metadata, tag_suggestions, tags
 from topaz.workspace.notes.bridges import semantic_bridges

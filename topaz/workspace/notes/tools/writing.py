@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from topaz.server.shapes import Json
+from topaz.text import BYTE_ORDER_MARK, Json
 from topaz.workspace.disk import files
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import frontmatter
@@ -28,8 +28,8 @@ def write_file(
         changes = _changes(metadata, {})
         if old and content_lock:
             return frontmatter.edit(old, changes | {key: None for key in old.values if key not in changes})
-        bom = frontmatter.BOM if content.startswith(frontmatter.BOM) else ""
-        return frontmatter.edit(Document(bom, content.removeprefix(frontmatter.BOM)), changes)
+        bom = BYTE_ORDER_MARK if content.startswith(BYTE_ORDER_MARK) else ""
+        return frontmatter.edit(Document(bom, content.removeprefix(BYTE_ORDER_MARK)), changes)
 
     return save(vault, client, vault.admit(path), revise, expected_hash, "write_file: write the note", sets_links=True)
 
