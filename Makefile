@@ -4,7 +4,10 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint format clean bytecode
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+DEVELOPMENT := dev,lsp,notes
+
+.PHONY: demo test test-quick test-models coverage constraints lint format clean bytecode
 
 demo: $(VENV)/.installed bytecode
 	$(BIN)/topaz mcp verify
@@ -12,6 +15,25 @@ demo: $(VENV)/.installed bytecode
 
 test: $(VENV)/.installed-dev bytecode
 	$(BIN)/python -m pytest -q -n auto
+
+# The language on both engines, and the layering: what most changes to the compiler can break.
+test-quick: $(VENV)/.installed-dev bytecode
+	$(BIN)/python -m pytest -q -x -n auto tests/test_cases.py tests/test_import_direction.py
+
+test-models: $(VENV)/.installed-dev bytecode
+	$(INSTALL) --constraint constraints.txt --editable '.[embeddings]'
+	$(BIN)/python -m pytest -q -m models
+
+coverage: $(VENV)/.installed-dev bytecode
+	$(BIN)/python -m pytest -q -n auto --cov --cov-report=term-missing:skip-covered
+
+# Pins the newest versions that pyproject.toml allows, resolved in an environment of their own.
+constraints:
+	$(PYTHON) -m venv --clear $(VENV)/resolving
+	$(VENV)/resolving/bin/python -m pip install --quiet --disable-pip-version-check --editable '.[$(DEVELOPMENT),embeddings]'
+	{ echo '# The versions that make and CI install. `make constraints` renews them.'; \
+	  $(VENV)/resolving/bin/python -m pip freeze --exclude-editable; } > constraints.txt
+	rm -rf $(VENV)/resolving
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -35,10 +57,10 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --constraint constraints.txt --editable .
 	@touch $@
 
-$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev,lsp,embeddings]'
+$(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --constraint constraints.txt --editable '.[$(DEVELOPMENT)]'
 	@touch $@ $(VENV)/.installed

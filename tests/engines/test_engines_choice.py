@@ -16,9 +16,9 @@ NESTED = {
 
 PREPARE = """
 import sys
-from topaz.launch import prepare
+from topaz.compiler.launch import prepare
 prepare(sys.stdin.buffer.read())
-print(*{name.split(".")[1] for name in sys.modules if name.startswith("topaz.")})
+print(*{name.replace("compiler.", "").split(".")[1] for name in sys.modules if name.startswith("topaz.")})
 """
 
 
@@ -31,7 +31,7 @@ def parts_loaded_by(engine):
 
 
 def test_a_compiled_image_loads_no_front_end_and_no_evaluator():
-    assert parts_loaded_by("self") - {"version"} == {"launch", "runtime"}
+    assert parts_loaded_by("self") - {"compiler"} == {"launch", "runtime"}
 
 
 def test_a_reference_image_loads_no_code_generator():

@@ -1,10 +1,8 @@
-"""The endpoints, against a loopback server, and local models, on real prose."""
+"""The endpoints, against a loopback server."""
 
 import threading
 
-import numpy as np
 import pytest
-from huggingface_hub import hf_hub_download
 from loopback_endpoint import closed_url
 
 from topaz.workspace.notes.embedding.choice import DEFAULT_LOCAL_MODEL, choose_model
@@ -96,7 +94,7 @@ def test_a_named_endpoint_that_is_down_is_not_replaced(model):
 
 @pytest.mark.parametrize(
     "settings",
-    [{"EMBED_ENABLED": "0"}, {"EMBED_API_URL": "file:///x"}, {"EMBED_TIMEOUT": "soon"}, {"EMBED_MODEL": "/no/folder"}],
+    [{"EMBED_ENABLED": "0"}, {"EMBED_API_URL": "file:///x"}, {"EMBED_TIMEOUT": "soon"}],
     ids=str,
 )
 def test_a_bad_setting_is_named(model, settings):
@@ -104,42 +102,7 @@ def test_a_bad_setting_is_named(model, settings):
         model(**settings)
 
 
+@pytest.mark.models
 def test_the_local_model_stands_in_only_when_nothing_answers_at_the_default(endpoint, model):
     assert model(endpoint.url, EMBED_MODEL="granite").identity == "openai:granite"
     assert model(EMBED_MODEL="granite").identity == f"local:{DEFAULT_LOCAL_MODEL}"
-
-
-PROSE = [
-    "Sourdough rises slowly because wild yeast and bacteria ferment the flour overnight.",
-    "The central bank raised interest rates again, hoping to bring inflation under control.",
-    "A telescope's mirror gathers the faint light of distant galaxies.",
-]
-
-
-def need_the_hub_for(name, *files):
-    for file in ("config.json", "tokenizer.json", *files):
-        try:
-            hf_hub_download(name, file)
-        except OSError as error:
-            pytest.skip(f"the model hub did not serve {name}: {error}")
-
-
-def test_the_default_model_matches_across_languages(model):
-    need_the_hub_for(DEFAULT_LOCAL_MODEL)
-    questions = ["Как испечь хлеб на закваске?", "물가 상승과 금리 인상", "observer les étoiles"]
-    vectors = np.array(embedded(model(), PROSE + questions))
-    assert (vectors[3:] @ vectors[:3].T).argmax(axis=1).tolist() == [0, 1, 2]
-
-
-def test_numpy_and_onnx_agree_on_one_model_and_a_folder_serves_too(model, tmp_path):
-    need_the_hub_for("Xenova/all-MiniLM-L6-v2")
-    need_the_hub_for("sentence-transformers/all-MiniLM-L6-v2", "model.safetensors")
-    texts = [*PROSE, PROSE[0] + " It goes on." * 70 + PROSE[2] * 20]
-    by_onnx = embedded(model(EMBED_MODEL="Xenova/all-MiniLM-L6-v2"), texts)
-    assert np.dot(by_onnx[3], by_onnx[2]) > 0.3, "the end of a long text counts"
-
-    with pytest.raises(EmbeddingError, match=r"no tokenizer\.json"):
-        model(EMBED_MODEL=str(tmp_path)).embed(["x"])
-    for name in ("config.json", "tokenizer.json", "model.safetensors"):
-        (tmp_path / name).symlink_to(hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", name))
-    assert np.allclose(embedded(model(EMBED_MODEL=str(tmp_path)), texts), by_onnx, atol=1e-3)

@@ -79,7 +79,7 @@ def _network(folder: Path, config: dict[str, Any]) -> Network:
 
 
 def _onnx_network(path: Path) -> Network:
-    import onnxruntime  # type: ignore[import-untyped]
+    import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     session = onnxruntime.InferenceSession(str(path), providers=["CPUExecutionProvider"])
