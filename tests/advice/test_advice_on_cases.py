@@ -9,6 +9,7 @@ from support import REPOSITORY, analyze, load_cases, rendered, run
 from topaz import manual
 from topaz.compiler import advice
 from topaz.compiler.advice import site
+from topaz.compiler.checker.topics import Topic
 from topaz.diagnostics import Code
 from topaz.diagnostics.edits import apply_edits, fix_source
 from topaz.manual.samples import runnable_samples
@@ -122,7 +123,7 @@ def test_every_warning_has_a_case():
 
 def test_a_bug_in_a_rule_costs_only_its_advice(monkeypatch):
     monkeypatch.setattr(advice, "TOLERATED", (Exception,))
-    monkeypatch.setitem(site._RULES, "unbound", [lambda _: 1 / 0])
+    monkeypatch.setitem(site._RULES, Topic.UNBOUND, [lambda _: 1 / 0])
     first, second = analyze("missing\nprint(1)").diagnostics
     assert (first.message, first.help) == ("`missing` is not defined", "")
     assert second.fixes

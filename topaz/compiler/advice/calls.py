@@ -7,6 +7,7 @@ from topaz.compiler.advice.site import Advice, Site, advises, called_member, pos
 from topaz.compiler.advice.tables.rows import Table, fix, table, tip
 from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
 from topaz.compiler.checker.library_types import function_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Function
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Edit, Fix, Label
@@ -77,11 +78,11 @@ def with_signature(advice: Advice, function: Function) -> Advice:
 
 
 @advises(
-    "argument count",
-    "parameter name",
-    "parameter filled",
-    "argument order",
-    "spread argument",
+    Topic.ARGUMENT_COUNT,
+    Topic.UNKNOWN_PARAMETER,
+    Topic.PARAMETER_FILLED,
+    Topic.ARGUMENT_ORDER,
+    Topic.SPREAD_ARGUMENT,
     Code.TYPE_ARGUMENT_ARITY,
 )
 def _wrong_arguments(site: Site) -> Advice | None:
@@ -91,7 +92,7 @@ def _wrong_arguments(site: Site) -> Advice | None:
     advice = _miscalled(site, call, function) if call and function.member else None
     if call and function.name == "print" and function.member:
         return as_print(site, call, "print")
-    if advice is None and site.problem.topic == "parameter name" and isinstance(site.node, tree.Ident):
+    if advice is None and site.problem.topic == Topic.UNKNOWN_PARAMETER and isinstance(site.node, tree.Ident):
         advice = site.did_you_mean(site.node, function.names)
     return with_signature(advice or Advice(""), function)
 
@@ -120,7 +121,7 @@ def _miscalled(site: Site, call: tree.Call, function: Function) -> Advice | None
     return None
 
 
-@advises("lambda parameters")
+@advises(Topic.LAMBDA_PARAMETERS)
 def _lambda_parameters(site: Site) -> Advice | None:
     node, call = site.node, site.parent(site.node)
     assert isinstance(node, tree.Lambda)
@@ -157,7 +158,7 @@ def _accepted_swap(site: Site) -> Advice | None:
     return swapped_reduce(site, site.node)
 
 
-@advises("missing fields")
+@advises(Topic.MISSING_FIELDS)
 def _missing_fields(site: Site) -> Advice | None:
     text = (
         "give every field that has no default, or start from another value: "
@@ -166,14 +167,14 @@ def _missing_fields(site: Site) -> Advice | None:
     return Advice(text, "Records")
 
 
-@advises("constructor arguments")
+@advises(Topic.CONSTRUCTOR_ARGUMENTS)
 def _constructor_arguments(site: Site) -> Advice | None:
     node = site.node
     is_named = isinstance(node, tree.Call) and positional(node) is None
     return Advice("payloads have no names: give the values in order", "Enums") if is_named else None
 
 
-@advises("stage")
+@advises(Topic.PIPELINE_STAGE)
 def _stage(site: Site) -> Advice | None:
     if site.problem.code is Code.NOT_CALLABLE and isinstance(site.node, tree.Binary):
         pipe = site.parent(site.node)
@@ -183,7 +184,7 @@ def _stage(site: Site) -> Advice | None:
     return None
 
 
-@advises("composition")
+@advises(Topic.COMPOSITION)
 def _shift(site: Site) -> Advice | None:
     shift = site.parent(site.node)
     if not isinstance(shift, tree.Binary) or site.kind(site.node) != "int":
@@ -192,6 +193,6 @@ def _shift(site: Site) -> Advice | None:
     return site.tip(text, "Bit operations", n=shift.left, k=shift.right)
 
 
-@advises("placeholder")
+@advises(Topic.STRAY_PLACEHOLDER)
 def _placeholder(site: Site) -> Advice | None:
     return Advice("a lambda names its parameter: `x => x * 2`", "Lambdas")

@@ -5,13 +5,14 @@ from topaz.compiler.advice.near_values import one_step_away
 from topaz.compiler.advice.site import Advice, Site, advises, fits, kind_of, sample_of
 from topaz.compiler.checker import types
 from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 
 _CHARACTERS = "String length and characters"
 
 
-@advises("indexed")
+@advises(Topic.NOT_INDEXABLE)
 def _indexed(site: Site) -> Advice | None:
     node, kind = site.node, kind_of(site.found)
     assert isinstance(node, tree.Index)
@@ -75,7 +76,7 @@ def _map_write(site: Site, node: tree.Index, assignment: tree.Assign) -> Advice:
     return site.rewrite(assignment if is_certain else None, text, "Counting and grouping", **operands)
 
 
-@advises("in")
+@advises(Topic.MEMBERSHIP)
 def _membership(site: Site) -> Advice | None:
     node = site.node
     assert isinstance(node, tree.Binary)
@@ -92,7 +93,7 @@ def _membership(site: Site) -> Advice | None:
     return one_step_away(site, node.left)
 
 
-@advises("iterable", "spread")
+@advises(Topic.NOT_ITERABLE, Topic.NOT_SPREADABLE)
 def _iterable(site: Site) -> Advice | None:
     node, kind, parent = site.node, kind_of(site.found), site.parent(site.node)
     if isinstance(parent, tree.Call) and (advice := swapped_reduce(site, parent)):
@@ -136,7 +137,7 @@ def _is_used_as_entry(site: Site, pattern: tree.NamePattern) -> bool:
     return pattern.name.text in ("entry", "e", "pair", "item", "kv", "value", "v")
 
 
-@advises("sort")
+@advises(Topic.NOT_SORTABLE)
 def _unorderable(site: Site) -> Advice | None:
     kind = kind_of(site.wanted)
     if kind in ("structural", "Array") or nominal_of(site.found):
@@ -153,7 +154,7 @@ def _unorderable(site: Site) -> Advice | None:
     return Advice(texts[kind], "Sorting") if kind in texts else None
 
 
-@advises("key")
+@advises(Topic.NOT_A_KEY)
 def _unkeyable(site: Site) -> Advice | None:
     return Advice("use a value that never changes as the key, such as `items.toArray().sorted()` or a string", "Map")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from topaz.compiler.advice.site import Advice, Site, advises, insertion, kind_of, positional, replacement
 from topaz.compiler.checker import types
 from topaz.compiler.checker.problems import quoted
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
@@ -116,7 +117,7 @@ def _is_writable(type_: Type) -> bool:
     )
 
 
-@advises("value")
+@advises(Topic.REDECLARED_VALUE)
 def _redeclared(site: Site) -> Advice | None:
     first = site.problem.binding
     assert first
@@ -134,13 +135,13 @@ def _redeclared(site: Site) -> Advice | None:
     return Advice(text, "Scope and declaration order", labels=labels)
 
 
-@advises("type argument count")
+@advises(Topic.TYPE_ARGUMENT_COUNT)
 def _type_arguments(site: Site) -> Advice | None:
     name = site.text(site.node)
     return Advice(f"write it in full, as in `{_EXAMPLES[name]}`", "Built-in types") if name in _EXAMPLES else None
 
 
-@advises("protocol", "derives")
+@advises(Topic.UNKNOWN_PROTOCOL, Topic.UNKNOWN_DERIVE)
 def _unknown_protocol(site: Site) -> Advice | None:
     node = site.node
     assert isinstance(node, tree.Ident)
@@ -154,14 +155,14 @@ def _unknown_protocol(site: Site) -> Advice | None:
     return (site.did_you_mean(node, site.problem.names) or Advice("")).adding(known)
 
 
-@advises("method name")
+@advises(Topic.RESERVED_METHOD_NAME)
 def _reserved_method(site: Site) -> Advice | None:
     block = site.enclosing(site.node, tree.ImplDecl)
     longer = site.text(site.node) + (block.target.text if block else "Item")
     return Advice(f"rename it, to `{longer}` say; fields and plain functions may use this name", "Methods")
 
 
-@advises("result type")
+@advises(Topic.UNINFERRED_RESULT_TYPE)
 def _result_type(site: Site) -> Advice | None:
     declared = site.enclosing(site.node, tree.FunctionDecl)
     assert declared
@@ -189,7 +190,7 @@ def _results(site: Site, function: tree.FunctionDecl) -> Iterator[tree.Expr]:
             yield node
 
 
-@advises("main")
+@advises(Topic.MAIN_SIGNATURE)
 def _exported_main(site: Site) -> Advice | None:
     declared = site.enclosing(site.node, tree.FunctionDecl)
     if declared is None or declared.signature.parameters or "main" in site.survey.uses:

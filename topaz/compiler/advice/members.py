@@ -11,6 +11,7 @@ from topaz.compiler.advice.tables import FUNCTIONS
 from topaz.compiler.checker import types
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.symbols import Binding, nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Type
 from topaz.compiler.syntax import tree
 
@@ -25,7 +26,7 @@ def _access(site: Site) -> tree.Member | None:
     return access if isinstance(access, tree.Member) else None
 
 
-@advises("member")
+@advises(Topic.UNKNOWN_MEMBER)
 def _missing_member(site: Site) -> Advice | None:
     access = _access(site)
     if access is None:
@@ -137,7 +138,7 @@ def _of_a_declared_type(site: Site, access: tree.Member) -> Advice | None:
     return site.rewrite(call, f"{reason}: `{head}($value$rest)`", "Methods", value=access.receiver, rest=rest)
 
 
-@advises("field")
+@advises(Topic.UNKNOWN_FIELD)
 def _missing_field(site: Site) -> Advice | None:
     assert isinstance(site.node, tree.FieldValue | tree.FieldPattern)
     name, holder = site.node.name, site.parent(site.node)
@@ -151,7 +152,7 @@ def _missing_field(site: Site) -> Advice | None:
     return guess.adding(f"the fields are {quoted(site.problem.names)}")._replace(section="Records")
 
 
-@advises("variant")
+@advises(Topic.UNKNOWN_VARIANT)
 def _missing_variant(site: Site) -> Advice | None:
     access = site.node.callee if isinstance(site.node, tree.Call) else site.node
     assert isinstance(access, tree.Member)
@@ -161,7 +162,7 @@ def _missing_variant(site: Site) -> Advice | None:
     return guess.adding(f"the variants are {quoted(site.problem.names)}")._replace(section="Enums")
 
 
-@advises("protocol method")
+@advises(Topic.UNKNOWN_PROTOCOL_METHOD)
 def _missing_protocol_method(site: Site) -> Advice | None:
     access = _access(site)
     if access is None:
@@ -174,7 +175,7 @@ def _missing_protocol_method(site: Site) -> Advice | None:
     return advice or guess.adding(nearest_members(name, signatures))
 
 
-@advises("call")
+@advises(Topic.NOT_A_FUNCTION)
 def _not_a_function(site: Site) -> Advice | None:
     access = _access(site) if isinstance(site.node, tree.Ident) else None
     call = site.call_of(access or site.node)

@@ -12,6 +12,7 @@ from topaz.compiler.checker import types
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.diagnostics import Edit, Fix
@@ -100,7 +101,7 @@ def as_float(site: Site, node: tree.Expr) -> Advice:
     return site.rewrite(None if "/" in site.text(inner) else node, text, _CONVERTING, n=inner)
 
 
-@advises("print")
+@advises(Topic.PRINT_ARGUMENT)
 def _print(site: Site) -> Advice | None:
     if site.found.kind == "function":
         return site.tip('it is a function: call it, and interpolate the result: `print("{$f()}")`', f=site.node)
@@ -114,19 +115,19 @@ def _print(site: Site) -> Advice | None:
     return site.rewrite(site.node, text, "Interpolation", value=site.node)
 
 
-@advises("condition")
+@advises(Topic.CONDITION)
 def _condition(site: Site) -> Advice | None:
     return truth_of(site, site.node)
 
 
-@advises("piped value")
+@advises(Topic.PIPED_VALUE)
 def _piped_value(site: Site) -> Advice | None:
     if site.text(site.node) == "print":
         return site.rewrite(site.node, 'write `(x => print("{x}"))`: `print` takes a string', "Interpolation")
     return Advice("the piped value becomes the first argument; write `_` to put it elsewhere", "The pipe operator")
 
 
-@advises("mismatch", "index", "range bound", "iterable element", "using")
+@advises(Topic.MISMATCH, Topic.INDEX, Topic.RANGE_BOUND, Topic.ITERABLE_ELEMENT, Topic.USING_VALUE)
 def _mismatch(site: Site) -> Advice | None:
     parent = site.parent(site.node)
     call = site.parent(parent) if isinstance(parent, tree.FieldValue) else parent
@@ -240,7 +241,7 @@ def _wrapping(site: Site) -> Advice | None:
 
 def _converting(site: Site) -> Advice | None:
     node, pair = site.node, (kind_of(site.found), kind_of(site.wanted))
-    if not isinstance(node, tree.Expr) or site.problem.topic == "iterable element":
+    if not isinstance(node, tree.Expr) or site.problem.topic == Topic.ITERABLE_ELEMENT:
         return None
     if pair == ("int", "float"):
         return as_float(site, node)
@@ -351,7 +352,7 @@ def _of_a_variable(site: Site) -> Advice | None:
     return Advice(text, "Inference and annotations", labels=site.label(let.pattern, f"this is `{site.wanted}`"))
 
 
-@advises("jump in a value loop")
+@advises(Topic.JUMP_IN_A_VALUE_LOOP)
 def _jump(site: Site) -> Advice | None:
     assert isinstance(site.node, tree.Break | tree.Continue)
     loop = site.facts.jumps[site.node]
@@ -362,14 +363,14 @@ def _jump(site: Site) -> Advice | None:
     return Advice(text, "A for at the end of a block", ending_with_semicolon(site, loop), label)
 
 
-@advises("return outside a function")
+@advises(Topic.RETURN_OUTSIDE_A_FUNCTION)
 def _return_at_top(site: Site) -> Advice | None:
     return Advice(
         "put the code in a function and call that on the last line, or use `if` and `else`", "Declaring functions"
     )
 
 
-@advises("jump outside a loop")
+@advises(Topic.JUMP_OUTSIDE_A_LOOP)
 def _stray_jump(site: Site) -> Advice | None:
     if site.enclosing(site.node, tree.Arm) and not site.enclosing(site.node, tree.Lambda):
         return Advice("an arm never falls through, so it needs no `break`", "Pattern matching")

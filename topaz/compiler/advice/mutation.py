@@ -2,13 +2,14 @@
 
 from topaz.compiler.advice.site import Advice, Site, advises, insertion
 from topaz.compiler.checker.symbols import Binding, nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Edit, Fix
 
 _PARAMETERS = "Changing a parameter"
 
 
-@advises("assignment", "mutator")
+@advises(Topic.IMMUTABLE_ASSIGNED, Topic.IMMUTABLE_MUTATED)
 def _immutable(site: Site) -> Advice | None:
     binding = site.problem.binding
     if binding is None or binding.module is not site.problem.module:
@@ -41,7 +42,7 @@ def _rebinding(site: Site, binding: Binding) -> Advice:
     is_whole = isinstance(path, tree.Assign)
     while isinstance(path, tree.Member | tree.Paren):
         path = site.parent(path)
-    if site.problem.topic == "assignment" and not is_whole and not isinstance(path, tree.Index):
+    if site.problem.topic == Topic.IMMUTABLE_ASSIGNED and not is_whole and not isinstance(path, tree.Index):
         record = nominal_of(binding.type)
         copy = f"{record.name} {{ ...{name}, field: value }}" if record else f"{name} {{ field: value }}"
         text = f"records are values, so no one else would see the change: return or store a changed copy, `{copy}`"
@@ -68,7 +69,7 @@ def _rebinding(site: Site, binding: Binding) -> Advice:
     return advice._replace(fix=insertion("rebind it with `let mut`", first.lo, f"let mut {name} = {name}{separator}"))
 
 
-@advises("update")
+@advises(Topic.UPDATE_OF_NON_RECORD)
 def _update(site: Site) -> Advice | None:
     record, update = nominal_of(site.found, "record"), site.parent(site.node)
     if record is None or not isinstance(update, tree.Update) or not update.fields:
@@ -78,12 +79,12 @@ def _update(site: Site) -> Advice | None:
     return site.rewrite(update, text, "Records", old=site.node, fields=fields)
 
 
-@advises("spread in update")
+@advises(Topic.SPREAD_IN_UPDATE)
 def _spread_in_update(site: Site) -> Advice | None:
     return Advice("an anonymous record is updated without a spread: `old { field: value }`", "Anonymous records")
 
 
-@advises("record field")
+@advises(Topic.RECORD_FIELD_ASSIGNED)
 def _declared_field(site: Site) -> Advice | None:
     node = site.node
     assert isinstance(node, tree.Assign) and isinstance(node.target, tree.Member)

@@ -11,6 +11,7 @@ from topaz.compiler.advice.tables.functions import ARRAY_LITERALS, NAMESPACES, P
 from topaz.compiler.checker import types
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.symbols import Binding, Namespace
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Nominal
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Edit, Fix
@@ -20,7 +21,7 @@ from topaz.text import BYTE_ORDER_MARK
 _SCOPES = "Scope and declaration order"
 
 
-@advises("unbound")
+@advises(Topic.UNBOUND)
 def _unbound(site: Site) -> Advice | None:
     node = site.node
     assert isinstance(node, tree.Name)
@@ -347,12 +348,12 @@ def _type_as_value(site: Site, node: tree.Name, nominal: Nominal) -> Advice:
     return Advice(text, "Records", None if call.type_arguments or site.is_stage(call) else Fix("use braces", (edit,)))
 
 
-@advises("None called")
+@advises(Topic.NONE_CALLED)
 def _none_called(site: Site) -> Advice | None:
     return site.rewrite(site.call_of(site.node), "write `None`, without parentheses", "Optional values")
 
 
-@advises("early use", "early call")
+@advises(Topic.EARLY_USE, Topic.EARLY_CALL)
 def _early_use(site: Site) -> Advice | None:
     binding = site.problem.binding
     assert binding

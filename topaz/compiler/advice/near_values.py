@@ -3,6 +3,7 @@
 from topaz.compiler.advice.results import is_wrapped, unwrapping
 from topaz.compiler.advice.site import Advice, Site, called_member, replacement
 from topaz.compiler.checker import types
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
 
 _MAP_MEMBERS = ("get", "getOr", "set", "put", "update", "containsKey")
@@ -24,7 +25,7 @@ def of_unit(site: Site, node: tree.Node) -> Advice | None:
     origin = let.value if let else node
     if isinstance(origin, tree.Block) and not origin.statements and not origin.tail:
         text = "`{}` is an empty block, whose value is `()`; an empty Map is `let mut m: Map<string, int> = map {}`"
-        is_keyed = site.problem.topic == "indexed" or site.text(site.node) in _MAP_MEMBERS
+        is_keyed = site.problem.topic == Topic.NOT_INDEXABLE or site.text(site.node) in _MAP_MEMBERS
         fix = replacement(origin, "map {}") if is_keyed and not (let and let.annotation) else None
         return Advice(text, "Map and set literals", fix, site.label(origin, "this is `()`"))
     name = called_member(origin)

@@ -7,6 +7,7 @@ from topaz.compiler.advice.results import is_wrapped, payload_of, unwrapping
 from topaz.compiler.advice.site import Advice, Site, advises, called_member, fits, insertion, kind_of, replacement
 from topaz.compiler.checker import types
 from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
 
 _GENERIC = (
@@ -43,7 +44,7 @@ def _sides(node: tree.Node) -> tuple[tree.Expr, str, tree.Expr]:
     return node.left, node.operator, node.right
 
 
-@advises("operands")
+@advises(Topic.BINARY_OPERANDS)
 def _operands(site: Site) -> Advice | None:
     left, operator, right = _sides(site.node)
     kinds = (site.kind(left), site.kind(right))
@@ -78,7 +79,7 @@ def postfix_step(site: Site, node: tree.Node | None) -> Advice | None:
     return advice._replace(fix=replacement(step, f" {sign}= 1") if is_certain else None, message=message)
 
 
-@advises("postfix step")
+@advises(Topic.POSTFIX_STEP)
 def _accepted_step(site: Site) -> Advice | None:
     return postfix_step(site, site.node)
 
@@ -239,7 +240,7 @@ def _listed(site: Site, left: tree.Expr, operator: str, right: tree.Expr) -> Adv
     )
 
 
-@advises("operand")
+@advises(Topic.UNARY_OPERAND)
 def _operand(site: Site) -> Advice | None:
     unary = site.parent(site.node)
     assert isinstance(unary, tree.Unary)
@@ -261,7 +262,7 @@ def _operand(site: Site) -> Advice | None:
     return unwrapping(site, site.node, site.found) if is_wrapped(site.found) else None
 
 
-@advises("unrelated", "no order", "no equality")
+@advises(Topic.UNRELATED_OPERANDS, Topic.NO_ORDER, Topic.NO_EQUALITY)
 def _comparison(site: Site) -> Advice | None:
     node = site.node
     if not isinstance(node, tree.Binary):
@@ -270,7 +271,7 @@ def _comparison(site: Site) -> Advice | None:
     if isinstance(left, tree.Binary) and left.operator[0] in "<>" and operator[0] in "<>":
         text = f"comparisons do not chain: write `$a {left.operator} $b && $b {operator} $c`"
         return site.rewrite(node, text, "Comparison and logic", a=left.left, b=left.right, c=right)
-    if site.problem.topic == "no equality":
+    if site.problem.topic == Topic.NO_EQUALITY:
         text = "compare `entries`, or `toArray().sorted()`, of each side; for an empty one use `isEmpty()`"
         return (
             Advice(text, "Comparison and logic")

@@ -3,6 +3,7 @@
 from topaz.compiler.advice.site import Advice, Site, advises, insertion, kind_of, replacement
 from topaz.compiler.checker import types
 from topaz.compiler.checker.problems import quoted
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Edit, Fix
 
@@ -12,7 +13,7 @@ _OPENERS = {
 }
 
 
-@advises("pattern variant")
+@advises(Topic.PATTERN_VARIANT)
 def _unknown_variant(site: Site) -> Advice | None:
     node = site.node
     assert isinstance(node, tree.NamePattern | tree.ConstructorPattern)
@@ -25,7 +26,7 @@ def _unknown_variant(site: Site) -> Advice | None:
     return advice
 
 
-@advises("impossible pattern")
+@advises(Topic.IMPOSSIBLE_PATTERN)
 def _impossible(site: Site) -> Advice | None:
     node, kind = site.node, kind_of(site.found)
     written = site.text(node)
@@ -82,7 +83,7 @@ def _on_one_value(site: Site, choice: tree.Match) -> Advice:
     return advice._replace(fix=Fix("bind it first", edits) if is_alone else None)
 
 
-@advises("pattern head")
+@advises(Topic.PATTERN_HEAD)
 def _unknown_record(site: Site) -> Advice | None:
     assert isinstance(site.node, tree.Ident)
     if site.node.text in site.survey.enums_by_variant:
@@ -91,7 +92,7 @@ def _unknown_record(site: Site) -> Advice | None:
     return guess or Advice("an anonymous record is matched without a name: `{ a, b }`", "Destructuring")
 
 
-@advises("refutable let")
+@advises(Topic.REFUTABLE_LET)
 def _refutable(site: Site) -> Advice | None:
     let = site.parent(site.node)
     assert isinstance(let, tree.Let)
@@ -109,7 +110,7 @@ def _missing_arms(site: Site) -> Advice | None:
     return Advice(f"add {arms}, or end with `case _ => ...`; an arm with a guard does not count", "Exhaustiveness")
 
 
-@advises("uncalled variant")
+@advises(Topic.UNCALLED_VARIANT)
 def _compared_with_a_variant(site: Site) -> Advice | None:
     test = site.parent(site.node)
     if not (isinstance(test, tree.Binary) and isinstance(site.node, tree.Member)):

@@ -3,6 +3,7 @@
 from topaz.compiler.advice.site import Advice, Site, advises, called_member, fits, kind_of, sample_of
 from topaz.compiler.advice.snippets import level_of
 from topaz.compiler.checker import types
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Edit, Fix
@@ -56,7 +57,7 @@ def unwrapping(site: Site, node: tree.Node, wrapped: Type) -> Advice:
     return site.tip(text, "Optional values", value=node)
 
 
-@advises("? on another type")
+@advises(Topic.TRY_ON_ANOTHER_TYPE)
 def _question_mark(site: Site) -> Advice | None:
     assert isinstance(site.node, tree.Propagate)
     value = site.node.value
@@ -76,7 +77,7 @@ def _question_mark(site: Site) -> Advice | None:
     return site.rewrite(site.node, "write just `$value`: it cannot fail", _ERRORS, value=value)
 
 
-@advises("? outside a function", "? in another function")
+@advises(Topic.TRY_OUTSIDE_A_FUNCTION, Topic.TRY_IN_ANOTHER_FUNCTION)
 def _question_mark_here(site: Site) -> Advice | None:
     assert isinstance(site.node, tree.Propagate)
     error = site.found.arguments[1] if site.found.kind == "Result" else "string"
@@ -87,7 +88,7 @@ def _question_mark_here(site: Site) -> Advice | None:
     return site.tip(f"handle it here, with {_MATCH} or `if let`; or {other}", _ERRORS, value=site.node.value)
 
 
-@advises("? error type")
+@advises(Topic.TRY_ERROR_TYPE)
 def _other_error(site: Site) -> Advice | None:
     assert isinstance(site.node, tree.Propagate)
     converted = '"{error}"' if site.wanted is types.STRING else "converted(error)"
@@ -97,7 +98,7 @@ def _other_error(site: Site) -> Advice | None:
     return site.tip(text, "Custom error types", value=site.node.value)
 
 
-@advises("not optional")
+@advises(Topic.NOT_OPTIONAL)
 def _not_optional(site: Site) -> Advice | None:
     node = site.node.callee if isinstance(site.node, tree.Call) else site.node
     if isinstance(node, tree.Member) and node.optional:

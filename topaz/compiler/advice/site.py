@@ -13,6 +13,7 @@ from topaz.compiler.checker import types
 from topaz.compiler.checker.problems import Problem
 from topaz.compiler.checker.relations import is_subtype
 from topaz.compiler.checker.symbols import Binding, nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNKNOWN, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Edit, Fix, Label
@@ -43,10 +44,10 @@ class Advice(NamedTuple):
 
 
 Rule = Callable[["Site"], Advice | None]
-_RULES: dict[str, list[Rule]] = {}
+_RULES: dict[Topic | Code | None, list[Rule]] = {}
 
 
-def advises(*keys: str | Code) -> Callable[[Rule], Rule]:
+def advises(*keys: Topic | Code) -> Callable[[Rule], Rule]:
     """Registers a rule for these topics or codes."""
 
     def register(rule: Rule) -> Rule:

@@ -3,6 +3,7 @@
 import re
 
 from topaz.compiler.advice.site import Advice, Site
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import GENERICS, LIBRARY_TYPES, PRIMITIVES
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Edit, Fix
@@ -43,7 +44,16 @@ _ABSENT = {
     "IntArray": "write `Array<int>`",
 }
 _WITHOUT_A_TWIN = {name: text for names, text in _ABSENT.items() for name in names.split()}
-_ABOUT_THE_OUTSIDE = ("member", "field", "indexed", "iterable", "print", "condition", "call", "missing fields")
+_ABOUT_THE_OUTSIDE = (
+    Topic.UNKNOWN_MEMBER,
+    Topic.UNKNOWN_FIELD,
+    Topic.NOT_INDEXABLE,
+    Topic.NOT_ITERABLE,
+    Topic.PRINT_ARGUMENT,
+    Topic.CONDITION,
+    Topic.NOT_A_FUNCTION,
+    Topic.MISSING_FIELDS,
+)
 """The topics for which it does not matter what a type holds."""
 
 

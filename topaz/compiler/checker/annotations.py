@@ -3,6 +3,7 @@
 from topaz.compiler.checker import types
 from topaz.compiler.checker.context import Context
 from topaz.compiler.checker.symbols import Alias, Namespace, Scope, new_variable
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import GENERICS, LIBRARY_TYPES, PRIMITIVES, UNKNOWN, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.tokens import KEYWORDS
@@ -90,7 +91,7 @@ def _takes(cx: Context, node: tree.NamedType, count: int) -> bool:
     if given != count:
         takes = counted(count, "type argument") if count else "no type arguments"
         message = f"`{node.name.text}` takes {takes}, but {given} {'was' if given == 1 else 'were'} given"
-        cx.report(Code.MALFORMED_TYPE, node.name, message, "type argument count")
+        cx.report(Code.MALFORMED_TYPE, node.name, message, Topic.TYPE_ARGUMENT_COUNT)
     return given == count
 
 

@@ -10,6 +10,7 @@ from topaz.compiler.checker.joins import unsolved
 from topaz.compiler.checker.names import check_bounds, solve_from_hint
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.relations import solve
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import HAS_HOLE, HAS_UNKNOWN, UNKNOWN, Function, Type, fill_holes
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
@@ -29,7 +30,7 @@ def skip_arguments(cx: Context, node: tree.Call) -> Type:
 
 
 class _Misfit(Exception):
-    def __init__(self, node: tree.Node, message: str, topic: str) -> None:
+    def __init__(self, node: tree.Node, message: str, topic: Topic) -> None:
         self.node = node
         self.message = message
         self.topic = topic
@@ -58,12 +59,12 @@ def _bind(node: tree.Call, function: Function) -> Arguments:
         if isinstance(argument, tree.FieldValue):
             named, slot = True, _named_slot(argument.name, function, callee, filled)
         elif named:
-            raise _Misfit(value, "a positional or spread argument cannot follow a named one", "argument order")
+            raise _Misfit(value, "a positional or spread argument cannot follow a named one", Topic.ARGUMENT_ORDER)
         elif isinstance(argument, tree.Spread):
             if not function.variadic:
-                raise _Misfit(node, f"{callee} has no variadic parameter to take `...`", "spread argument")
+                raise _Misfit(node, f"{callee} has no variadic parameter to take `...`", Topic.SPREAD_ARGUMENT)
             if not all(function.defaulted[len(filled) :]):
-                raise _Misfit(value, "`...` cannot fill a required parameter: give those first", "spread argument")
+                raise _Misfit(value, "`...` cannot fill a required parameter: give those first", Topic.SPREAD_ARGUMENT)
             spread, slot = True, SPREAD
         elif len(filled) < count and not spread:
             slot = len(filled)
@@ -81,10 +82,10 @@ def _bind(node: tree.Call, function: Function) -> Arguments:
 
 def _named_slot(name: tree.Ident, function: Function, callee: str, filled: set[int]) -> int:
     if name.text not in function.names:
-        raise _Misfit(name, f"{callee} has no parameter named `{name.text}`", "parameter name")
+        raise _Misfit(name, f"{callee} has no parameter named `{name.text}`", Topic.UNKNOWN_PARAMETER)
     slot = function.names.index(name.text)
     if slot in filled:
-        raise _Misfit(name, f"the parameter `{name.text}` of {callee} already has a value", "parameter filled")
+        raise _Misfit(name, f"the parameter `{name.text}` of {callee} already has a value", Topic.PARAMETER_FILLED)
     return slot
 
 
@@ -96,7 +97,7 @@ def _miscount(node: tree.Call, function: Function, callee: str, missing: list[st
         takes = counted(most, "argument") if least == most else f"{least} to {most} arguments"
     lacking = f"; missing: {quoted(missing)}" if missing else ""
     message = f"{callee} takes {takes}, but {given} {'was' if given == 1 else 'were'} given{lacking}"
-    return _Misfit(node, message, "argument count")
+    return _Misfit(node, message, Topic.ARGUMENT_COUNT)
 
 
 class Applied(NamedTuple):
@@ -171,7 +172,7 @@ class _Solver:
             element = iterated_element(cx, value)
             found = cx.facts.types[value] if element is not UNKNOWN else UNKNOWN
             solve(wanted.arguments[0], element, self.solution)
-            cx.compare(value, element, fill_holes(wanted.arguments[0], self.solution), "iterable element")
+            cx.compare(value, element, fill_holes(wanted.arguments[0], self.solution), Topic.ITERABLE_ELEMENT)
         elif not wanted.flags & HAS_HOLE:
             found = cx.fit(value, wanted)
         else:

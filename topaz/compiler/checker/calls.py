@@ -37,6 +37,7 @@ from topaz.compiler.checker.names import (
     report_nonconformance,
 )
 from topaz.compiler.checker.symbols import SELF, Binding, nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNKNOWN, Function, Nominal, Protocol, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children, without_parens
@@ -62,10 +63,10 @@ def _call(cx: Context, node: tree.Call, hint: Type | None, site: Site) -> Type:
             if note_use(cx, callee, found):
                 message = f"`{callee.text}` cannot be called here: it is a `let` that is declared further down"
                 advice = "declare it as a `function`, which can be called from other functions and can be recursive"
-                cx.report(Code.UNBOUND_NAME, callee, message, "early call", help=advice, binding=found)
+                cx.report(Code.UNBOUND_NAME, callee, message, Topic.EARLY_CALL, help=advice, binding=found)
             return skip_arguments(cx, node)
         if found is None and callee.text == "None":
-            cx.report(Code.UNBOUND_NAME, callee, "`None` is a value, not a function", "None called")
+            cx.report(Code.UNBOUND_NAME, callee, "`None` is a value, not a function", Topic.NONE_CALLED)
             return skip_arguments(cx, node)
     return _call_value(cx, node, cx.infer(callee), callee, hint, site)
 
@@ -85,7 +86,7 @@ def _call_value(cx: Context, node: tree.Call, callee: Type, blamed: tree.Node, h
         return _call_dynamically(cx, node)
     else:
         message = f"`{types.widen(callee)}` is not a function, so it cannot be called"
-        cx.report(Code.NOT_CALLABLE, blamed, message, "call", found=callee)
+        cx.report(Code.NOT_CALLABLE, blamed, message, Topic.NOT_A_FUNCTION, found=callee)
         return skip_arguments(cx, node)
     arguments, result, _ = _call_known(cx, node, function, {}, hint, site)
     # A `let mut` may come to hold another function, and a built-in that is a value takes its arguments its own way.
@@ -108,7 +109,7 @@ def _call_dynamically(cx: Context, node: tree.Call) -> Type:
 
 def _refuse_type_arguments(cx: Context, node: tree.Call, callee: str) -> None:
     if node.type_arguments:
-        cx.report(Code.TYPE_ARGUMENTS_NOT_ALLOWED, node, f"{callee} takes no type arguments", "type arguments")
+        cx.report(Code.TYPE_ARGUMENTS_NOT_ALLOWED, node, f"{callee} takes no type arguments", Topic.TYPE_ARGUMENTS)
 
 
 def _call_known(
@@ -144,7 +145,7 @@ def _call_library(
     if member.qualified_name == "print" and len(node.arguments) == 1 and not node.type_arguments:
         (argument,) = node.arguments
         if isinstance(argument, tree.Expr):
-            cx.require(argument, types.STRING, "print")
+            cx.require(argument, types.STRING, Topic.PRINT_ARGUMENT)
             cx.facts.calls[node] = LibraryCall(member, None, [(argument, 0)])
             return types.UNIT
     known = library_types.receiver_variables(function, cx.facts.types[receiver]) if receiver else {}
@@ -190,7 +191,7 @@ def _call_method(
         if nominal.module is not cx.module and not (method.declaration.exported and nominal.declaration.exported):
             message = f"the method `{name}` of `{nominal.name}` is private to module `{nominal.module.identity}`"
             advice = "write `export` before the method, and before the type"
-            cx.report(Code.UNKNOWN_MEMBER, callee.name, message, "private method", help=advice)
+            cx.report(Code.UNKNOWN_MEMBER, callee.name, message, Topic.PRIVATE_METHOD, help=advice)
         arguments, result, _ = _call_known(cx, node, method, {}, hint, site)
         cx.facts.calls[node] = MethodCall(method, callee.receiver, arguments)
         return result
@@ -222,7 +223,7 @@ def _positional(cx: Context, node: tree.Call, callee: str, count: int) -> list[t
     takes = f"{callee} takes {counted(count, 'positional argument')}"
     message = f"{takes}, found {len(written)}" if len(arguments) == len(written) else f"{takes}, not named or spread"
     advice = "a piped value is not inserted here: write `_` where it goes" if written != node.arguments else ""
-    cx.report(Code.ARITY, node, message, "constructor arguments", help=advice)
+    cx.report(Code.ARITY, node, message, Topic.CONSTRUCTOR_ARGUMENTS, help=advice)
     skip_arguments(cx, node)
     return None
 
@@ -242,7 +243,13 @@ def _call_protocol(cx: Context, node: tree.Call, protocol: Protocol, callee: tre
     method = protocol.methods.get(name.text)
     if method is None:
         message = f"`{protocol.name}` has no {'function' if protocol.name == 'JSON' else 'method'} `{name.text}`"
-        cx.report(Code.MISSING_PROTOCOL_CONFORMANCE, name, message, "protocol method", names=tuple(protocol.methods))
+        cx.report(
+            Code.MISSING_PROTOCOL_CONFORMANCE,
+            name,
+            message,
+            Topic.UNKNOWN_PROTOCOL_METHOD,
+            names=tuple(protocol.methods),
+        )
         return skip_arguments(cx, node)
     if protocol.declaration:
         cx.mention(callee.receiver, protocol.module, protocol.declaration.name)
@@ -299,13 +306,13 @@ def _bare_stage(cx: Context, call: tree.Call, piped: tree.Placeholder) -> Type:
         return UNKNOWN
     if stage.kind != "function":
         message = f"the right side of `|>` must be a function or a call, found `{types.widen(stage)}`"
-        return cx.report(Code.NOT_CALLABLE, call.callee, message, "stage", found=stage)
+        return cx.report(Code.NOT_CALLABLE, call.callee, message, Topic.PIPELINE_STAGE, found=stage)
     function = Function.of_type(stage)
     if len(function.parameters) > 1 or not (function.parameters or function.variadic):
         message = f"a bare pipeline stage must take one parameter, but this is `{stage}`"
         advice = "write it as a call with the other arguments: `v |> f(other)`"
-        return cx.report(Code.ARITY, call.callee, message, "stage", help=advice, found=stage)
-    cx.guard(piped, cx.compare(call.callee, value, stage.arguments[0], "piped value"), stage.arguments[0])
+        return cx.report(Code.ARITY, call.callee, message, Topic.PIPELINE_STAGE, help=advice, found=stage)
+    cx.guard(piped, cx.compare(call.callee, value, stage.arguments[0], Topic.PIPED_VALUE), stage.arguments[0])
     arguments: Arguments = [(piped, 0 if function.parameters else VARIADIC)]
     member = cx.facts.built_ins.get(call.callee) if isinstance(call.callee, tree.Name) else None
     cx.facts.calls[call] = LibraryCall(member, None, arguments) if member else FunctionCall(function, arguments)

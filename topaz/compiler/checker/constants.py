@@ -1,6 +1,7 @@
 """Constant expressions: their shape, and the little that is worked out before a run."""
 
 from topaz.compiler.checker.context import Context
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 from topaz.runtime import operators
@@ -46,7 +47,7 @@ def check_folding(cx: Context, node: tree.Expr) -> int | None:
     try:
         folded: int = _apply(node, values)
     except Fault as fault:
-        cx.report(Code.TYPE_MISMATCH, node, f"this constant cannot be computed: {fault.message}", "constant")
+        cx.report(Code.TYPE_MISMATCH, node, f"this constant cannot be computed: {fault.message}", Topic.NOT_CONSTANT)
         return None
     return folded
 

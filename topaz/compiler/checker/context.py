@@ -16,6 +16,7 @@ from topaz.compiler.checker.flow import Flow
 from topaz.compiler.checker.problems import Problem
 from topaz.compiler.checker.relations import is_subtype, surely_conforms
 from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, Binding, Namespace, Scope
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNIT, UNKNOWN, Nominal, Protocol, Type
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
@@ -129,7 +130,7 @@ class Context:
         self.session.leniency_could_help = True
         return self.session.lenient
 
-    def report(self, code: Code, node: tree.Node, message: str, topic: str = "", **details: Any) -> Type:
+    def report(self, code: Code, node: tree.Node, message: str, topic: Topic | None = None, **details: Any) -> Type:
         """`details` are further fields of `Problem`. The result is the type of whatever was wrong."""
         self.session.problems.append(Problem(code, message, self.module, node, self.scope, topic, **details))
         return UNKNOWN
@@ -157,7 +158,7 @@ class Context:
         first = self.scope.values.get(name.text)
         if isinstance(first, Binding) and kind != "parameter":
             message = f"`{name.text}` is already declared in this scope"
-            self.report(Code.REDECLARATION, name, message, "value", binding=first)
+            self.report(Code.REDECLARATION, name, message, Topic.REDECLARED_VALUE, binding=first)
         self.scope.values[name.text] = self.facts.definitions[name] = binding
         if self.scope is self.top:
             binding.item = self.item
@@ -187,7 +188,7 @@ class Context:
         # These two hand the comparison to what is inside them, and a block with no tail is not compared at all.
         return found if type(node) in (tree.Paren, tree.Block) else self.compare(node, found, wanted)
 
-    def compare(self, node: tree.Node, found: Type, wanted: Type, topic: str = "mismatch") -> Type:
+    def compare(self, node: tree.Node, found: Type, wanted: Type, topic: Topic = Topic.MISMATCH) -> Type:
         if found is wanted or found.loose or wanted.loose or is_subtype(found, wanted):
             return found
         literal_wanted = any(member.kind == "literal" for member in wanted.members)
@@ -203,7 +204,7 @@ class Context:
         self.guard(node, found, wanted)
         return found
 
-    def require(self, node: tree.Expr, wanted: Type, topic: str) -> None:
+    def require(self, node: tree.Expr, wanted: Type, topic: Topic) -> None:
         """`check` for the places that give no hint."""
         self.guard(node, self.compare(node, self.infer(node), wanted, topic), wanted)
 
@@ -235,4 +236,4 @@ class Context:
         elif offender := obstacle(key, KEYABLE):
             within = "" if offender is key else f": it holds `{offender}`"
             message = f"`{key}` cannot be a Map key or Set element{within}"
-            self.report(Code.NOT_COMPARABLE, node, message, "key", found=offender)
+            self.report(Code.NOT_COMPARABLE, node, message, Topic.NOT_A_KEY, found=offender)

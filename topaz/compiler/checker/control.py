@@ -10,6 +10,7 @@ from topaz.compiler.checker.literals import latitude_hints, part_type
 from topaz.compiler.checker.patterns import bind_pattern
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.relations import element_of, is_subtype
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import BOOL, UNIT, UNKNOWN, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
@@ -41,7 +42,7 @@ def _block(cx: Context, node: tree.Block, hint: Type | None, site: Site) -> Type
 
 @infers(tree.If)
 def _if(cx: Context, node: tree.If, hint: Type | None, site: Site) -> Type:
-    cx.require(node.condition, BOOL, "condition")
+    cx.require(node.condition, BOOL, Topic.CONDITION)
     found: list[Type] = []
     branch(cx, node.then, hint, found)
     if node.otherwise:
@@ -63,7 +64,7 @@ def _match(cx: Context, node: tree.Match, hint: Type | None, site: Site) -> Type
             cx.open_scope(arm)
         patterns_fit &= bind_pattern(cx, arm.pattern, subject, "pattern", is_arm=True)
         if arm.guard:
-            cx.require(arm.guard, BOOL, "condition")
+            cx.require(arm.guard, BOOL, Topic.CONDITION)
         branch(cx, arm.body, hint, found)
         cx.scope = outer
     cx.immediate = immediate
@@ -89,7 +90,7 @@ def iterated_element(cx: Context, node: tree.Expr) -> Type:
         if all(elements):
             return types.union(element for element in elements if element)
     message = f"expected an Array, a Set or a range to iterate over, found `{types.widen(found)}`"
-    return cx.report(Code.TYPE_MISMATCH, node, message, "iterable", found=found)
+    return cx.report(Code.TYPE_MISMATCH, node, message, Topic.NOT_ITERABLE, found=found)
 
 
 def check_for(cx: Context, node: tree.For, kind: str) -> Type:
@@ -110,7 +111,7 @@ def _for(cx: Context, node: tree.For, hint: Type | None, site: Site) -> Type:
 
 @checks(tree.While)
 def _while(cx: Context, node: tree.While) -> None:
-    cx.require(node.condition, BOOL, "condition")
+    cx.require(node.condition, BOOL, Topic.CONDITION)
     cx.enclosures.append(Enclosure("statement", node))
     cx.infer_later(node.body)
     cx.enclosures.pop()
@@ -138,7 +139,7 @@ def _comprehension(cx: Context, node: tree.Comprehension, hint: Type | None, sit
             cx.open_scope(clause)
             bind_pattern(cx, clause.pattern, element, "loop")
         else:
-            cx.require(clause, BOOL, "condition")
+            cx.require(clause, BOOL, Topic.CONDITION)
     bodies = [node.key, node.value] if node.key else [node.value]
     parts = [part_type(cx, *pair) for pair in zip(bodies, latitude_hints(cx, hint, node.kind), strict=True)]
     cx.enclosures.pop()
@@ -162,7 +163,7 @@ def _aim(cx: Context, node: tree.Break | tree.Continue) -> Enclosure | None:
         elif node.label is None and enclosure.kind == "value":
             what = "a comprehension" if isinstance(loop, tree.Comprehension) else "a `for` that produces a value"
             cx.facts.jumps[node] = loop
-            cx.report(Code.TYPE_MISMATCH, node, f"`{word}` cannot be used in {what}", "jump in a value loop")
+            cx.report(Code.TYPE_MISMATCH, node, f"`{word}` cannot be used in {what}", Topic.JUMP_IN_A_VALUE_LOOP)
             return None
         elif node.label is None or (isinstance(loop, tree.Loop) and loop.label and loop.label.text == node.label.text):
             cx.facts.jumps[node] = loop
@@ -171,7 +172,9 @@ def _aim(cx: Context, node: tree.Break | tree.Continue) -> Enclosure | None:
         message = f"no enclosing `loop` in this function has the label `'{node.label.text}`"
         cx.report(Code.UNKNOWN_LOOP_LABEL, node, message, help=f"label the loop: `loop '{node.label.text} {{ ... }}`")
     else:
-        cx.report(Code.TYPE_MISMATCH, node, f"`{word}` is not inside a loop of this function", "jump outside a loop")
+        cx.report(
+            Code.TYPE_MISMATCH, node, f"`{word}` is not inside a loop of this function", Topic.JUMP_OUTSIDE_A_LOOP
+        )
     return None
 
 

@@ -3,6 +3,7 @@
 from topaz.compiler.checker.annotations import declare_variables, is_built_in_type, resolve_listed
 from topaz.compiler.checker.context import Context, checks
 from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
@@ -18,7 +19,7 @@ def declare_nominals(cx: Context) -> list[Nominal]:
             nominal = cx.facts.nominals[item] = Nominal(_KINDS[type(item)], item, cx.module)
             if is_built_in_type(nominal.name):
                 message = f"`{nominal.name}` is the name of a built-in type"
-                cx.report(Code.MALFORMED_TYPE, item.name, message, "built-in name", help="choose another name")
+                cx.report(Code.MALFORMED_TYPE, item.name, message, Topic.BUILT_IN_NAME, help="choose another name")
             cx.nominals[nominal.name] = cx.namespace.types[nominal.name] = nominal
             outer = cx.open_scope(item)
             nominal.variables = declare_variables(cx, item.type_parameters)
@@ -62,7 +63,7 @@ def _define_variant(cx: Context, enum: Nominal, variant: tree.Variant) -> None:
         return
     if name.text in ("Some", "None", "Ok", "Err"):
         message = f"a variant cannot be named `{name.text}`, which belongs to Option or Result"
-        cx.report(Code.MALFORMED_TYPE, name, message, "variant name", help="choose another name")
+        cx.report(Code.MALFORMED_TYPE, name, message, Topic.VARIANT_NAME, help="choose another name")
     if any(payload.kind == "union" and any(nominal_of(m, "enum") for m in payload.members) for payload in payloads):
         message = f"a payload of `{name.text}` is a union with an enum as a member"
         cx.report(Code.MALFORMED_TYPE, name, message, help="use an Option, or give each case its own variant")
@@ -73,7 +74,7 @@ def is_misplaced(cx: Context, name: tree.Ident, what: str) -> bool:
     if cx.scope is not cx.top:
         cx.misplaced.add(name.text)
         message = f"{what} may only be declared at the top level"
-        cx.report(Code.MALFORMED_TYPE, name, message, "nested declaration", help="move it out of the block")
+        cx.report(Code.MALFORMED_TYPE, name, message, Topic.NESTED_DECLARATION, help="move it out of the block")
     return cx.scope is not cx.top
 
 

@@ -6,6 +6,7 @@ from topaz.compiler.checker.constants import check_folding, has_constant_shape
 from topaz.compiler.checker.context import JOINED, ORDINARY, Context, Exits, Site, checks, infers
 from topaz.compiler.checker.joins import gives_value, join
 from topaz.compiler.checker.relations import is_subtype, surely_conforms
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import HAS_PROJECTION, UNIT, UNKNOWN, Function, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
@@ -53,7 +54,13 @@ def _read_bounds(cx: Context, node: tree.FunctionDecl, parameter: tree.TypeParam
     for bound in parameter.bounds:
         protocol = cx.protocols.get(bound.text)
         if protocol is None:
-            cx.report(Code.MALFORMED_TYPE, bound, f"`{bound.text}` is no protocol", "protocol", names=(*cx.protocols,))
+            cx.report(
+                Code.MALFORMED_TYPE,
+                bound,
+                f"`{bound.text}` is no protocol",
+                Topic.UNKNOWN_PROTOCOL,
+                names=(*cx.protocols,),
+            )
         elif protocol in variable.variable.bounds:
             cx.report(Code.DUPLICATE_PROTOCOL_BOUND, bound, f"`{variable}` is already bounded by `{bound.text}`")
         else:
@@ -104,7 +111,7 @@ def _check_default(cx: Context, parameter: tree.Parameter, default: tree.Expr) -
         cx.infer(default, UNKNOWN)
         message = "a parameter's default must be a literal, a name, or arithmetic on those"
         advice = "name the value with a top-level `let` above, and use that name; or default to `None`"
-        cx.report(Code.TYPE_MISMATCH, default, message, "default", help=advice)
+        cx.report(Code.TYPE_MISMATCH, default, message, Topic.PARAMETER_DEFAULT, help=advice)
 
 
 def check_body(cx: Context, node: tree.FunctionDecl, is_method: bool = False) -> None:
@@ -125,10 +132,12 @@ def check_body(cx: Context, node: tree.FunctionDecl, is_method: bool = False) ->
     if function.result is UNKNOWN and exits.called_pending and not is_method:
         message = f"the result type of `{name.text}` cannot be inferred: it depends on a function not yet checked"
         advice = "declare the result after the parameters, as in `-> int`; recursion always needs it"
-        cx.report(Code.MALFORMED_TYPE, name, message, "result type", help=advice, function=function)
+        cx.report(Code.MALFORMED_TYPE, name, message, Topic.UNINFERRED_RESULT_TYPE, help=advice, function=function)
     elif function.result.flags & HAS_PROJECTION:
         message = f"the result type of `{name.text}` cannot be inferred: it looks inside a type parameter"
-        function.result = cx.report(Code.MALFORMED_TYPE, name, message, "projection", help="declare the result type")
+        function.result = cx.report(
+            Code.MALFORMED_TYPE, name, message, Topic.ESCAPING_PROJECTION, help="declare the result type"
+        )
 
 
 def _inferred_result(cx: Context, body: tree.Expr, exits: Exits, keep_lone_body: bool = False) -> Type:
@@ -157,7 +166,7 @@ def _lambda(cx: Context, node: tree.Lambda, hint: Type | None, site: Site) -> Ty
     if expected and miscounted and not expected.is_variadic:
         takes = counted(len(expected.fixed_parameters), "parameter")
         message = f"expected a function of {takes}, `{expected}`, but this lambda has {count}"
-        cx.report(Code.ARITY, node, message, "lambda parameters", wanted=expected)
+        cx.report(Code.ARITY, node, message, Topic.LAMBDA_PARAMETERS, wanted=expected)
     given = expected.fixed_parameters if expected and not miscounted else (UNKNOWN,) * count
     parameters = tuple(
         resolve_type(cx, parameter.annotation) if parameter.annotation else types.forget_holes(offered)
@@ -194,7 +203,9 @@ def _return(cx: Context, node: tree.Return) -> None:
     if exits is None:
         if node.value:
             cx.infer(node.value, UNKNOWN)
-        cx.report(Code.TYPE_MISMATCH, node, "`return` is only allowed inside a function", "return outside a function")
+        cx.report(
+            Code.TYPE_MISMATCH, node, "`return` is only allowed inside a function", Topic.RETURN_OUTSIDE_A_FUNCTION
+        )
     elif exits.declared is None:
         exits.returned.append(cx.infer(node.value, None, JOINED) if node.value else UNIT)
     elif node.value:
@@ -202,7 +213,7 @@ def _return(cx: Context, node: tree.Return) -> None:
     elif not exits.declared.loose and not is_subtype(UNIT, exits.declared):
         message = f"this `return` has no value, but the function returns `{exits.declared}`"
         advice = "the value must begin on the same line as `return`"
-        cx.report(Code.TYPE_MISMATCH, node, message, "bare return", help=advice, wanted=exits.declared)
+        cx.report(Code.TYPE_MISMATCH, node, message, Topic.BARE_RETURN, help=advice, wanted=exits.declared)
 
 
 @infers(tree.Propagate)
@@ -211,12 +222,12 @@ def _propagate(cx: Context, node: tree.Propagate, hint: Type | None, site: Site)
     exits = _leaving(cx, node)
     if found.kind != "Result" and not (found.is_unknown or (found.kind == "union" and found.loose)):
         message = f"`?` needs a Result, found `{types.widen(found)}`"
-        return cx.report(Code.TYPE_MISMATCH, node, message, "? on another type", found=found)
+        return cx.report(Code.TYPE_MISMATCH, node, message, Topic.TRY_ON_ANOTHER_TYPE, found=found)
     value, error = found.arguments if found.kind == "Result" else (UNKNOWN, UNKNOWN)
     declared = exits.declared if exits else None
     if exits is None:
         message = "`?` is only allowed inside a function"
-        cx.report(Code.TYPE_MISMATCH, node, message, "? outside a function", found=found)
+        cx.report(Code.TYPE_MISMATCH, node, message, Topic.TRY_OUTSIDE_A_FUNCTION, found=found)
     elif declared is None:
         exits.propagated.append(error)
     elif declared.kind == "Result":
@@ -225,8 +236,8 @@ def _propagate(cx: Context, node: tree.Propagate, hint: Type | None, site: Site)
             cx.guard(node.value, found, types.generic("Result", UNKNOWN, wanted))
         else:
             message = f"`?` would return the error `{error}`, but this function's error type is `{wanted}`"
-            cx.report(Code.TYPE_MISMATCH, node, message, "? error type", found=error, wanted=wanted)
+            cx.report(Code.TYPE_MISMATCH, node, message, Topic.TRY_ERROR_TYPE, found=error, wanted=wanted)
     elif not declared.loose:
         message = f"`?` needs its function to return a Result, but this one returns `{declared}`"
-        cx.report(Code.TYPE_MISMATCH, node, message, "? in another function", found=found, wanted=declared)
+        cx.report(Code.TYPE_MISMATCH, node, message, Topic.TRY_IN_ANOTHER_FUNCTION, found=found, wanted=declared)
     return value

@@ -4,6 +4,7 @@ from topaz.compiler.checker.arguments import Applied
 from topaz.compiler.checker.capabilities import COMPARABLE, DECODABLE, ENCODABLE, ORDERABLE, obstacle
 from topaz.compiler.checker.context import Context
 from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Type, parts_of
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
@@ -23,7 +24,7 @@ def check_gates(cx: Context, node: tree.Call, member: Member, applied: Applied, 
     elif name in ("Test.assertEq", "Test.assertNe"):
         if offender := obstacle(applied.type_arguments[0], COMPARABLE):
             message = f"`{name}` compares with `==`, and `{offender}` has no equality"
-            cx.report(Code.NOT_COMPARABLE, node, message, "no equality", found=offender)
+            cx.report(Code.NOT_COMPARABLE, node, message, Topic.NO_EQUALITY, found=offender)
     elif name == "JSON.stringify":
         _encodable(cx, node, applied)
     elif name in ("JSON.parseAs", "JSON.decode"):
@@ -38,7 +39,7 @@ def _because(whole: Type, offender: Type) -> str:
 def _orderable(cx: Context, node: tree.Call, key: Type, role: str) -> None:
     if offender := obstacle(key, ORDERABLE):
         message = f"cannot sort by {role} of type `{key}`: it has no order{_because(key, offender)}"
-        cx.report(Code.NOT_COMPARABLE, node, message, "sort", found=key, wanted=offender)
+        cx.report(Code.NOT_COMPARABLE, node, message, Topic.NOT_SORTABLE, found=key, wanted=offender)
 
 
 def _encodable(cx: Context, node: tree.Call, applied: Applied) -> None:
@@ -50,13 +51,13 @@ def _encodable(cx: Context, node: tree.Call, applied: Applied) -> None:
         message = f"`{found}` has no JSON form{_because(found, offender)}"
         if offender.is_unknown:
             message = "the type of this value is not fully known, so it has no JSON form"
-        cx.report(Code.NOT_JSON_ENCODABLE, node, message, "json", found=found, wanted=offender)
+        cx.report(Code.NOT_JSON_ENCODABLE, node, message, Topic.NOT_JSON, found=found, wanted=offender)
 
 
 def _decodable(cx: Context, node: tree.Call, name: str, wanted: Type) -> None:
     if not node.type_arguments:
         message = f"`{name}` needs its type written at the call, as in `{name}<Row>(...)`"
-        cx.report(Code.NOT_JSON_DECODABLE, node, message, "json type argument")
+        cx.report(Code.NOT_JSON_DECODABLE, node, message, Topic.JSON_TYPE_ARGUMENT)
         return
     written = [part for part in descendants(node.type_arguments[0]) if isinstance(part, tree.NamedType)]
     aliases = [cx.facts.aliases[part] for part in written if part in cx.facts.aliases]
@@ -68,4 +69,4 @@ def _decodable(cx: Context, node: tree.Call, name: str, wanted: Type) -> None:
     elif offender and not cx.may_be_an_echo(wanted):
         reason = f": `{offender}` is recursive" if nominal_of(offender) else _because(wanted, offender)
         message = f"`{wanted}` cannot be decoded from JSON{reason}"
-        cx.report(Code.NOT_JSON_DECODABLE, node, message, "json", found=wanted, wanted=offender)
+        cx.report(Code.NOT_JSON_DECODABLE, node, message, Topic.NOT_JSON, found=wanted, wanted=offender)

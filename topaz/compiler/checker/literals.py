@@ -8,6 +8,7 @@ from topaz.compiler.checker.names import empty_value, head_nominal
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.relations import overlap, solve
 from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import HAS_HOLE, UNKNOWN, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
@@ -58,7 +59,7 @@ def _spread_element(cx: Context, spread: tree.Spread, wanted: Type | None) -> Ty
             elements.append(UNKNOWN)
         else:
             message = f"only an Array can be spread, found `{types.widen(found)}`"
-            return cx.report(Code.TYPE_MISMATCH, spread.value, message, "spread", found=found)
+            return cx.report(Code.TYPE_MISMATCH, spread.value, message, Topic.NOT_SPREADABLE, found=found)
     element = types.union(elements)
     if wanted is None or wanted.flags & HAS_HOLE:
         cx.guard(spread.value, found, types.generic("Array", UNKNOWN))
@@ -145,7 +146,7 @@ def instance_from_hint(cx: Context, node: tree.Expr, nominal: Nominal, hint: Typ
         example = f"{nominal.name}<{', '.join('...' for _ in nominal.variables)}>"
         message = f"`{nominal.name}` is generic, and its type arguments come only from the expected type"
         advice = f"annotate the binding, parameter or result, as in `let x: {example} = ...`"
-        cx.report(Code.MALFORMED_TYPE, node, message, "generic construction", help=advice, wanted=hint)
+        cx.report(Code.MALFORMED_TYPE, node, message, Topic.GENERIC_CONSTRUCTION, help=advice, wanted=hint)
     return types.make("nominal", (UNKNOWN,) * len(nominal.variables), nominal)
 
 
@@ -161,14 +162,16 @@ def fill_instance(cx: Context, instance: Type, parts: list[tuple[tree.Expr, Type
 
 
 def report_no_field(cx: Context, node: tree.Node, owner: Type, name: str, names: tuple[str, ...]) -> None:
-    cx.report(Code.UNKNOWN_MEMBER, node, f"`{owner}` has no field `{name}`", "field", found=owner, names=names)
+    cx.report(
+        Code.UNKNOWN_MEMBER, node, f"`{owner}` has no field `{name}`", Topic.UNKNOWN_FIELD, found=owner, names=names
+    )
 
 
 def _construct(cx: Context, node: tree.Update, nominal: Nominal, hint: Type | None) -> Type:
     cx.facts.nominals[node] = nominal
     instance = instance_from_hint(cx, node, nominal, hint)
     if node.spread:
-        cx.require(node.spread, instance, "record spread")
+        cx.require(node.spread, instance, Topic.RECORD_SPREAD)
     parts, given, misspelt = [], set(), False
     for field in node.fields:
         name = field.name.text
@@ -186,7 +189,7 @@ def _construct(cx: Context, node: tree.Update, nominal: Nominal, hint: Type | No
     missing = tuple(name for name, field in nominal.fields.items() if name not in given and not field.default)
     if missing and not node.spread and not (misspelt and len(missing) == 1):
         message = f"`{nominal.name}` needs a value for {quoted(missing)}"
-        cx.report(Code.ARITY, node, message, "missing fields", found=instance, names=missing)
+        cx.report(Code.ARITY, node, message, Topic.MISSING_FIELDS, found=instance, names=missing)
     return instance
 
 
@@ -199,7 +202,7 @@ def _update(cx: Context, node: tree.Update, hint: Type | None, site: Site) -> Ty
         cx.infer(node.spread, UNKNOWN)
         if not cx.may_be_an_echo(base):
             message = "`...` belongs in the construction of a declared record, as in `Name { ...old, field: value }`"
-            base = cx.report(Code.TYPE_MISMATCH, node, message, "spread in update", found=base)
+            base = cx.report(Code.TYPE_MISMATCH, node, message, Topic.SPREAD_IN_UPDATE, found=base)
     if base.kind != "structural":
         for field in node.fields:
             cx.infer(field.value, UNKNOWN)
@@ -221,4 +224,4 @@ def _update_of_other(cx: Context, node: tree.Update, base: Type) -> Type:
     if base.kind == "union" and base.loose:
         return UNKNOWN
     message = f"only a structural record can be updated with `{{ ... }}`, found `{types.widen(base)}`"
-    return cx.report(Code.TYPE_MISMATCH, node.base, message, "update", found=base)
+    return cx.report(Code.TYPE_MISMATCH, node.base, message, Topic.UPDATE_OF_NON_RECORD, found=base)

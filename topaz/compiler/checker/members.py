@@ -17,6 +17,7 @@ from topaz.compiler.checker.names import (
 )
 from topaz.compiler.checker.operators import present_type
 from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import LIBRARY_TYPES, UNKNOWN, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
@@ -41,7 +42,9 @@ def enum_head(cx: Context, node: tree.Member) -> Nominal | None:
 def has_variant(cx: Context, whole: tree.Expr, enum: Nominal, name: tree.Ident) -> bool:
     if name.text not in enum.variants:
         message = f"`{enum.name}` has no variant `{name.text}`"
-        cx.report(Code.UNKNOWN_MEMBER, whole, message, "variant", found=enum.type, names=tuple(enum.variants))
+        cx.report(
+            Code.UNKNOWN_MEMBER, whole, message, Topic.UNKNOWN_VARIANT, found=enum.type, names=tuple(enum.variants)
+        )
         return False
     mention_variant(cx, enum, name)
     return True
@@ -74,7 +77,7 @@ def _bare_variant(cx: Context, node: tree.Member, enum: Nominal, hint: Type | No
     if payloads := enum.variants[name]:
         message = f"`{enum.name}.{name}` takes {counted(len(payloads), 'value')}, and is not a function value"
         advice = f"call it, as in `{enum.name}.{name}({', '.join(map(str, payloads))})`, or wrap it in a lambda"
-        return cx.report(Code.ARITY, node, message, "uncalled variant", help=advice)
+        return cx.report(Code.ARITY, node, message, Topic.UNCALLED_VARIANT, help=advice)
     cx.facts.members[node] = Construction(enum, name, [])
     return instance_from_hint(cx, node, enum, hint)
 
@@ -110,7 +113,7 @@ def may_mutate(cx: Context, node: tree.Member) -> bool:
     if node.receiver in cx.optional_receivers:
         return immutable_root(cx, cx.optional_receivers[node.receiver]) is None
     if root := immutable_root(cx, node.receiver):
-        report_immutable(cx, root, f"call `{node.name.text}` through", "mutator")
+        report_immutable(cx, root, f"call `{node.name.text}` through", Topic.IMMUTABLE_MUTATED)
     return True
 
 
@@ -165,7 +168,9 @@ def report_no_member(
         message += f", because `{types.widen(lacking)}` has none"
     elif nominal and name in nominal.methods:
         message = f"the method `{name}` of `{shown}` can only be called directly, as in `x.{name}(...)`"
-    return cx.report(Code.UNKNOWN_MEMBER, blamed, message, "member", found=shown, wanted=lacking, names=(name,))
+    return cx.report(
+        Code.UNKNOWN_MEMBER, blamed, message, Topic.UNKNOWN_MEMBER, found=shown, wanted=lacking, names=(name,)
+    )
 
 
 def _member_of_each(cx: Context, node: tree.Member, receiver: Type, blamed: tree.Node) -> Type:

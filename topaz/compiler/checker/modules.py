@@ -9,6 +9,7 @@ from topaz.compiler.checker.functions import declare_functions
 from topaz.compiler.checker.protocols import declare_impl, declare_protocol, derive
 from topaz.compiler.checker.statements import check_const, guard_late_assignments
 from topaz.compiler.checker.symbols import Binding, Namespace
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import HAS_PROJECTION, INT, STRING, UNKNOWN, Nominal
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import pattern_names
@@ -36,7 +37,7 @@ def check_module(cx: Context, imported: dict[str, Namespace]) -> None:
         cx.immediate, cx.reported_early_use = True, False
         cx.statement(statement)
     # The language reports uses before a declaration after the other mistakes of the statements.
-    problems[first:] = sorted(problems[first:], key=lambda problem: problem.topic == "early use")
+    problems[first:] = sorted(problems[first:], key=lambda problem: problem.topic == Topic.EARLY_USE)
     guard_late_assignments(cx)
     _export(cx)
 
@@ -99,7 +100,13 @@ def _export(cx: Context) -> None:
             namespace.exported.add(name)
             if binding.type.flags & HAS_PROJECTION:
                 message = f"the type of the exported `{name}` cannot be named outside this module"
-                cx.report(Code.MALFORMED_TYPE, binding.name, message, "projection", help="give it a type annotation")
+                cx.report(
+                    Code.MALFORMED_TYPE,
+                    binding.name,
+                    message,
+                    Topic.ESCAPING_PROJECTION,
+                    help="give it a type annotation",
+                )
     main = namespace.values.get("main")
     if cx.is_entry and main and main.function and main.kind == "function" and "main" in namespace.exported:
         cx.facts.main, function = main, main.function
@@ -108,4 +115,4 @@ def _export(cx: Context) -> None:
             wanted = "main(args: Array<string>, stdin: string) -> Result<int, string>"
             message = f"an exported `main` must be `{wanted}`, found `{function}`"
             advice = "for a plain script, drop `export` and call `main()` on the last line"
-            cx.report(Code.MALFORMED_TYPE, main.name, message, "main", help=advice, function=function)
+            cx.report(Code.MALFORMED_TYPE, main.name, message, Topic.MAIN_SIGNATURE, help=advice, function=function)

@@ -6,6 +6,7 @@ from topaz.compiler.checker.context import BARE, JOINED, Context, Site, infers
 from topaz.compiler.checker.joins import unsolved
 from topaz.compiler.checker.relations import solve
 from topaz.compiler.checker.symbols import Binding, Namespace, nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import HAS_HOLE, UNKNOWN, Function, Nominal, Protocol, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
@@ -56,7 +57,7 @@ def _report_early_use(cx: Context, node: tree.Name, binding: Binding) -> None:
         code = Code.INITIALISER_ORDER
         declared = cx.module.source.text[statement.pattern.lo : statement.pattern.hi]
         message = f"the initialiser of `{declared}` uses `{node.text}`, which is not initialised until line {line}"
-    cx.report(code, node, message, "early use", help=advice, binding=binding)
+    cx.report(code, node, message, Topic.EARLY_USE, help=advice, binding=binding)
 
 
 def look_up(cx: Context, node: tree.Name) -> Binding | Namespace | None:
@@ -81,7 +82,7 @@ def report_unbound(cx: Context, node: tree.Name) -> Type:
         message = f"`{name}` is a protocol, not a value"
     else:
         message = f"`{name}` is a type, not a value" if is_built_in_type(name) else f"`{name}` is not defined"
-    return cx.report(Code.UNBOUND_NAME, node, message, "unbound")
+    return cx.report(Code.UNBOUND_NAME, node, message, Topic.UNBOUND)
 
 
 def report_namespace_as_value(cx: Context, node: tree.Name) -> Type:
@@ -113,7 +114,7 @@ def _placeholder(cx: Context, node: tree.Placeholder, hint: Type | None, site: S
     if node in cx.facts.names:
         return cx.facts.names[node].type
     message = "`_` stands for a value only in the arguments of a pipeline stage, as in `v |> f(1, _)`"
-    return cx.report(Code.TYPE_MISMATCH, node, message, "placeholder")
+    return cx.report(Code.TYPE_MISMATCH, node, message, Topic.STRAY_PLACEHOLDER)
 
 
 def empty_value(cx: Context, node: tree.Expr, kind: str, hint: Type | None, site: Site) -> Type:
@@ -162,7 +163,9 @@ def report_nonconformance(cx: Context, node: tree.Node, type_: Type, protocol: P
     else:
         advice = f"add `derives {protocol.name}` to the declaration of `{nominal.name}`"
     message = f"`{types.widen(type_)}` does not conform to `{protocol.name}`"
-    return cx.report(Code.MISSING_PROTOCOL_CONFORMANCE, node, message, "conformance", help=advice, found=type_)
+    return cx.report(
+        Code.MISSING_PROTOCOL_CONFORMANCE, node, message, Topic.MISSING_CONFORMANCE, help=advice, found=type_
+    )
 
 
 def check_bounds(cx: Context, node: tree.Node, function: Function, arguments: list[Type]) -> None:
@@ -225,7 +228,7 @@ _DESCRIPTIONS = {
 }
 
 
-def report_immutable(cx: Context, root: tree.Name, action: str, topic: str) -> None:
+def report_immutable(cx: Context, root: tree.Name, action: str, topic: Topic) -> None:
     found = look_up(cx, root)
     binding = found if isinstance(found, Binding) else None
     reason = _DESCRIPTIONS[binding.kind] if binding and binding.module is cx.module else "it is imported"

@@ -4,6 +4,7 @@ from topaz.compiler.checker import types
 from topaz.compiler.checker.capabilities import COMPARABLE, ORDERABLE, obstacle
 from topaz.compiler.checker.context import Context, Site, infers
 from topaz.compiler.checker.relations import element_of, is_subtype
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import BIGINT, BOOL, DECIMAL, FLOAT, INT, STRING, UNKNOWN, Type, primitive_of, widen
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
@@ -35,7 +36,7 @@ def arithmetic(cx: Context, node: tree.Node, operator: str, left: Type, right: T
         f"`{operator}` cannot be applied to `{widen(left)}` and `{widen(right)}`: "
         f"it needs both sides to be {_alternatives(_OPERAND_TYPES[operator])}"
     )
-    return cx.report(Code.TYPE_MISMATCH, node, message, "operands", found=widen(left), wanted=widen(right))
+    return cx.report(Code.TYPE_MISMATCH, node, message, Topic.BINARY_OPERANDS, found=widen(left), wanted=widen(right))
 
 
 @infers(tree.Unary)
@@ -45,7 +46,7 @@ def _unary(cx: Context, node: tree.Unary, hint: Type | None, site: Site) -> Type
     if found.loose or found in accepted:
         return UNKNOWN if found.loose else found
     message = f"`{node.operator}` needs {_alternatives(accepted)}, found `{found}`"
-    return cx.report(Code.TYPE_MISMATCH, node.operand, message, "operand", found=found)
+    return cx.report(Code.TYPE_MISMATCH, node.operand, message, Topic.UNARY_OPERAND, found=found)
 
 
 @infers(tree.Binary)
@@ -75,11 +76,11 @@ def _equality(cx: Context, node: tree.Binary, left: Type, right: Type) -> Type:
     a, b = widen(left), widen(right)
     if offender := obstacle(a, COMPARABLE) or obstacle(b, COMPARABLE):
         message = f"`{a}` and `{b}` cannot be compared with `{node.operator}`: `{offender}` has no equality"
-        return cx.report(Code.NOT_COMPARABLE, node, message, "no equality", found=a, wanted=b)
+        return cx.report(Code.NOT_COMPARABLE, node, message, Topic.NO_EQUALITY, found=a, wanted=b)
     if is_subtype(a, b) or is_subtype(b, a) or is_subtype(left, b) or is_subtype(right, a):
         return BOOL
     message = f"`{a}` and `{b}` cannot be compared with `{node.operator}`: they are unrelated types"
-    return cx.report(Code.NOT_COMPARABLE, node, message, "unrelated", found=a, wanted=b)
+    return cx.report(Code.NOT_COMPARABLE, node, message, Topic.UNRELATED_OPERANDS, found=a, wanted=b)
 
 
 def _ordering(cx: Context, node: tree.Binary, left: Type, right: Type) -> Type:
@@ -89,7 +90,9 @@ def _ordering(cx: Context, node: tree.Binary, left: Type, right: Type) -> Type:
         return BOOL
     reason = f"`{offender}` has no order" if offender else "they are different types"
     message = f"`{a}` and `{b}` cannot be compared with `{node.operator}`: {reason}"
-    return cx.report(Code.NOT_COMPARABLE, node, message, "no order" if offender else "unrelated", found=a, wanted=b)
+    return cx.report(
+        Code.NOT_COMPARABLE, node, message, Topic.NO_ORDER if offender else Topic.UNRELATED_OPERANDS, found=a, wanted=b
+    )
 
 
 def _membership(cx: Context, node: tree.Binary, item: Type, collection: Type) -> Type:
@@ -102,7 +105,7 @@ def _membership(cx: Context, node: tree.Binary, item: Type, collection: Type) ->
         return BOOL
     else:
         message = f"`in` cannot look for `{widen(item)}` in `{collection}`"
-    return cx.report(Code.TYPE_MISMATCH, node, message, "in", found=widen(item), wanted=widen(collection))
+    return cx.report(Code.TYPE_MISMATCH, node, message, Topic.MEMBERSHIP, found=widen(item), wanted=widen(collection))
 
 
 def _composition(cx: Context, node: tree.Binary, first: Type, second: Type) -> Type:
@@ -111,14 +114,14 @@ def _composition(cx: Context, node: tree.Binary, first: Type, second: Type) -> T
         if found.kind != "function":
             sound = False
             message = f"`>>` composes two functions, found `{widen(found)}`"
-            cx.report(Code.NOT_CALLABLE, operand, message, "composition", found=found)
+            cx.report(Code.NOT_CALLABLE, operand, message, Topic.COMPOSITION, found=found)
             break
         if found.is_variadic or len(found.fixed_parameters) != 1:
             sound = False
             cx.report(Code.ARITY, operand, f"`>>` needs a function of one parameter, found `{found}`", found=found)
     if sound and not is_subtype(first.arguments[1], second.arguments[0]):
         message = f"the first function gives `{first.arguments[1]}`, but this one takes `{second.arguments[0]}`"
-        return cx.report(Code.TYPE_MISMATCH, node.right, message, "composition", found=first, wanted=second)
+        return cx.report(Code.TYPE_MISMATCH, node.right, message, Topic.COMPOSITION, found=first, wanted=second)
     return types.function([first.arguments[0]], second.arguments[1]) if sound else UNKNOWN
 
 
@@ -133,7 +136,7 @@ def present_type(cx: Context, node: tree.Node, operator: str, found: Type) -> Ty
     if found.loose:
         return UNKNOWN
     message = f"`{operator}` needs an Option or a union with `null` on its left, found `{widen(found)}`"
-    return cx.report(Code.TYPE_MISMATCH, node, message, "not optional", found=found)
+    return cx.report(Code.TYPE_MISMATCH, node, message, Topic.NOT_OPTIONAL, found=found)
 
 
 def _fallback(cx: Context, node: tree.Binary, left: Type) -> Type:
@@ -152,9 +155,9 @@ def _is_literal_zero(node: tree.Expr) -> bool:
 def _range(cx: Context, node: tree.Range, hint: Type | None, site: Site) -> Type:
     parts = [node.low, node.high, node.step] if node.step else [node.low, node.high]
     for part in parts:
-        cx.require(part, INT, "range bound")
+        cx.require(part, INT, Topic.RANGE_BOUND)
     if node.step and _is_literal_zero(node.step):
-        cx.report(Code.TYPE_MISMATCH, node.step, "a range's step cannot be zero", "zero step")
+        cx.report(Code.TYPE_MISMATCH, node.step, "a range's step cannot be zero", Topic.ZERO_STEP)
     return UNKNOWN if any(cx.facts.types[part].loose for part in parts) else types.RANGE
 
 
@@ -162,10 +165,10 @@ def _range(cx: Context, node: tree.Range, hint: Type | None, site: Site) -> Type
 def _index(cx: Context, node: tree.Index, hint: Type | None, site: Site) -> Type:
     array = cx.infer(node.array)
     if array.kind == "Array":
-        cx.require(node.index, INT, "index")
+        cx.require(node.index, INT, Topic.INDEX)
         return UNKNOWN if cx.facts.types[node.index].loose else types.forget_holes(array.arguments[0])
     index = cx.infer(node.index)
     if array.loose or index.loose or any(member.kind == "Array" for member in array.members):
         return UNKNOWN
     message = f"only an Array can be indexed, found `{widen(array)}`"
-    return cx.report(Code.TYPE_MISMATCH, node, message, "indexed", found=widen(array))
+    return cx.report(Code.TYPE_MISMATCH, node, message, Topic.NOT_INDEXABLE, found=widen(array))

@@ -7,6 +7,7 @@ from topaz.compiler.checker.context import Context
 from topaz.compiler.checker.literals import report_no_field
 from topaz.compiler.checker.relations import is_plain, is_subtype, overlap
 from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNKNOWN, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
@@ -87,7 +88,7 @@ class _Typer:
 
     def impossible(self, node: tree.Pattern, subject: Type) -> Type:
         message = f"this pattern can never match a value of type `{subject}`"
-        return self.cx.report(Code.TYPE_MISMATCH, node, message, "impossible pattern", found=subject)
+        return self.cx.report(Code.TYPE_MISMATCH, node, message, Topic.IMPOSSIBLE_PATTERN, found=subject)
 
     def name(self, node: tree.NamePattern, subject: Type, bound: _Bound, is_arm: bool) -> None:
         enum = nominal_of(subject, "enum")
@@ -101,7 +102,9 @@ class _Typer:
     def no_variant(self, node: tree.Pattern, name: tree.Ident, enum: Nominal, advice: str = "") -> None:
         message = f"`{enum.name}` has no variant `{name.text}`"
         names = tuple(enum.variants)
-        self.cx.report(Code.TYPE_MISMATCH, node, message, "pattern variant", help=advice, found=enum.type, names=names)
+        self.cx.report(
+            Code.TYPE_MISMATCH, node, message, Topic.PATTERN_VARIANT, help=advice, found=enum.type, names=names
+        )
 
     def variant(self, node: tree.Pattern, name: tree.Ident, given: int, nominal: Nominal, subject: Type) -> list[Type]:
         variant = name.text if nominal.kind == "enum" else nominal.name
@@ -114,7 +117,9 @@ class _Typer:
         if count != given:
             shape = f"{name.text}({', '.join('_' * count)})" if count else name.text
             message = f"`{name.text}` holds {counted(count, 'value')}, but this pattern has {given}"
-            self.cx.report(Code.ARITY, node, message, "pattern count", help=f"write `{shape}`, naming what you need")
+            self.cx.report(
+                Code.ARITY, node, message, Topic.PATTERN_COUNT, help=f"write `{shape}`, naming what you need"
+            )
         return count == given
 
     def payloads(self, node: tree.ConstructorPattern, subject: Type) -> list[Type]:
@@ -224,7 +229,9 @@ class _Typer:
             return unknown
         if record is None or record.kind != "record":
             names = tuple(name for name, found in cx.nominals.items() if found.kind == "record")
-            cx.report(Code.UNBOUND_NAME, head, f"`{head.text}` is not a declared record", "pattern head", names=names)
+            cx.report(
+                Code.UNBOUND_NAME, head, f"`{head.text}` is not a declared record", Topic.PATTERN_HEAD, names=names
+            )
             return unknown
         cx.facts.nominals[node] = record
         cx.mention(head, record.module, record.declaration.name)
@@ -233,7 +240,7 @@ class _Typer:
             instances.append(types.make("nominal", (UNKNOWN,) * len(record.variables), record))
         if any(member.is_rigid for member in subject.members):
             message = f"a record pattern cannot be tried on `{subject}`, of which nothing is known here"
-            cx.report(Code.TYPE_MISMATCH, node, message, "rigid pattern", found=subject)
+            cx.report(Code.TYPE_MISMATCH, node, message, Topic.RIGID_PATTERN, found=subject)
             return unknown
         if not instances:
             self.impossible(node, subject)

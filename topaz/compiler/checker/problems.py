@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from topaz.compiler.checker.symbols import Binding, Scope
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Function, Type
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
@@ -19,7 +20,7 @@ class Problem(NamedTuple):
     module: Module
     node: tree.Node
     scope: Scope
-    topic: str = ""
+    topic: Topic | None = None
     help: str = ""
     found: Type | None = None
     wanted: Type | None = None

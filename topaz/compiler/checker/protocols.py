@@ -8,6 +8,7 @@ from topaz.compiler.checker.declarations import is_misplaced
 from topaz.compiler.checker.functions import check_body, declare_function, read_signature
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, RESERVED_METHOD_NAMES, SELF
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNKNOWN, Function, Nominal, Protocol
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
@@ -71,7 +72,7 @@ def declare_impl(cx: Context, node: tree.ImplDecl) -> None:
         return
     if nominal is None or nominal.variables:
         message = f"`{node.target.text}` is not a non-generic record, enum or newtype of this module"
-        cx.report(Code.MALFORMED_TYPE, node.target, message, "impl target", help="write plain functions instead")
+        cx.report(Code.MALFORMED_TYPE, node.target, message, Topic.IMPL_TARGET, help="write plain functions instead")
         nominal = None
     for method in node.methods:
         function = declare_function(cx, method, (nominal.type if nominal else UNKNOWN) if _takes_self(method) else None)
@@ -88,7 +89,9 @@ def _add_method(cx: Context, nominal: Nominal, method: tree.FunctionDecl, functi
     if not _takes_self(method):
         message = "a method's first parameter must be a bare `self`"
         advice = "there are no static methods: declare a constructor or helper as a plain function"
-        cx.report(Code.MALFORMED_TYPE, parameters[0] if parameters else name, message, "self", help=advice)
+        cx.report(
+            Code.MALFORMED_TYPE, parameters[0] if parameters else name, message, Topic.SELF_PARAMETER, help=advice
+        )
     elif function.variables:
         cx.report(Code.MALFORMED_TYPE, name, "a method cannot be generic", help="declare a plain function instead")
     elif name.text in nominal.fields:
@@ -98,7 +101,7 @@ def _add_method(cx: Context, nominal: Nominal, method: tree.FunctionDecl, functi
     elif name.text in RESERVED_METHOD_NAMES:
         message = f"a method cannot be named `{name.text}`, which is a built-in member of some type"
         advice = "choose a longer name; fields and plain functions may use this one"
-        cx.report(Code.MALFORMED_TYPE, name, message, "method name", help=advice)
+        cx.report(Code.MALFORMED_TYPE, name, message, Topic.RESERVED_METHOD_NAME, help=advice)
 
 
 def _implement(
@@ -106,7 +109,13 @@ def _implement(
 ) -> None:
     protocol = cx.protocols.get(name.text)
     if protocol is None:
-        cx.report(Code.MALFORMED_TYPE, name, f"`{name.text}` is no protocol", "protocol", names=tuple(cx.protocols))
+        cx.report(
+            Code.MALFORMED_TYPE,
+            name,
+            f"`{name.text}` is no protocol",
+            Topic.UNKNOWN_PROTOCOL,
+            names=tuple(cx.protocols),
+        )
     elif protocol is BUILT_IN_PROTOCOLS["JSON"]:
         cx.report(Code.MALFORMED_TYPE, name, "`JSON` cannot be implemented by hand", help="write `derives JSON`")
     elif nominal is None:
@@ -126,7 +135,7 @@ def _implement(
             if methods.setdefault(function.name, function) is not function:
                 cx.report(Code.REDECLARATION, method.signature.name, f"this `impl` already has `{function.name}`")
             elif misfit := _misfit(protocol, nominal, method, function):
-                cx.report(Code.MALFORMED_TYPE, *misfit, "protocol signature")
+                cx.report(Code.MALFORMED_TYPE, *misfit, Topic.PROTOCOL_SIGNATURE)
         if missing := [method for method in protocol.methods if method not in methods]:
             cx.report(Code.MALFORMED_TYPE, name, f"this `impl` lacks {quoted(missing)} of `{protocol.name}`")
         if len(cx.session.problems) == before:
@@ -159,14 +168,14 @@ def derive(cx: Context, nominal: Nominal) -> None:
             cx.report(Code.MALFORMED_TYPE, name, "a generic type cannot use `derives`")
         elif protocol is None:
             message = f"`{name.text}` cannot be derived: only {quoted(list(_DERIVABLE))} can"
-            cx.report(Code.NOT_DERIVABLE, name, message, "derives", names=tuple(_DERIVABLE))
+            cx.report(Code.NOT_DERIVABLE, name, message, Topic.UNKNOWN_DERIVE, names=tuple(_DERIVABLE))
         elif protocol in nominal.derived or protocol in nominal.implemented:
             route = "`derives`" if protocol in nominal.derived else "an `impl`"
             message = f"`{nominal.name}` already conforms to `{name.text}` through {route}"
             cx.report(Code.DUPLICATE_PROTOCOL_IMPL, name, message)
         elif reason := _obstacle_to_deriving(cx, nominal, name.text):
             cx.report(
-                Code.NOT_DERIVABLE, name, f"`{nominal.name}` cannot derive `{name.text}`: {reason}", "underivable"
+                Code.NOT_DERIVABLE, name, f"`{nominal.name}` cannot derive `{name.text}`: {reason}", Topic.UNDERIVABLE
             )
         if protocol:
             nominal.derived.add(protocol)

@@ -11,6 +11,7 @@ from topaz.compiler.checker.operators import arithmetic
 from topaz.compiler.checker.patterns import bind_pattern
 from topaz.compiler.checker.relations import surely_conforms
 from topaz.compiler.checker.symbols import Binding, Namespace
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNIT, UNKNOWN, Function, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
@@ -68,7 +69,7 @@ def _let(cx: Context, node: tree.Let) -> None:
     elif bind_pattern(cx, pattern, found, kind, node) and _may_fail(cx, pattern, found):
         message = f"this pattern may fail to match a `{found}`, and `let` has no other way to go"
         advice = "use `if let PATTERN = value { ... }` or `match`"
-        cx.report(Code.REFUTABLE_LET_PATTERN, pattern, message, "refutable let", help=advice, found=found)
+        cx.report(Code.REFUTABLE_LET_PATTERN, pattern, message, Topic.REFUTABLE_LET, help=advice, found=found)
 
 
 def check_const(cx: Context, node: tree.Const) -> None:
@@ -85,7 +86,7 @@ def _const(cx: Context, node: tree.Const) -> None:
 
 @checks(tree.Using)
 def _using(cx: Context, node: tree.Using) -> None:
-    cx.require(node.value, types.FILE, "using")
+    cx.require(node.value, types.FILE, Topic.USING_VALUE)
     outer = cx.open_scope(node)
     cx.declare(node.name, "using", types.FILE, node)
     cx.infer(node.body)
@@ -119,14 +120,14 @@ def _target_type(cx: Context, node: tree.Assign) -> Type:
         cx.infer(optional[-1])
         message = "cannot assign through `?.`"
         advice = "unwrap the value with `if let Some(x) = ...`, build the changed one, and assign that"
-        return cx.report(Code.TYPE_MISMATCH, node.target, message, "assignment through ?.", help=advice)
+        return cx.report(Code.TYPE_MISMATCH, node.target, message, Topic.ASSIGNED_THROUGH_OPTIONAL, help=advice)
     found = cx.infer(node.target)
     root = immutable_root(cx, node.target)
     if root is None or len(cx.session.problems) > before:
         return found
     binding = look_up(cx, root)
     if isinstance(binding, Namespace) or (binding and (binding.reached or binding.kind == "function")):
-        report_immutable(cx, root, "assign to" if root is node.target else "assign through", "assignment")
+        report_immutable(cx, root, "assign to" if root is node.target else "assign through", Topic.IMMUTABLE_ASSIGNED)
         # A constant has its literal's type, which any other value would then be reported for not fitting.
         return types.widen(found)
     message = f"cannot assign to `{root.text}`: it is not declared with `let mut`"
@@ -142,7 +143,7 @@ def _assign(cx: Context, node: tree.Assign) -> None:
         target = cx.report(Code.IMMUTABLE_ASSIGNMENT, root, f"cannot assign to `{root.text}`: it is built in")
     if node.operator == "??=" and not (target.loose or target.kind == "Option" or types.without_null(target)):
         message = f"`??=` needs a target that is an Option or a union with `null`, found `{target}`"
-        target = cx.report(Code.TYPE_MISMATCH, node.target, message, "not optional", found=target)
+        target = cx.report(Code.TYPE_MISMATCH, node.target, message, Topic.NOT_OPTIONAL, found=target)
     if node.operator in ("=", "??="):
         stored: tree.Node = node.value
         found = cx.check(node.value, target)

@@ -4,6 +4,7 @@ import re
 
 from topaz.compiler.checker import types
 from topaz.compiler.checker.relations import is_subtype
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.lints.walk import Walk, edit, reads
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Fix
@@ -174,7 +175,7 @@ def _prefix_step(walk: Walk, node: tree.Unary) -> None:
 def _postfix_step(walk: Walk, node: tree.Binary) -> None:
     after = node.operator_lo + 2
     if walk.text.startswith(("++", "--"), node.operator_lo) and walk.text[after : after + 1].isspace():
-        walk.refer(Code.NO_EFFECT, node, "", "postfix step")
+        walk.refer(Code.NO_EFFECT, node, "", Topic.POSTFIX_STEP)
 
 
 @reads(tree.FunctionDecl)

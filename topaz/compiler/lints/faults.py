@@ -5,6 +5,7 @@ from operator import add, mul
 
 from topaz.compiler.checker.facts import DynamicMember, LibraryMember
 from topaz.compiler.checker.symbols import RESERVED_METHOD_NAMES, nominal_of
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import LIBRARY_TYPES
 from topaz.compiler.lints.walk import Walk, edit, negative_literal, reads
 from topaz.compiler.syntax import tree
@@ -48,7 +49,7 @@ def _assignment(walk: Walk, node: tree.Assign) -> None:
     target = node.target
     if isinstance(target, tree.Member) and (record := nominal_of(walk.type(target.receiver), "record")):
         message = f"the fields of `{record.name}`, a declared record, cannot be assigned: this faults"
-        walk.refer(Code.RECORD_FIELD_ASSIGNMENT, node, message, "record field", walk.type(target.receiver))
+        walk.refer(Code.RECORD_FIELD_ASSIGNMENT, node, message, Topic.RECORD_FIELD_ASSIGNED, walk.type(target.receiver))
     elif isinstance(target, tree.Member) and isinstance(walk.facts.members.get(target), LibraryMember):
         message = f"`{target.name.text}` can only be read, so assigning to it faults"
         walk.warn(
@@ -110,7 +111,7 @@ def _member(walk: Walk, node: tree.Member) -> None:
         and not library.member(receiver.kind, name)
     ):
         message = f"`{receiver}` has no member `{name}` that can be used like this, so this faults"
-        walk.refer(Code.CERTAIN_FAULT, node.name, message, "member", receiver)
+        walk.refer(Code.CERTAIN_FAULT, node.name, message, Topic.UNKNOWN_MEMBER, receiver)
 
 
 def _mutator_through_option(walk: Walk, node: tree.Member) -> None:

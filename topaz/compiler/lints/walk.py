@@ -10,6 +10,7 @@ from topaz.compiler.checker.facts import Facts, LibraryCall
 from topaz.compiler.checker.flow import Flow
 from topaz.compiler.checker.problems import Problem
 from topaz.compiler.checker.symbols import Binding
+from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNKNOWN, Type, primitive_of
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
@@ -98,7 +99,9 @@ class Walk:
         )
         self._warnings.setdefault((node.lo, node.hi), warning)
 
-    def refer(self, code: Code, node: tree.Node, message: str, topic: str = "", found: Type | None = None) -> None:
+    def refer(
+        self, code: Code, node: tree.Node, message: str, topic: Topic | None = None, found: Type | None = None
+    ) -> None:
         """A warning about something that is an error elsewhere, and gets the same advice."""
         scope = self.facts.scopes[self.module.program]
         self._referred.append(Problem(code, message, self.module, node, scope, topic, found=found))
