@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 DEVELOPMENT := dev,lsp,notes
 
-.PHONY: demo test test-quick test-models coverage constraints lint format clean bytecode
+.PHONY: demo test record-proofs test-quick test-models coverage constraints lint format clean bytecode
 
 demo: $(VENV)/.installed bytecode
 	$(BIN)/topaz mcp verify
@@ -23,6 +23,10 @@ test-quick: $(VENV)/.installed-dev bytecode
 test-models: $(VENV)/.installed-dev bytecode
 	$(INSTALL) --constraint constraints.txt --editable '.[embeddings]'
 	$(BIN)/python -m pytest -q -m models
+
+# Asks the real Python, Node and Rust what the foreign programs of tests/proofs print.
+record-proofs: $(VENV)/.installed-dev
+	$(BIN)/python tests/proofs/record.py
 
 coverage: $(VENV)/.installed-dev bytecode
 	$(BIN)/python -m pytest -q -n auto --cov --cov-report=term-missing:skip-covered
