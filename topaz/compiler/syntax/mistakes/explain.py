@@ -5,76 +5,88 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from topaz.compiler.syntax.limits import MAX_DIAGNOSTICS
-from topaz.compiler.syntax.mistakes import (
+from topaz.compiler.syntax.mistakes import fallback
+from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
+from topaz.compiler.syntax.mistakes.topics import (
+    annotations,
     arms,
+    bindings,
     blocks,
+    collections,
+    conditionals,
+    control,
     declarations,
-    expressions,
-    fallback,
-    habits_expressions,
-    habits_statements,
-    habits_types,
-    literals,
+    formats,
+    functions,
+    keywords,
+    lambdas,
+    loops,
+    macros,
+    modules,
+    numbers,
+    operators,
+    patterns,
+    ranges,
+    tuples,
 )
-from topaz.compiler.syntax.mistakes.site import Advice, Site
 from topaz.compiler.syntax.outline import Outline
 from topaz.compiler.syntax.recovery import MAX_EXPLAINED, Misfit, Recovery
 from topaz.compiler.syntax.tokens import Token
 from topaz.diagnostics import Code, Diagnostic, Edit, Fix, Label, SourceFile
 
 # From the most telling evidence to the least.
-_RULES: tuple[Callable[[Site], Advice | None], ...] = (
-    declarations.imports,
-    *habits_statements.MODULES,
+_RULES: tuple[Callable[[Scene], Remedy | None], ...] = (
+    modules.imports,
+    *modules.MODULES,
     declarations.classes,
-    *habits_statements.DECLARATIONS,
-    *habits_statements.TYPE_DECLARATIONS,
-    blocks.counting_loop,
-    expressions.macro,
-    expressions.print_option,
-    literals.number,
-    declarations.keyword_as_name,
-    *habits_statements.BINDINGS,
-    declarations.type_first,
-    *habits_statements.CONTROL,
-    *habits_statements.FAILURE,
-    blocks.for_header,
+    *functions.DECLARATIONS,
+    *declarations.TYPE_DECLARATIONS,
+    loops.counting_loop,
+    macros.macro,
+    lambdas.print_option,
+    numbers.number,
+    keywords.keyword_as_name,
+    *bindings.BINDINGS,
+    bindings.type_first,
+    *control.CONTROL,
+    *control.FAILURE,
+    loops.for_header,
     arms.arm_shape,
-    arms.qualified_pattern,
-    expressions.ternary,
-    literals.trailing_comprehension,
-    expressions.lambdas,
+    patterns.qualified_pattern,
+    conditionals.ternary,
+    collections.trailing_comprehension,
+    lambdas.lambdas,
     blocks.colon_block,
-    declarations.function_type,
-    *habits_types.TYPES,
-    declarations.bracketed_type_arguments,
+    annotations.function_type,
+    *annotations.TYPES,
+    annotations.bracketed_type_arguments,
     declarations.default_in_record_type,
-    declarations.broken_union,
+    annotations.broken_union,
     declarations.empty_list,
     blocks.brace_on_next_line,
     blocks.missing_opening_brace,
     blocks.arrow_on_next_line,
     fallback.unbalanced,
-    declarations.missing_commas,
-    *habits_types.DATA_BODIES,
-    *habits_types.SIGNATURES,
-    literals.interpolation,
-    literals.brackets_as_collection,
-    *habits_expressions.PATTERNS,
-    expressions.word_not,
-    *habits_expressions.RANGES,
-    *habits_expressions.OPERATORS,
+    collections.missing_commas,
+    *declarations.DATA_BODIES,
+    *functions.SIGNATURES,
+    formats.interpolation,
+    collections.brackets_as_collection,
+    *patterns.PATTERNS,
+    operators.word_not,
+    *ranges.RANGES,
+    *operators.OPERATORS,
     arms.statement_after_arrow,
-    *habits_expressions.LAMBDAS,
-    declarations.typed_binding,
+    *lambdas.LAMBDAS,
+    bindings.typed_binding,
     blocks.construction_in_header,
-    literals.braces_as_collection,
-    literals.open_range,
-    literals.tuples,
-    arms.not_a_pattern,
-    expressions.trailing_if,
-    declarations.missing_initialiser,
-    expressions.misplaced_statement,
+    collections.braces_as_collection,
+    ranges.open_range,
+    tuples.tuples,
+    patterns.not_a_pattern,
+    conditionals.trailing_if,
+    bindings.missing_initialiser,
+    control.misplaced_statement,
     blocks.body_without_braces,
 )
 _HANDLERS = ("catch", "except", "finally")
@@ -99,52 +111,52 @@ def explain(
         token = tokens[misfit.at]
         if token.lo < covered or source.line_number(token.lo) in guessed:
             continue
-        site = Site(source, outline, misfit)
+        scene = Scene(source, outline, misfit)
         # One missing bracket or quote leaves the braces around it unbalanced too.
         is_unbalanced = token.kind == "EOF" or (token.kind == "}" and not token.closes)
-        if (is_unbalanced and lost_balance) or _is_echo(site, after_try, bool(diagnostics)):
+        if (is_unbalanced and lost_balance) or _is_echo(scene, after_try, bool(diagnostics)):
             continue
-        lost_balance |= site.opener in outline.unclosed
-        after_try |= site.text(site.start) == "try"
+        lost_balance |= scene.opener in outline.unclosed
+        after_try |= scene.text(scene.start) == "try"
         advice = (
-            _advise(site)
+            _advise(scene)
             if number < MAX_EXPLAINED
-            else Advice("this does not fit here", "mend the mistakes above first")
+            else Remedy("this does not fit here", "mend the mistakes above first")
         )
         covered = max(covered, advice.covers)
-        diagnostics.append(_diagnostic(site, advice))
+        diagnostics.append(_diagnostic(scene, advice))
     return diagnostics
 
 
-def _is_echo(site: Site, after_try: bool, after_mistake: bool) -> bool:
-    if site.token.text == ";" and site.token.kind == ",":
-        return after_mistake and blocks.counting_loop(site) is None
-    if site.token.kind == "else":
+def _is_echo(scene: Scene, after_try: bool, after_mistake: bool) -> bool:
+    if scene.token.text == ";" and scene.token.kind == ",":
+        return after_mistake and loops.counting_loop(scene) is None
+    if scene.token.kind == "else":
         # Its `if` has most likely been reported for lacking braces.
-        return after_mistake and site.starts_line(site.at) and site.kind(site.at + 1) in ("{", "if")
-    return after_try and site.text(site.start) in _HANDLERS
+        return after_mistake and scene.starts_line(scene.at) and scene.kind(scene.at + 1) in ("{", "if")
+    return after_try and scene.text(scene.start) in _HANDLERS
 
 
-def _advise(site: Site) -> Advice:
-    return next(filter(None, (rule(site) for rule in _RULES)), None) or fallback.plain(site)
+def _advise(scene: Scene) -> Remedy:
+    return next(filter(None, (rule(scene) for rule in _RULES)), None) or fallback.plain(scene)
 
 
-def _diagnostic(site: Site, advice: Advice) -> Diagnostic:
-    lo, hi = advice.span or (site.token.lo, site.token.hi)
+def _diagnostic(scene: Scene, advice: Remedy) -> Diagnostic:
+    lo, hi = advice.span or (scene.token.lo, scene.token.hi)
     return Diagnostic(
         advice.code,
         advice.message,
-        site.source,
+        scene.source,
         lo,
         hi,
-        secondary=(Label(site.source, *advice.opener, "opened here"),) if advice.opener else (),
+        secondary=(Label(scene.source, *advice.opener, "opened here"),) if advice.opener else (),
         help=advice.help,
         fixes=_fixes(advice),
         section=advice.section,
     )
 
 
-def _fixes(advice: Advice) -> tuple[Fix, ...]:
+def _fixes(advice: Remedy) -> tuple[Fix, ...]:
     """A rule that met a broken form of its habit can give edits that collide; those are no fix."""
     edits = sorted(advice.edits)
     is_sound = all(edit.lo <= edit.hi for edit in edits) and all(
@@ -171,18 +183,18 @@ def _semicolons(
         # After a mistake, braces that were meant as a block can look like a list.
         if tokens[opener].text == "{" and earlier >= 0 and misfits[earlier].end > places[0]:
             continue
-        site = Site(source, outline, Misfit(places[0], max(opener - 1, 0), outline.last[opener], frozenset()))
-        advice = blocks.counting_loop(site) if len(diagnostics) < MAX_EXPLAINED else None
-        if advice is None and site.kind(opener) == "[" and len(places) == 1:
-            advice = literals.repeated_element(site)
+        scene = Scene(source, outline, Misfit(places[0], max(opener - 1, 0), outline.last[opener], frozenset()))
+        advice = loops.counting_loop(scene) if len(diagnostics) < MAX_EXPLAINED else None
+        if advice is None and scene.kind(opener) == "[" and len(places) == 1:
+            advice = collections.repeated_element(scene)
         if advice is None:
             edits = tuple(Edit(tokens[place].lo, tokens[place].hi, ",") for place in places)
-            advice = Advice(
+            advice = Remedy(
                 "`;` separates statements, and cannot stand in a list",
                 "separate the entries with `,`",
                 "",
                 "use `,`",
                 edits,
             )
-        diagnostics.append(_diagnostic(site, advice._replace(code=Code.MISPLACED_SEMICOLON)))
+        diagnostics.append(_diagnostic(scene, advice._replace(code=Code.MISPLACED_SEMICOLON)))
     return diagnostics

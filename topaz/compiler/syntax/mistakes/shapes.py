@@ -11,7 +11,7 @@ In the texts, `$0`, `$1` and so on stand for what the parts matched.
 import re
 from dataclasses import dataclass, replace
 
-from topaz.compiler.syntax.mistakes.site import Advice, Site
+from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
 from topaz.compiler.syntax.tokens import ASSIGNMENTS
 from topaz.diagnostics import Code, Edit
 
@@ -36,65 +36,65 @@ class Habit:
     section: str = ""
     code: Code = Code.UNEXPECTED_TOKEN
 
-    def __call__(self, site: Site) -> Advice | None:
-        parts = _match(site, self.shape)
-        if parts is None or (self.when and not site.within(self.when)):
+    def __call__(self, scene: Scene) -> Remedy | None:
+        parts = _match(scene, self.shape)
+        if parts is None or (self.when and not scene.within(self.when)):
             return None
 
         def shown(text: str) -> str:
-            return _REFERENCE.sub(lambda found: site.shown(*parts[int(found[1])]), text)
+            return _REFERENCE.sub(lambda found: scene.shown(*parts[int(found[1])]), text)
 
         edits, title = [], ""
         for key, template in (self.fix or {}).items():
             first, last = parts[int(key[0])][0], parts[int(key[-1])][1]
-            text = _REFERENCE.sub(lambda found: site.written(*parts[int(found[1])]), template)
-            edits.append(site.replace(first, last, text) if text else _removal(site, first, last))
+            text = _REFERENCE.sub(lambda found: scene.written(*parts[int(found[1])]), template)
+            edits.append(scene.replace(first, last, text) if text else _removal(scene, first, last))
             title = title or (
-                f"write `{shown(template).strip()}`" if text else f"remove the `{site.shown(first, last)}`"
+                f"write `{shown(template).strip()}`" if text else f"remove the `{scene.shown(first, last)}`"
             )
         at = 0 if self.at is None and "•" not in self.shape else self.at
-        span = None if at is None else site.span(*parts[at])
-        return Advice(shown(self.message), shown(self.help), self.section, title, tuple(edits), span, code=self.code)
+        span = None if at is None else scene.span(*parts[at])
+        return Remedy(shown(self.message), shown(self.help), self.section, title, tuple(edits), span, code=self.code)
 
 
 def under(section: str, *habits: Habit) -> tuple[Habit, ...]:
     return tuple(replace(habit, section=habit.section or section) for habit in habits)
 
 
-def _removal(site: Site, first: int, last: int) -> Edit:
+def _removal(scene: Scene, first: int, last: int) -> Edit:
     """Takes one of the spaces around the tokens with them."""
-    lo, hi = site.span(first, last)
-    text = site.source.text
-    if text.startswith(" ", hi) and not (site.touches(first) and site.ends_operand(first - 1)):
+    lo, hi = scene.span(first, last)
+    text = scene.source.text
+    if text.startswith(" ", hi) and not (scene.touches(first) and scene.ends_operand(first - 1)):
         return Edit(lo, hi + 1, "")
-    return Edit(lo - 1 if site.ends_statement(last + 1) and text[lo - 1 : lo] == " " else lo, hi, "")
+    return Edit(lo - 1 if scene.ends_statement(last + 1) and text[lo - 1 : lo] == " " else lo, hi, "")
 
 
-def _match(site: Site, shape: str) -> list[_Range] | None:
+def _match(scene: Scene, shape: str) -> list[_Range] | None:
     behind, mark, ahead = shape.rpartition("•")
     after: list[_Range] = []
-    index = site.at if mark else site.start
+    index = scene.at if mark else scene.start
     for part in ahead.split():
         if part == "END":
-            if not site.ends_statement(index):
+            if not scene.ends_statement(index):
                 return None
             continue
-        last = _end_of(site, part, index)
+        last = _end_of(scene, part, index)
         if last is None:
             return None
         after.append((index, last))
         index = last + 1
     # A statement's first words explain a mistake only if the parser did not get past them.
-    if not mark and site.at > index + (site.text(index) == "{"):
+    if not mark and scene.at > index + (scene.text(index) == "{"):
         return None
     before: list[_Range] = []
-    index = site.at
+    index = scene.at
     for part in reversed(behind.split()):
         if part == "START":
-            if not site.starts_statement(index):
+            if not scene.starts_statement(index):
                 return None
             continue
-        first = _start_of(site, part, index - 1) if index else None
+        first = _start_of(scene, part, index - 1) if index else None
         if first is None:
             return None
         before.insert(0, (first, index - 1))
@@ -102,34 +102,34 @@ def _match(site: Site, shape: str) -> list[_Range] | None:
     return before + after
 
 
-def _end_of(site: Site, part: str, index: int) -> int | None:
+def _end_of(scene: Scene, part: str, index: int) -> int | None:
     if part[0] == "·":
-        return _end_of(site, part[1:], index) if site.touches(index) else None
+        return _end_of(scene, part[1:], index) if scene.touches(index) else None
     if part == "VALUE":
-        return site.operand_end(index)
+        return scene.operand_end(index)
     if part == "TYPE":
-        return site.type_end(index)
+        return scene.type_end(index)
     if part == "REST":
-        return None if site.kind(index) in ASSIGNMENTS or site.kind(index) == "." else site.end
+        return None if scene.kind(index) in ASSIGNMENTS or scene.kind(index) == "." else scene.end
     if part in _GROUPS:
-        return site.last[index] if site.text(index) == _GROUPS[part] and site.is_closed(index) else None
-    return index if _is(site, part, index) else None
+        return scene.last[index] if scene.text(index) == _GROUPS[part] and scene.is_closed(index) else None
+    return index if _is(scene, part, index) else None
 
 
-def _start_of(site: Site, part: str, index: int) -> int | None:
+def _start_of(scene: Scene, part: str, index: int) -> int | None:
     if part[0] == "·":
-        first = _start_of(site, part[1:], index)
-        return first if first is not None and site.touches(first) else None
+        first = _start_of(scene, part[1:], index)
+        return first if first is not None and scene.touches(first) else None
     if part == "VALUE":
-        return site.operand_start(index)
+        return scene.operand_start(index)
     if part == "TYPE":
-        return site.type_start(index)
+        return scene.type_start(index)
     if part in _GROUPS:
-        first = site.first[index]
-        return first if first < index and site.text(first) == _GROUPS[part] else None
-    return index if _is(site, part, index) else None
+        first = scene.first[index]
+        return first if first < index and scene.text(first) == _GROUPS[part] else None
+    return index if _is(scene, part, index) else None
 
 
-def _is(site: Site, part: str, index: int) -> bool:
+def _is(scene: Scene, part: str, index: int) -> bool:
     choices = [part] if part == "/" else part.split("/")
-    return part == "ANY" or site.kind(index) in choices or site.text(index) in choices
+    return part == "ANY" or scene.kind(index) in choices or scene.text(index) in choices

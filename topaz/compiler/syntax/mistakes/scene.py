@@ -18,7 +18,7 @@ _ATOMS = words("NAME _ INT FLOAT true false null STR_OPEN ( [")
 _DECLARED_BODIES = {"ENUM": "enum", "RECORD": "record", "IMPL": "impl", "PROTOCOL": "protocol", "IMPORT": "import"}
 
 
-class Advice(NamedTuple):
+class Remedy(NamedTuple):
     """`span` replaces that of the misfit token. Other misfits before the offset `covers` are echoes of this one."""
 
     message: str
@@ -32,7 +32,7 @@ class Advice(NamedTuple):
     opener: tuple[int, int] | None = None
 
 
-class Site:
+class Scene:
     """Indexes are those of tokens, and a pair of them includes both ends."""
 
     def __init__(self, source: SourceFile, outline: Outline, misfit: Misfit) -> None:

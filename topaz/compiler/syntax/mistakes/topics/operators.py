@@ -1,10 +1,12 @@
-"""Operators, lambdas, calls and patterns, as other languages write them. See `shapes`."""
+"""Operators, casts and paths."""
 
 from topaz.compiler.syntax import sections
+from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
 from topaz.compiler.syntax.mistakes.shapes import Habit, under
+from topaz.compiler.syntax.tokens import words
+from topaz.diagnostics import Edit
 
 _NO_BITS = "Topaz has no bit operators"
-_RANGES = "`a..b` includes `b`, and `a..<b` stops before it"
 _UNWRAP = "give a default with `value ?? 0`, or unwrap with `if let Some(v) = value { ... }`"
 _TYPE_TEST = "test a union's member with a typed pattern: `match value { case n: int => ...; case _ => ... }`"
 _INT_TYPES = "int/Int/i32/i64/u32/u64/usize/isize"
@@ -14,8 +16,9 @@ _TO_INT = (
 _NEW_ARRAY = "write `[]`, or to fill an array, `[for _ in 0..<n => 0]`"
 _NO_PATHS = "there is no `::`"
 _NO_PREFIX_STAR = "there is no prefix `*`"
-_UNUSED = "name it, with a leading `_` if it is unused: `(a, _b) => a`"
-_NO_LAMBDA_PATTERNS = "take one name and select from it: `entry => entry.value`"
+_LOOSER_THAN_NOT = ("and", "or", "&&", "||", "{", ":", "=>", "if", "else", "for")
+VALUE_STARTS = words("NAME INT FLOAT STR_OPEN true false null")
+
 
 OPERATORS = under(
     sections.OPERATORS,
@@ -183,121 +186,30 @@ OPERATORS = under(
     Habit("• . NAME", "a variant needs its enum's name before the dot", "write `Color.$1`", when="wants-value"),
 )
 
-RANGES = under(
-    sections.CONTROL,
-    Habit(".. • ·=", "there is no `..=`", f"write `..`: {_RANGES}", {"0-1": ".."}),
-    Habit("INT/NAME/) • ·... ·INT/NAME/(", "`...` does not make a range", f"write `..`: {_RANGES}", {"1": ".."}),
-    Habit("• until", "there is no `until`", f"write `..<`: {_RANGES}", {"0": "..<"}, "after-value"),
-    Habit(
-        "• downTo VALUE {/)", "there is no `downTo`", "write `high..low by -1`", {"0-1": ".. $1 by -1"}, "after-value"
-    ),
-    Habit("• downTo", "there is no `downTo`", "write `high..low by -1`", when="after-value"),
-    Habit("• step", "there is no `step`", "write `0..10 by 2`", {"0": "by"}, "after-value"),
-    Habit(
-        "• to",
-        "there is no `to`",
-        'a range is `1..n`; a map is `map { "a": 1 }`; a pair is a record, `{ a: 1, b: 2 }`',
-        when="after-value",
-    ),
-)
 
-LAMBDAS = under(
-    sections.FUNCTIONS,
-    Habit("• ||", "a lambda has no bars", "write `() => ...`", {"0": "() =>"}, "wants-value"),
-    Habit(
-        "_ • =>",
-        "`_` is not a parameter name",
-        "name it, with a leading `_` if it is unused: `_x => 0`",
-        {"0": "_x"},
-        at=0,
-    ),
-    Habit(
-        "Array . from ( {…} , LAMBDA_OPEN • _",
-        "there is no `Array.from`",
-        "build an array with a comprehension: `[for i in 0..<n => i * 2]`",
-        section=sections.COLLECTIONS,
-    ),
-    Habit("LAMBDA_OPEN • _", "`_` is not a parameter name", _UNUSED, {"1": "_first"}),
-    Habit("• _ )", "`_` is not a parameter name", _UNUSED, {"0": "_last"}, "lambda"),
-    Habit("• _", "`_` is not a parameter name", _UNUSED, when="lambda"),
-    Habit("• {/[/(", "a lambda's parameter is a plain name", _NO_LAMBDA_PATTERNS, when="lambda"),
-    Habit("• =/...", "a lambda has no defaults or `...`", "declare a named function", when="lambda"),
-    Habit(
-        "• < NAME >/,/extends",
-        "a lambda cannot be generic",
-        "declare a named function: `function same<T>(x: T) -> T`",
-        when="wants-value",
-    ),
-    Habit(
-        "{ NAME : TYPE • ->",
-        "a lambda stands in no braces",
-        "write `($1: $3) => ...`",
-    ),
-    Habit("(/, +/-/*/</> • )/,", "an operator is not a function", "write a lambda: `(a, b) => a $1 b`", at=1),
-    Habit("(/, • */</> )/,", "an operator is not a function", "write a lambda: `(a, b) => a $1 b`"),
-    Habit(
-        "{/, NAME (…) • {",
-        "a record literal has no methods",
-        "give the field a lambda, `{ $1: () => ... }`, or declare a `function`",
-        when="block fields",
-    ),
-    Habit("NAME • ->", "a lambda has a fat arrow", "write `$0 => ...`", {"1": "=>"}, "after-value"),
-    Habit("(/, NAME • =", "a named argument takes a colon", "write `$1: value`", {"2": ": "}, "arguments"),
-    Habit(
-        "START print/println/echo/puts • VALUE END",
-        "a call needs parentheses",
-        "write `print($1)`",
-        {"0-1": "print($1)"},
-    ),
-)
-
-PATTERNS = under(
-    sections.CONTROL,
-    Habit(
-        ", • ... NAME }",
-        "a record pattern has no rest",
-        "name each field that you need; the others are ignored",
-        when="pattern",
-    ),
-    Habit("• ... NAME/]/,", "a list pattern's rest has two dots", "write `[head, ..tail]`", {"0": ".."}, "pattern"),
-    Habit("• * NAME/_", "a list pattern's rest has two dots", "write `[head, ..tail]`", {"0": ".."}, "pattern"),
-    Habit(
-        ", • ../... }",
-        "a record pattern needs no `$1`",
-        "fields that it does not name are ignored",
-        {"0-1": ""},
-        "pattern",
-    ),
-    Habit("• . NAME", "a variant in a pattern takes no dot", "write `case $1`", {"0": ""}, "pattern"),
-    Habit(
-        "• mut/let/var NAME/.",
-        "a pattern takes no `$0`",
-        "bind the bare name; to change it, copy it with `let mut`",
-        {"0": ""},
-        "pattern",
-    ),
-    Habit("ref • NAME", "a pattern takes no `ref`", "bind the bare name", {"0": ""}, "pattern"),
-    Habit(
-        "is • NAME",
-        "there is no `is` pattern",
-        "write a variant, `case Circle(r)`, or a typed pattern, `case n: int`",
-        when="pattern",
-    ),
-    Habit("case • in", "a range pattern takes no `in`", "write `case 1..5`", {"1": ""}),
-    Habit("case • else/default", "the catch-all pattern is `_`", "write `case _ => ...`", {"1": "_"}),
-    Habit("• ||/or", "alternatives are joined by a single bar", "write `case 1 | 2`", {"0": "|"}, "pattern"),
-    Habit(
-        "• </>/<=/>=/==/!=/&&",
-        "a pattern cannot compare",
-        "use a guard: `case n if n > 0 => ...`, or a range, `case 1..9`",
-        when="pattern",
-    ),
-    Habit(
-        "• as",
-        "a pattern takes no `as`",
-        "a typed pattern is `n: int`; a field is renamed by `{ name: other }`",
-        when="pattern",
-    ),
-    Habit("_ • :", "`_` takes no type in a pattern", "name it: `_value: int`", {"0": "_value"}, "pattern"),
-    Habit("• when", "a guard starts with `if`", "write `case n if n > 0 => ...`", {"0": "if"}, "pattern"),
-)
+def word_not(scene: Scene) -> Remedy | None:
+    at = scene.at
+    if scene.text(at) in ("not", "!") and scene.kind(at + 1) == "in":
+        first = scene.operand_start(at - 1)
+        last = scene.expression_end(at + 2, *_LOOSER_THAN_NOT)
+        is_certain = first is not None and scene.kind(first - 1) not in ("+", "-", "*", "/", "%") and last > at + 1
+        edits = (scene.before(first or 0, "!("), Edit(scene[at].lo, scene[at + 1].lo, ""), scene.after(last, ")"))
+        shown = (
+            f"{scene.shown(first or 0, at - 1, 'x')} in {scene.shown(at + 2, last, 'xs')}" if is_certain else "x in xs"
+        )
+        return Remedy(
+            f"there is no `{scene.written(at, at + 1)}`",
+            f"write `!({shown})`",
+            sections.OPERATORS,
+            "use `!`",
+            edits if is_certain else (),
+        )
+    if scene.text(at - 1) != "not" or scene.token.kind not in VALUE_STARTS:
+        return None
+    last = scene.expression_end(at, *_LOOSER_THAN_NOT)
+    word = scene[at - 1].lo, scene.token.lo
+    is_simple = scene.operand_end(at) == last
+    negation = (Edit(*word, "!"),) if is_simple else (Edit(*word, "!("), scene.after(last, ")"))
+    operand = scene.shown(at, last, "x") if is_simple else f"({scene.shown(at, last)})"
+    advice = f"write `!{operand}`; only a bool can be negated"
+    return Remedy("there is no `not`", advice, sections.OPERATORS, "use `!`", negation, scene.span(at - 1, at - 1))
