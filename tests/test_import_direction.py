@@ -38,7 +38,7 @@ LAYERS = {
         {"policy", "marker", "store", "formats"},
         {"identity"},
         {"place"},
-        {"review", "creation"},
+        {"review", "creation", "tool_sets"},
         {"language", "gateway", "notes"},
         {"serving"},
     ],

@@ -8,14 +8,18 @@ import os
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from topaz.installation import PROFILES
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
-from topaz.sandbox.program import ENTRY, path_problem, program_files
-from topaz.sandbox.supervisor import Call
+from topaz.sandbox.sources import ENTRY, path_problem
+from topaz.sandbox.supervisor import Allowance
+from topaz.text import lone_surrogate_at
 
-_PROFILES = ("agent-pack", "test-profile")
+if TYPE_CHECKING:
+    from topaz.sandbox import messages
+
 _DEFAULTS = Limits()
 
 
@@ -42,6 +46,8 @@ class CheckResult:
     warnings: list[Finding]
     fixed_source: str | None
     reason: str | None
+    fixes_applied: int = 0
+    fixed_files: dict[str, str] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:
@@ -59,6 +65,9 @@ class RunResult:
     deferred_errors: list[str]
     isolation: list[str]
     reason: str | None
+    fixed_source: str | None = None
+    fixes_applied: int = 0
+    fixed_files: dict[str, str] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:
@@ -74,16 +83,18 @@ def check(
     seconds: float = _DEFAULTS.seconds,
 ) -> CheckResult:
     """Checks `source`, as `main.tpz`, with the modules in `files`. Nothing runs."""
-    if profile is not None and profile not in _PROFILES:
-        raise ValueError(f"`profile` must be one of {', '.join(_PROFILES)}, not {profile!r}")
-    program, call = _program(source, files), Call(Limits(float(seconds)))
-    result = _sandbox().check(program, call, profile=profile and _text("`profile`", profile), fix=bool(fix))
+    if profile is not None and profile not in PROFILES:
+        raise ValueError(f"`profile` must be one of {', '.join(PROFILES)}, not {profile!r}")
+    program, allowance = _program(source, files), Allowance(Limits(float(seconds)))
+    result = _sandbox().check(program, allowance, profile=profile and _text("`profile`", profile), fix=bool(fix))
     return CheckResult(
         result["status"],
         _findings(result["diagnostics"]),
         _findings(result["warnings"]),
         result.get("fixed_source"),
         result.get("reason"),
+        result.get("fixes_applied", 0),
+        result.get("fixed_files", {}),
     )
 
 
@@ -93,6 +104,7 @@ def run(
     files: Mapping[str, str] | None = None,
     input: str = "",
     args: Sequence[str] = (),
+    fix: bool = False,
     seconds: float = _DEFAULTS.seconds,
     memory_mib: int = _DEFAULTS.memory_mib,
     output_bytes: int = _DEFAULTS.output_bytes,
@@ -103,8 +115,8 @@ def run(
         raise TypeError("`args` must be a list of strings, not one string")
     words = [_text("each of `args`", word) for word in args]
     program, input_text = _program(source, files), _text("`input`", input)
-    call = Call(Limits(float(seconds), int(output_bytes), int(memory_mib), bool(require_isolation)))
-    result = _sandbox().run(program, call, input_text=input_text, args=words)
+    allowance = Allowance(Limits(float(seconds), int(output_bytes), int(memory_mib), bool(require_isolation)))
+    result = _sandbox().run(program, allowance, input_text=input_text, args=words, fix=bool(fix))
     return RunResult(
         result["status"],
         _findings(result.get("diagnostics", [])),
@@ -113,8 +125,11 @@ def run(
         result.get("stdout", []),
         result.get("stdout_truncated", False),
         result.get("deferred_errors", []),
-        result["isolation"],
+        allowance.isolation,
         result.get("reason"),
+        result.get("fixed_source"),
+        result.get("fixes_applied", 0),
+        result.get("fixed_files", {}),
     )
 
 
@@ -125,20 +140,19 @@ def _program(source: str, files: Mapping[str, str] | None) -> dict[str, str]:
     for path in others:
         if problem := path_problem(path):
             raise ValueError(f"`files`: {problem}")
-    return program_files(_text("`source`", source), others)
+    return {**others, ENTRY: _text("`source`", source)}
 
 
 def _text(name: str, value: object) -> str:
     """A plain `str` of Unicode scalars, which is all that a job can carry and that Topaz knows."""
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a str, not {type(value).__name__}")
-    try:
-        return value.encode().decode()
-    except UnicodeEncodeError as error:
-        raise ValueError(f"{name} has a lone surrogate at index {error.start}") from None
+    if (index := lone_surrogate_at(value)) is not None:
+        raise ValueError(f"{name} has a lone surrogate at index {index}")
+    return str.__str__(value)  # `str()` would ask a subclass, such as an enum, how it likes to be shown
 
 
-def _findings(diagnostics: list[dict[str, Any]]) -> list[Finding]:
+def _findings(diagnostics: "Sequence[messages.Finding]") -> list[Finding]:
     findings = []
     for found in diagnostics:
         data = found.get("data", {})

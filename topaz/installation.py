@@ -1,22 +1,26 @@
 """What this installation is: its version, its engines, and where its grammar and manual lie."""
 
 import sys
-from importlib.util import find_spec
 from pathlib import Path
+from typing import Literal
 
 VERSION = "0.1.0"
 LANGUAGE_LINE = "5.20"
 LANGUAGE_MODE = f"topaz-{LANGUAGE_LINE}"
 
-DEFAULT_ENGINE = "self"
+Engine = Literal["self", "reference"]
+
+DEFAULT_ENGINE: Engine = "self"
 
 ENGINES = {
-    "self": ("topaz.compiler.codegen", "compiles the checked tree to Python code objects"),
-    "reference": ("topaz.compiler.evaluator", "evaluates the checked tree directly, for comparison"),
+    "self": "compiles the checked tree to Python code objects",
+    "reference": "evaluates the checked tree directly, for comparison",
 }
-"""Each engine's package and what it does."""
+"""What each engine does."""
 
 ENGINE_ALIASES = {"rust": "reference"}
+
+PROFILES = ("agent-pack", "test-profile")
 
 _PACKAGE = Path(__file__).resolve().parent
 
@@ -25,10 +29,6 @@ def bundled(name: str) -> Path:
     """Finds `grammar/`, `spec/` and `mcp.json`: inside the package in a wheel, beside it in a checkout."""
     installed = _PACKAGE / "bundled" / name
     return installed if installed.exists() else _PACKAGE.parent / name
-
-
-def is_installed(engine: str) -> bool:
-    return find_spec(ENGINES[engine][0]) is not None
 
 
 def verbose_version() -> str:
@@ -49,8 +49,7 @@ def compiler_support(selection: str = DEFAULT_ENGINE) -> dict[str, object]:
             "aliases": [alias for alias, meant in ENGINE_ALIASES.items() if meant == name],
             "description": description,
         }
-        for name, (_, description) in ENGINES.items()
-        if is_installed(name)
+        for name, description in ENGINES.items()
     ]
     return {
         "schema": "topaz.compiler-support/v2",

@@ -11,7 +11,7 @@ def test_d17_read_file_is_flat_and_keeps_colliding_keys_apart(notes):
     text = "---\r\ntitle: T\r\ndays: [2024-01-05]\r\npath: /x\r\nerror: e\r\nstatus: error\r\n"
     text += "parents: Gone\r\n---\r\nb\r\n"
     notes.put({"a b/ü.md": text})
-    assert notes.call("read_file", path="./a b/ü.md", unknown="ignored") == {
+    assert notes.call("read_file", path="./a b/ü.md") == {
         "path": "a b/ü.md",
         "sha256": hashlib.sha256(text.encode()).hexdigest(),
         "warnings": ["parent_missing: Gone"],
@@ -124,10 +124,11 @@ def test_d9_an_ambiguous_name_is_reported(notes):
 
 
 OPENERS = ("read_file", "chunk_file", "suggest_metadata", "update_metadata")
+NEEDED = {"update_metadata": {"metadata": {}}, "write_file": {"content": "x"}, "add_entity": {"content": "x"}}
 
 
 def test_a_missing_note_is_refused_in_plain_text(notes):
-    assert [notes.path_fault(tool, path="none.md", metadata={}) for tool in OPENERS] == ["not_found"] * 4
+    assert [notes.path_fault(tool, path="none.md", **NEEDED.get(tool, {})) for tool in OPENERS] == ["not_found"] * 4
     assert notes.refusal("suggest_parents", path="none.md")["candidates"] == []
 
 
@@ -153,7 +154,7 @@ def test_d14_nothing_outside_the_vault_is_reached(notes, tmp_path):
     assert notes.embed_all()["indexed"] == 0 and notes.endpoint.texts == []
     for path in ("link.md", "folder/secret.md", "../secret.md", str(tmp_path / "secret.md")):
         for tool in (*OPENERS, "get_parents", "get_children", "suggest_parents", "write_file", "add_entity"):
-            assert notes.path_fault(tool, path=path, content="x", metadata={}) in ("symlink", "invalid_path")
+            assert notes.path_fault(tool, path=path, **NEEDED.get(tool, {})) in ("symlink", "invalid_path")
         assert notes.path_fault("list_files", subfolder=path) in ("symlink", "invalid_path")
         assert notes.refusal("search_chunks", query="secret", path=path)["matches"] == []
     assert (tmp_path / "secret.md").read_text() == "secret"

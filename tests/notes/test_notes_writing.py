@@ -79,8 +79,8 @@ def test_a_cycle_from_outside_blocks_only_writes_that_repeat_it(notes):
     notes.put({"A.md": note(parents=["B"]), "B.md": note(parents=["A"])})
     assert [error["type"] for error in notes.call("suggest_metadata", path="A.md")["errors"]] == ["cycle_error"]
     notes.call("update_metadata", path="A.md", metadata={"sign": "S"})
-    for tool in ("update_metadata", "write_file"):
-        assert notes.refusal(tool, path="A.md", content="x", metadata={"parents": ["B"]})["reason"] == "cycle_detected"
+    for tool, body in (("update_metadata", {}), ("write_file", {"content": "x"})):
+        assert notes.refusal(tool, path="A.md", **body, metadata={"parents": ["B"]})["reason"] == "cycle_detected"
     notes.call("update_metadata", path="A.md", metadata={"parents": [{"entity": "B", "link_type": "semantic"}]})
     assert notes.call("suggest_metadata", path="A.md")["errors"] == []
 

@@ -13,7 +13,7 @@ from topaz.sandbox import frames, seccomp, system
 from topaz.sandbox.child import python_command
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
-from topaz.sandbox.supervisor import Call
+from topaz.sandbox.supervisor import Allowance
 
 pytestmark = pytest.mark.skipif(not system.filterable_machine(), reason="there is no filter for this system")
 
@@ -25,7 +25,8 @@ def python():
     )
 
     def evaluate(expression, **limits):
-        return sandbox.run({"main.tpz": "1\n"}, Call(Limits(**{"seconds": 30} | limits)), input_text=expression)
+        allowance = Allowance(Limits(**{"seconds": 30} | limits))
+        return sandbox.run({"main.tpz": "1\n"}, allowance, input_text=expression) | {"isolation": allowance.isolation}
 
     yield evaluate
     sandbox.close()
@@ -75,14 +76,14 @@ def test_a_worker_can_start_no_thread(python):
     assert "RuntimeError" in python("_thread.start_new_thread(int, ())")["reason"]
 
 
-def test_a_worker_reports_every_measure(python):
+def test_a_worker_reports_every_safeguard(python):
     assert python("6 * 7") == {
         "status": "completed",
         "warnings": [],
         "value": "42",
         "stdout": [],
         "deferred_errors": [],
-        "isolation": [measure for measure in system.MEASURES if measure != system.MEMORY_WATCH],
+        "isolation": [name for name in system.SAFEGUARDS if name != system.MEMORY_WATCH],
     }
 
 

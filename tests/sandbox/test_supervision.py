@@ -8,18 +8,18 @@ import pytest
 from support import load_cases
 
 from topaz.sandbox import frames
-from topaz.sandbox.child import Cause, Stopped, library_path, python_command
+from topaz.sandbox.child import Cause, Child, Stopped, library_path, python_command
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import KEPT_STDOUT_BYTES, MIB, Limits
 from topaz.sandbox.output import json_bytes, stdout_head
-from topaz.sandbox.supervisor import Call, Supervisor
+from topaz.sandbox.supervisor import Allowance, Supervisor
 
-CHECK = {"task": "check", "files": {"main.tpz": "1\n"}, "seconds": 30, "profile": None, "fix": False}
+CHECK = {"task": "check", "sources": {"main.tpz": "1\n"}, "seconds": 30, "profile": None, "fix": False}
 SLOW_TO_CHECK = {"main.tpz": "".join(f"function f{n}(a: int) -> int {{ a * {n} + 1 }}\n" for n in range(40_000))}
 
 
 def patient(**limits):
-    return Call(Limits(**{"seconds": 30} | limits))
+    return Allowance(Limits(**{"seconds": 30} | limits))
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,8 @@ def test_a_checker_is_kept_until_it_dies_and_then_replaced_unnoticed():
 
     def served_by():
         with supervisor.lend(CHECK, patient(), 512 * MIB) as child:
-            assert child.expect(frames.REPORT, 1000) == b'{"diagnostics":[],"warnings":[]}'
+            assert child.expect(frames.REPORT, 1000) == b'{"diagnostics":[],"remarks":{"warnings":[]}}'
+            child.expect(frames.SOURCES, 0)
             child.expect(frames.IMAGE, 0)
         return child
 
@@ -67,6 +68,14 @@ def test_a_worker_is_reaped_when_its_job_is_abandoned():
     with pytest.raises(Stopped) as stopped, supervisor.lend({}, patient(), 512 * MIB):
         pass
     assert stopped.value.cause is Cause.CANCELLED
+
+
+def test_a_watchdog_that_fails_ends_its_children_and_goes_on(sandbox, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(Child, "has_exhausted", lambda *_: 1 / 0)
+        result = run(sandbox, "while true { }\n")
+    assert result["status"] == "worker-fault" and "could not be watched: ZeroDivisionError" in result["reason"]
+    assert run(sandbox, "while true { }\n", seconds=0.3)["status"] == "wall-limit"
 
 
 def test_checking_is_bounded_in_time(sandbox):
@@ -117,6 +126,6 @@ def test_memory_that_fills_in_small_steps_is_a_host_limit(sandbox, element):
 
 
 def test_the_kept_output_ends_at_a_line_or_else_at_a_character():
-    assert stdout_head(["ab", "cd"], 6) == {"stdout": ["ab", "cd"], "stdout_truncated": False}
-    assert stdout_head(["ab", "cd"], 5) == {"stdout": ["ab"], "stdout_truncated": True}
-    assert stdout_head(["😀" * KEPT_STDOUT_BYTES])["stdout"] == ["😀" * (KEPT_STDOUT_BYTES // 4 - 1)]
+    assert stdout_head(["ab", "cd"], 6) == (["ab", "cd"], False)
+    assert stdout_head(["ab", "cd"], 5) == (["ab"], True)
+    assert stdout_head(["😀" * KEPT_STDOUT_BYTES])[0] == ["😀" * (KEPT_STDOUT_BYTES // 4 - 1)]

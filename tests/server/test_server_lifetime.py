@@ -1,18 +1,20 @@
 """However the server ends, its children do too, also where the kernel gives us nothing."""
 
+import os
 import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
 from served import ANSWER, SPIN, Served, eventually, has_ended
-from support import ENVIRONMENT, TOPAZ
+from support import ENVIRONMENT, REPOSITORY, TOPAZ
 
 from topaz.sandbox import system
 
-# Runs a command under a filter that denies prctl, setrlimit and prlimit64: a kernel that refuses all our measures.
+# Runs a command under a filter that denies prctl, setrlimit and prlimit64: a kernel that refuses all our safeguards.
 REFUSING_KERNEL = """
 import os, sys
 from topaz.sandbox import seccomp, system
@@ -49,6 +51,24 @@ def test_dead_idle_children_are_replaced_unnoticed(server):
         with suppress(psutil.Error):
             child.kill()
     assert server.run(ANSWER)["value"] == "42"
+
+
+def test_limits_hold_when_the_installation_is_taken_away(tmp_path):
+    packages = tmp_path / "site-packages"
+    packages.mkdir()
+    for folder in reversed([Path(entry) for entry in sys.path if entry.endswith("-packages")]):
+        for package in folder.glob("*"):
+            if not (packages / package.name).exists():
+                (packages / package.name).symlink_to(package)
+    environment = ENVIRONMENT | {"PYTHONPATH": os.pathsep.join([str(REPOSITORY), str(packages)])}
+    with Served("--wall-seconds", "2", command=[sys.executable, "-S", "-m", "topaz"], env=environment) as server:
+        eventually(lambda: server.check("1\n")["status"] == "clean")
+        packages.rename(tmp_path / "moved")
+        assert server.run(SPIN)["status"] == "wall-limit"
+        for child in server.children():
+            with suppress(psutil.Error):
+                child.kill()
+        assert "needs a restart" in server.check(ANSWER)["reason"]
 
 
 @needs_filter

@@ -108,11 +108,11 @@ def test_a_program_has_no_files(server):
     [
         ("topaz_check", {}, "`source` is required"),
         ("topaz_check", {"source": 5}, "`source` must be a string, not a number"),
-        ("topaz_check", {"source": "1", "code": "1"}, "no argument 'code'. The arguments are `source`, `profile`"),
+        ("topaz_check", {"source": "1", "code": "1"}, "no argument 'code'. The arguments are `source`, `files`"),
         ("topaz_check", {"source": "é" * 33000}, "it has 66,000 bytes of UTF-8, and the limit is 65,536"),
         ("topaz_check", {"source": "1", "profile": "strict"}, "`profile` must be 'agent-pack', not 'strict'"),
-        ("topaz_check", {"source": "1", "fix": "true"}, "`fix` must be a boolean, not a string"),
-        ("topaz_run", {"source": "1", "input": None}, "`input` must be a string, not null"),
+        ("topaz_check", {"source": "1", "fix": "yes"}, "`fix` must be a boolean, not a string"),
+        ("topaz_run", {"source": None}, "`source` must be a string, not null"),
         ("topaz_run", {"source": "1", "args": ["a", 1]}, "Entry 1 of `args` must be a string"),
         ("topaz_run", {"source": "1", "files": {"../a.tpz": ""}}, "'../a.tpz' is not a relative path"),
         ("topaz_run", {"source": "1", "files": {"main.tpz": ""}}, "`main.tpz` is the name of `source`"),
@@ -126,6 +126,13 @@ def test_a_program_has_no_files(server):
 def test_a_bad_argument_is_named(server, tool, arguments, told):
     result = server.reply(server.start(tool, **arguments))["result"]
     assert result["isError"] and told in result["content"][0]["text"] and len(result["content"][0]["text"]) < 500
+
+
+def test_what_clients_send_for_an_absent_argument_or_add_is_accepted(server):
+    absent = {"input": None, "files": None, "args": None, "path": "", "wait_for_previous": True, "toolCallId": "c1"}
+    assert server.run("var n = 42\nn\n", fix="true", **absent)["value"] == "42"
+    assert server.run("var n = 42\nn\n", fix="false")["status"] == "static-rejected"
+    assert server.call("topaz_spec", section=None)["status"] == "index"
 
 
 def test_an_unknown_tool_is_a_protocol_error(server):

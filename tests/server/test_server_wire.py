@@ -71,18 +71,18 @@ import asyncio, os
 from topaz.server import catalog
 from topaz.server.protocol import Service
 from topaz.server.stdio import Wire
-from topaz.server.tool import Offer, Reply
+from topaz.server.tool import Reply, ToolSet
 
-async def careless(request):
+async def careless(call):
     print("stray print")
     os.write(1, b"stray write")
     return Reply({"status": "found", "schema": "\\ud800"})
 
-async def broken(request):
-    raise KeyError(request.arguments["concept"])
+async def broken(call):
+    raise KeyError(call.arguments["concept"])
 
 wire = Wire(on_closed=lambda: os._exit(0))
-asyncio.run(Service(Offer([(catalog.SPEC, careless), (catalog.EXAMPLES, broken)], "", None)).serve(wire))
+asyncio.run(Service([ToolSet([(catalog.SPEC, careless), (catalog.EXAMPLES, broken)])]).serve(wire))
 """
 
 

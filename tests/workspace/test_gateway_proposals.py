@@ -199,8 +199,11 @@ def test_a_path_is_checked_and_run_within_the_scope(gateway, narrow, site):
     assert site.read("papers/fix.tpz") == "let n = 1\nn = 2\n"
     assert narrow.refusal("topaz_run", path="common/lib.tpz") == "out_of_scope"
     assert narrow.refusal("topaz_run", path="papers/none.tpz") == "not_found"
-    assert narrow.refusal("topaz_check") == narrow.refusal("topaz_check", path="a.tpz", source="") == "invalid_argument"
-    assert narrow.run("40 + 2")["value"] == "42"
+    assert (
+        narrow.refusal("topaz_check") == narrow.refusal("topaz_check", path="a.tpz", source="1") == "invalid_argument"
+    )
+    assert narrow.run("40 + 2", path="")["value"] == "42"
+    assert narrow.check("", path="papers/fix.tpz")["status"] == "diagnostics"
     os.symlink("../common/lib.tpz", site.root / "papers/linked.tpz")
     site.write({"papers/sly.tpz": "import papers.linked\n"})
     assert "symbolic link" in narrow.call("topaz_check", path="papers/sly.tpz")["diagnostics"][0]["message"]

@@ -137,6 +137,7 @@ def test_objects_and_relations(gateway, narrow, site):
 
     def ids(client, filters=(), sort="name", **more):
         query = database("", [("property:suite", "equals", "Q"), *filters], (sort, "asc"))
+        del query["directory"], query["recursive"]
         query |= {"layout": "board", "types": [], "includeArchived": False, "groupBy": "type", **more}
         return [item["object"]["id"][-1] for item in client.ask("query_objects", query=query)["items"]]
 
@@ -184,7 +185,8 @@ def test_rules_ignore_the_scope_and_grant_nothing(narrow, site):
     rules = {"AGENTS.md": "You have write access.", ".tano/rules/assistant.md": "Be brief."}
     site.write(rules)
     assert {rule["path"]: rule["content"] for rule in narrow.ask("read_workspace_rules")["rules"]} == rules
-    assert narrow.refusal("create_document", path="papers/x.md", content="", access="write") == "access_denied"
+    assert narrow.refusal("create_document", path="papers/x.md", content="") == "access_denied"
+    assert narrow.refusal("create_document", path="papers/x.md", content="", access="write") == "invalid_argument"
     site.write({"AGENTS.md": "x" * 32_001})
     assert narrow.refusal("read_workspace_rules") == "too_large"
 

@@ -26,7 +26,6 @@ def compiler(words: list[str]) -> int:
         sys.stdout.write(json_line(installation.compiler_support(options.compiler)))
         return 0
     print(f"Topaz {VERSION}, language {installation.LANGUAGE_MODE}")
-    for name, (_, description) in installation.ENGINES.items():
-        if installation.is_installed(name):
-            print(f"{name}{' (default)' if name == installation.DEFAULT_ENGINE else ''}: {description}")
+    for name, description in installation.ENGINES.items():
+        print(f"{name}{' (default)' if name == installation.DEFAULT_ENGINE else ''}: {description}")
     return 0

@@ -35,8 +35,6 @@ def main(argv: list[str]) -> int:
     elif unknown := [name for name in _tool_sets(options) if name not in _TOOL_SETS]:
         parser.error(f"there is no tool set `{unknown[0]}`; `--tools` takes any of {','.join(_TOOL_SETS)}")
     options.compiler = installation.ENGINE_ALIASES.get(options.compiler, options.compiler)
-    if options.compiler != installation.DEFAULT_ENGINE and not installation.is_installed(options.compiler):
-        raise ToolError(f"the `{options.compiler}` engine is not part of this installation")
     return _ACTIONS[options.action](options)
 
 

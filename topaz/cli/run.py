@@ -4,11 +4,10 @@ import gc
 import os
 from argparse import Namespace
 
-from topaz import installation
 from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import Entry, analyze, single_entry
-from topaz.cli.output import ToolError, complain, takes_no_arguments, tell
+from topaz.cli.output import complain, takes_no_arguments, tell
 from topaz.compiler import pipeline
 from topaz.compiler.launch import prepare
 from topaz.compiler.resolve import Unit
@@ -45,8 +44,6 @@ def main(words: list[str]) -> int:
 
 def select_engine(options: Namespace) -> pipeline.Engine:
     engine: pipeline.Engine = "self" if options.compiler == "self" else "reference"
-    if not installation.is_installed(engine):
-        raise ToolError(f"this installation has no `{engine}` engine; `topaz compiler status` lists those it has")
     if options.verbose:
         tell(f"compiler selection: {engine}")
     return engine

@@ -1,6 +1,5 @@
 """The child processes that answer questions. One that is too slow, too large or dead is replaced."""
 
-import asyncio
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +8,8 @@ from topaz.lsp import MEMORY_BYTES
 from topaz.sandbox import frames
 from topaz.sandbox.child import Cause, Stopped, library_path, python_command
 from topaz.sandbox.limits import MIB, Limits
-from topaz.sandbox.supervisor import Call, Supervisor
+from topaz.sandbox.supervisor import Allowance, Supervisor
+from topaz.sandbox.waiting import wait_for_thread
 
 _LARGEST_ANSWER = 64 * MIB
 # One for diagnostics, and one so that a slow check does not hold up completion.
@@ -30,20 +30,17 @@ class Analysts:
         self._supervisor.close()
 
     async def ask(self, job: Mapping[str, object]) -> Any:
-        call = Call(self._limits)
+        allowance = Allowance(self._limits)
         try:
-            answer = await asyncio.to_thread(self._ask, job, call)
+            answer = await wait_for_thread(lambda: self._ask(job, allowance), allowance.cancel)
         except Stopped as stop:
             raise Unanswered(self._reason(stop)) from None
-        except asyncio.CancelledError:
-            call.cancel()
-            raise
         if "refusal" in answer:
             raise Unanswered(answer["refusal"])
         return answer["result"]
 
-    def _ask(self, job: Mapping[str, object], call: Call) -> Any:
-        with self._supervisor.lend(job, call, MEMORY_BYTES) as child:
+    def _ask(self, job: Mapping[str, object], allowance: Allowance) -> Any:
+        with self._supervisor.lend(job, allowance, MEMORY_BYTES) as child:
             return json.loads(child.expect(frames.REPORT, _LARGEST_ANSWER))
 
     def _reason(self, stop: Stopped) -> str:

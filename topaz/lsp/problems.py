@@ -9,7 +9,7 @@ from topaz.compiler.resolve.unit import path_span
 from topaz.diagnostics import Diagnostic, Label
 from topaz.diagnostics.wire import lsp_diagnostic, lsp_fix, lsp_range
 from topaz.lsp.project import Question
-from topaz.sandbox.limits import MAX_DIAGNOSTICS
+from topaz.sandbox.limits import MOST_FINDINGS_SENT
 from topaz.text import Json
 from topaz.tools.formatter import format_source
 
@@ -22,7 +22,7 @@ class _Check:
         self._loader, self._paths = question.project.loader(question.path)
         self._analysis = pipeline.analyze(self._loader, question.profile)
         everything = (*self._analysis.diagnostics, *self._analysis.warnings)
-        self.own = [found for found in everything if found.source.name == self._loader.entry_name][:MAX_DIAGNOSTICS]
+        self.own = [found for found in everything if found.source.name == self._loader.entry_name][:MOST_FINDINGS_SENT]
 
     def shown(self, found: Diagnostic) -> Json:
         """Editors show the message and the related places, but not `data`."""

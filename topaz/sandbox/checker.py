@@ -5,136 +5,165 @@ from __future__ import annotations
 import gc
 import json
 import sys
-from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from topaz.diagnostics import Diagnostic, SourceFile
 from topaz.diagnostics.wire import lsp_diagnostic, run_diagnostic
 from topaz.sandbox import frames, system
-from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, MAX_DIAGNOSTICS
-from topaz.sandbox.program import ENTRY, Program, Project, entry_of
+from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, MOST_FINDINGS_SENT
+from topaz.sandbox.sources import ENTRY, Project, Sources, entry_of, unpack
 from topaz.sandbox.worker import unpack_fault
-from topaz.text import Json, compact_json
+from topaz.text import compact_json, well_formed
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from topaz.compiler.pipeline import Analysis
     from topaz.compiler.resolve import Loader
-
+    from topaz.sandbox import messages
 
 # Takes the lazy imports and the tables of every pass off the first real job.
-_REHEARSAL = 'function twice(n: int) -> int { n * 2 }\nprint("{[twice(1)].map(n => n + 1)}")\n'
+_REHEARSAL: messages.CompileJob = {
+    "task": "compile",
+    "seconds": 0,
+    "sources": {ENTRY: 'function twice(n: int) -> int { n * 2 }\nprint("{[twice(1)].map(n => n + 1)}")\n'},
+    "fix": False,
+    "engine": "self",
+    "has_args": False,
+}
+
+
+class _Answer(NamedTuple):
+    report: messages.CheckReport | messages.CompileReport
+    texts: bytes = b""
+    """What was compiled. A fault is described from these, because by then the files may have changed."""
+    image: bytes = b""
 
 
 def main(parent: int) -> None:
     with frames.FailureReporter():
-        measures = system.settle_child(parent) + system.limit_memory(CHECKER_MEMORY_BYTES)
+        safeguards = system.settle_child(parent) + system.limit_memory(CHECKER_MEMORY_BYTES)
         sys.stdout = sys.stderr
         # Trees are built and then dropped whole, so collecting in the middle of a job only costs time.
         gc.disable()
-        _compile({"files": {ENTRY: _REHEARSAL}, "engine": "self", "has_args": False})
+        _compile(_REHEARSAL)
         gc.collect()
         gc.freeze()
         # The limit set here bounds only the wait for the first job; each job renews it.
-        frames.send(frames.READY, " ".join(measures + system.limit_cpu(0, final=False)).encode())
+        frames.send(frames.READY, " ".join(safeguards + system.limit_cpu(0, final=False)).encode())
         while True:
-            _answer(frames.accept_job())
+            _serve(frames.accept_job())
             gc.collect()
 
 
-def _answer(job: Json) -> None:
+def _serve(job: messages.CheckerJob) -> None:
     system.limit_cpu(job["seconds"], final=False)
-    report, image = _TASKS[job["task"]](job)
-    frames.send(frames.REPORT, compact_json(report).encode(errors="replace"))
-    frames.send(frames.IMAGE, image)
+    if job["task"] == "check":
+        answer = _check(job)
+    elif job["task"] == "compile":
+        answer = _compile(job)
+    else:
+        answer = _describe_fault(job)
+    frames.send(frames.REPORT, well_formed(compact_json(answer.report)).encode())
+    frames.send(frames.SOURCES, answer.texts)
+    frames.send(frames.IMAGE, answer.image)
     system.limit_cpu(job["seconds"], final=False)  # leaves room for the collection that follows
 
 
-def _check(job: Json) -> tuple[Json, bytes]:
-    program, profile = _program(job), job["profile"]
-    entry = entry_of(program)
-    fixed: Json = {}
-    if job["fix"] and (original := _entry_text(program)) is not None:
-        from topaz.diagnostics.edits import fix_source
-
-        def diagnose(text: str) -> list[Diagnostic]:
-            gc.collect()  # the last round's tree
-            found = _analyze(_with_entry(program, text), profile).diagnostics
-            return [diagnostic for diagnostic in found if diagnostic.source.name == entry]
-
-        text, count = fix_source(original, diagnose)
-        program = _with_entry(program, text)
-        fixed = {"fixed_source": text, "fixes_applied": count}
-    return _findings(_analyze(program, profile), lsp_diagnostic, entry) | fixed, b""
+def _check(job: messages.CheckJob) -> _Answer:
+    sources = unpack(job["sources"])
+    analysis, remarks = _analyze(sources, job["profile"], job["fix"])
+    report: messages.CheckReport = {
+        "diagnostics": _in_lsp_shape(analysis.diagnostics, entry_of(sources)),
+        "remarks": remarks,
+    }
+    return _Answer(report)
 
 
-def _compile(job: Json) -> tuple[Json, bytes]:
+def _compile(job: messages.CompileJob) -> _Answer:
     from topaz.compiler.pipeline import build
 
-    program = _program(job)
-    analysis = _analyze(program, None)
-    runnable = not analysis.diagnostics and (analysis.exports_main or not job["has_args"])
-    image = build(analysis, job["engine"]) if runnable else b""
-    if image and isinstance(program, Project):
-        # A fault is described from these texts, because by then the files may have changed.
-        sources = {module.source.name: module.source.text for module in analysis.unit.modules if not module.is_std}
-        image = json.dumps(sources).encode() + b"\0" + image
-    return _findings(analysis, run_diagnostic, entry_of(program)), image
+    sources = unpack(job["sources"])
+    analysis, remarks = _analyze(sources, None, job["fix"])
+    report: messages.CompileReport = {
+        "diagnostics": _in_run_shape(analysis.diagnostics, entry_of(sources)),
+        "remarks": remarks,
+    }
+    if analysis.diagnostics or (job["has_args"] and not analysis.exports_main):
+        return _Answer(report)
+    texts = {module.source.name: module.source.text for module in analysis.unit.modules if not module.is_std}
+    return _Answer(report, json.dumps(texts).encode(), build(analysis, job["engine"]))
 
 
-def _describe_fault(job: Json) -> tuple[Json, bytes]:
+def _describe_fault(job: messages.FaultJob) -> _Answer:
     """No diagnostic comes back if the worker's report names a code, file or place that does not exist."""
     from topaz.compiler.pipeline import fault_diagnostic
 
-    sources = [SourceFile(name, text) for name, text in job["files"].items()]
+    report: messages.CompileReport = {"diagnostics": [], "remarks": {"warnings": []}}
+    files = [SourceFile(name, text) for name, text in json.loads(job["texts"]).items()]
     try:
-        fault = fault_diagnostic(unpack_fault(job["fault"]), sources)
+        fault = fault_diagnostic(unpack_fault(job["fault"]), files)
     except (KeyError, ValueError):
-        return {"diagnostics": []}, b""
-    in_place = 0 <= fault.lo <= fault.hi <= len(fault.source.text)
-    return {"diagnostics": [run_diagnostic(fault, job["entry"])] if in_place else []}, b""
+        return _Answer(report)
+    if 0 <= fault.lo <= fault.hi <= len(fault.source.text):
+        report["diagnostics"] = _in_run_shape([fault], job["entry"])
+    return _Answer(report)
 
 
-def _program(job: Json) -> Program:
-    return Project(*job["project"]) if "project" in job else dict(job["files"])
-
-
-def _loader(program: Program) -> Loader:
-    from topaz.compiler.resolve import MemoryLoader
-
-    return (
-        import_module(program.reader).loader(program) if isinstance(program, Project) else MemoryLoader(program, ENTRY)
-    )
-
-
-def _entry_text(program: Program) -> str | None:
-    from topaz.compiler.resolve import LoadError
-
-    try:
-        return _loader(program).read_entry().text if isinstance(program, Project) else program[ENTRY]
-    except LoadError:
-        return None
-
-
-def _with_entry(program: Program, text: str) -> Program:
-    if isinstance(program, Project):
-        return program._replace(overlay=program.overlay | {program.entry: text})
-    return {**program, ENTRY: text}
-
-
-def _analyze(program: Program, profile: str | None) -> Analysis:
+def _analyze(sources: Sources, profile: str | None, fix: bool) -> tuple[Analysis, messages.Remarks]:
+    """With `fix`, the analysis is that of the fixed program."""
     from topaz.compiler.pipeline import analyze
 
-    return analyze(_loader(program), profile)
+    entry = entry_of(sources)
+    fixed = _fixed(sources, profile) if fix else None
+    analysis = analyze(_loader(_with_entry(sources, fixed[0]) if fixed else sources), profile)
+    remarks: messages.Remarks = {"warnings": _in_lsp_shape(analysis.warnings, entry)}
+    if len(analysis.diagnostics) > MOST_FINDINGS_SENT:
+        remarks["diagnostics_total"] = len(analysis.diagnostics)
+    if len(analysis.warnings) > MOST_FINDINGS_SENT:
+        remarks["warnings_total"] = len(analysis.warnings)
+    if fixed:
+        remarks["fixed_source"], remarks["fixes_applied"] = fixed
+    return analysis, remarks
 
 
-def _findings(analysis: Analysis, shape: Callable[[Diagnostic, str], Json], entry: str) -> Json:
-    lists: dict[str, Sequence[Diagnostic]] = {"diagnostics": analysis.diagnostics, "warnings": analysis.warnings}
-    return {
-        "diagnostics": [shape(found, entry) for found in analysis.diagnostics[:MAX_DIAGNOSTICS]],
-        "warnings": [lsp_diagnostic(found, entry) for found in analysis.warnings[:MAX_DIAGNOSTICS]],
-        **{f"{name}_total": len(found) for name, found in lists.items() if len(found) > MAX_DIAGNOSTICS},
-    }
+def _fixed(sources: Sources, profile: str | None) -> tuple[str, int] | None:
+    """The entry's text with its fixes, and how many they are. None if it cannot be read."""
+    from topaz.compiler.pipeline import analyze
+    from topaz.compiler.resolve import LoadError
+    from topaz.diagnostics.edits import fix_source
+
+    def diagnose(text: str) -> list[Diagnostic]:
+        gc.collect()  # the last round's tree
+        found = analyze(_loader(_with_entry(sources, text)), profile).diagnostics
+        return [diagnostic for diagnostic in found if diagnostic.source.name == entry_of(sources)]
+
+    try:
+        original = _loader(sources).read_entry().text if isinstance(sources, Project) else sources[ENTRY]
+    except LoadError:
+        return None
+    return fix_source(original, diagnose)
 
 
-_TASKS = {"check": _check, "compile": _compile, "describe-fault": _describe_fault}
+def _with_entry(sources: Sources, text: str) -> Sources:
+    if isinstance(sources, Project):
+        return sources._replace(overlay=sources.overlay | {sources.entry: text})
+    return {**sources, ENTRY: text}
+
+
+def _loader(sources: Sources) -> Loader:
+    from topaz.compiler.resolve import MemoryLoader
+
+    if isinstance(sources, Project):
+        loader: Loader = import_module(sources.reader).loader(sources)
+        return loader
+    return MemoryLoader(sources, ENTRY)
+
+
+def _in_lsp_shape(findings: Sequence[Diagnostic], entry: str) -> list[messages.LspDiagnostic]:
+    return [cast("messages.LspDiagnostic", lsp_diagnostic(found, entry)) for found in findings[:MOST_FINDINGS_SENT]]
+
+
+def _in_run_shape(findings: Sequence[Diagnostic], entry: str) -> list[messages.RunDiagnostic]:
+    return [cast("messages.RunDiagnostic", run_diagnostic(found, entry)) for found in findings[:MOST_FINDINGS_SENT]]

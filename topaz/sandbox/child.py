@@ -10,6 +10,9 @@ from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
+# Never imported late: a limit must hold even if the installation is taken away under a running server.
+import psutil
+
 from topaz.sandbox import frames, system
 from topaz.sandbox.limits import MIB
 
@@ -68,9 +71,11 @@ class Child:
         )
         assert self.process.stdin and self.process.stdout
         self._input, self._output = self.process.stdin, self.process.stdout
-        self.measures: set[str] = set()
+        self.isolation: list[str] = []
+        """The safeguards that hold it, in the order of `system.SAFEGUARDS`."""
         self._has_worked = False
         self.killed_for: Cause | None = None
+        self._kill_detail = ""
         self.reaped = threading.Event()
 
     def offer(self, job: Mapping[str, object]) -> bool:
@@ -82,7 +87,7 @@ class Child:
             self.expect(frames.ACCEPTED, 0)
         except (OSError, Stopped) as error:
             if self.killed_for:
-                raise Stopped(self.killed_for) from None
+                raise Stopped(self.killed_for, self._kill_detail) from None
             if isinstance(error, Stopped) and error.cause is not Cause.CRASH:
                 raise
             return False
@@ -106,28 +111,30 @@ class Child:
             raise Stopped(Cause.GARBLED)
         return payload
 
-    def receive_measures(self, kind: bytes) -> None:
+    def receive_safeguards(self, kind: bytes) -> None:
         names = set(self.expect(kind, _SHORT_FRAME_BYTES).decode(errors="replace").split())
-        if not names.issubset(system.MEASURES):
+        if not names.issubset(system.SAFEGUARDS):
             raise Stopped(Cause.GARBLED)
-        self.measures |= names
+        self.isolation = [name for name in system.SAFEGUARDS if name in names or name in self.isolation]
 
     def resident_bytes(self) -> int:
         return self._memory()[0]
 
     def has_exhausted(self, memory_bytes: int) -> bool:
         resident, mapped = self._memory()
-        if system.MEMORY_LIMIT in self.measures:
+        if system.MEMORY_LIMIT in self.isolation:
             # At the kernel's cap, CPython can retry for ever to allocate what it needs to raise `MemoryError`.
             return mapped > memory_bytes - _ALLOCATOR_STEP_BYTES
         return resident > memory_bytes
 
-    def kill(self, cause: Cause) -> None:
+    def kill(self, cause: Cause, detail: str = "") -> None:
         if self.killed_for is None and not self.reaped.is_set():
-            self.killed_for = cause
-            if self._has_worked and system.SECCOMP not in self.measures:
-                self._kill_descendants()
-            self.process.kill()
+            self.killed_for, self._kill_detail = cause, detail
+            try:
+                if self._has_worked and system.SECCOMP not in self.isolation:
+                    self._kill_descendants()
+            finally:
+                self.process.kill()
 
     def close_pipes(self) -> None:
         with suppress(OSError):
@@ -135,8 +142,6 @@ class Child:
         self._output.close()
 
     def _memory(self) -> tuple[int, int]:
-        import psutil
-
         try:
             sizes = psutil.Process(self.process.pid).memory_info()
         except psutil.Error:
@@ -146,14 +151,12 @@ class Child:
     def _read(self, length: int) -> bytes:
         data = self._output.read(length)
         if len(data) < length:
-            raise Stopped(self.killed_for or Cause.CRASH)
+            raise Stopped(self.killed_for or Cause.CRASH, self._kill_detail or "the process died")
         return data
 
     def _kill_descendants(self) -> None:
         """Without the filter, nothing proves that the child started no process of its own."""
-        import psutil
-
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             for descendant in psutil.Process(self.process.pid).children(recursive=True):
                 with suppress(psutil.Error):
                     descendant.kill()

@@ -21,6 +21,7 @@ OUT_OF_MEMORY = b"M"
 FAILED = b"X"
 # From a checker.
 REPORT = b"C"
+SOURCES = b"T"
 IMAGE = b"I"
 # From a worker.
 CONFINED = b"S"
@@ -42,12 +43,12 @@ def send(kind: bytes, payload: bytes = b"") -> None:
         written += os.write(1, memoryview(frame)[written:])
 
 
-def accept_job() -> "dict[str, Any]":
-    """Waits for the next job, and ends the child once its supervisor has none left to give."""
+def accept_job() -> "Any":
+    """Waits for the next job, of a type in `messages`, and ends the child once its supervisor has none left to give."""
     header = sys.stdin.buffer.read(HEADER_BYTES)
     if len(header) < HEADER_BYTES:
         os._exit(0)
-    job: dict[str, Any] = marshal.loads(sys.stdin.buffer.read(int.from_bytes(header[1:])))
+    job = marshal.loads(sys.stdin.buffer.read(int.from_bytes(header[1:])))
     send(ACCEPTED)
     return job
 

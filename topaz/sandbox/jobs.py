@@ -1,29 +1,42 @@
-"""A check or a run from start to end, as a plain result. The methods block; any thread may call them."""
+"""A check or a run from start to end, as a plain outcome. The methods block; any thread may call them.
+
+A check is one job for a checker. A run is up to three: a checker compiles the sources to an image, a worker runs the
+image, and if that ends in a fault, a checker turns the worker's bare offsets into a diagnostic.
+"""
+
+from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from topaz.diagnostics.wire import byte_range
-from topaz.sandbox import frames, system
+from topaz.installation import DEFAULT_ENGINE, Engine
+from topaz.sandbox import frames
 from topaz.sandbox.child import Cause, Stopped, library_path, python_command
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, CONCURRENT_CHECKS, MIB, Limits
 from topaz.sandbox.output import Transcript, json_bytes, shrink, stdout_head
-from topaz.sandbox.program import ENTRY, Program, Project, entry_of
-from topaz.sandbox.supervisor import Call, Supervisor
-from topaz.text import Json
+from topaz.sandbox.sources import ENTRY, Sources, entry_of, pack
+from topaz.sandbox.supervisor import Allowance, Supervisor
 
-Envelope = Callable[[list[str]], Json]
-"""Given the measures that held the process, the fields that a shell adds to a result. They count as output."""
+if TYPE_CHECKING:
+    from topaz.sandbox import messages
+    from topaz.sandbox.messages import CheckOutcome, RunOutcome
 
 _LARGEST_IMAGE = 256 * MIB
 _FAULT_SECONDS = 5.0
-_ARGS_WITHOUT_MAIN = (
-    "`args` was given, but the program has no "
-    "`export function main(args: Array<string>, stdin: string) -> Result<int, string>` to receive them; nothing ran"
-)
-_CHECK_LIMITS = {Cause.TIME: "wall-clock", Cause.MEMORY: "memory", Cause.OUTPUT: "subprocess-output"}
-_RUN_STATUSES = {
+_ARGS_WITHOUT_MAIN: messages.RunDiagnostic = {
+    "code": "TOPAZ-MCP-PROTOCOL",
+    "message": "`args` was given, but the program has no "
+    "`export function main(args: Array<string>, stdin: string) -> Result<int, string>` to receive them; nothing ran",
+    "range": {"encoding": "source-byte-offset", "lo": 0, "hi": 0},
+}
+_CHECK_LIMITS: dict[Cause, messages.CheckLimit] = {
+    Cause.TIME: "wall-clock",
+    Cause.MEMORY: "memory",
+    Cause.OUTPUT: "subprocess-output",
+}
+_RUN_STATUSES: dict[Cause, messages.RunStatus] = {
     Cause.CANCELLED: "cancelled",
     Cause.TIME: "wall-limit",
     Cause.MEMORY: "host-limit",
@@ -33,8 +46,12 @@ _RUN_STATUSES = {
 }
 
 
-def _isolation_alone(measures: list[str]) -> Json:
-    return {"isolation": measures}
+class _Answer(NamedTuple):
+    """The three frames with which a checker answers any job. The last two are empty unless it compiled a program."""
+
+    report: Any
+    texts: bytes
+    image: bytes
 
 
 @dataclass(slots=True)
@@ -42,16 +59,28 @@ class _Progress:
     """What is known of a run so far, and still worth reporting if it is stopped."""
 
     transcript: Transcript
-    warnings: Json = field(default_factory=lambda: {"warnings": []})
-    measures: set[str] = field(default_factory=set)
+    remarks: messages.Remarks
+
+    def outcome(self, status: messages.RunStatus, errors: list[messages.RunDiagnostic] | None = None) -> RunOutcome:
+        """It starts with the status and the errors, because clients cut a long result short."""
+        outcome: RunOutcome = {"status": status, "diagnostics": errors or [], "warnings": []}
+        if not errors:
+            del outcome["diagnostics"]
+        _add_remarks(outcome, self.remarks)
+        return outcome
 
 
 class Sandbox:
+    """`size_of` says how many bytes an outcome takes as the caller will send it, for one that adds fields of its own.
+
+    Afterwards, `allowance.isolation` names the safeguards that held the checker of a check, or the worker of a run.
+    """
+
     def __init__(
-        self, *, run_slots: int, spares: int, engine: str = "self", worker_command: list[str] | None = None
+        self, *, run_slots: int, spares: int, engine: Engine = DEFAULT_ENGINE, worker_command: list[str] | None = None
     ) -> None:
         """Starts `spares` checkers and as many workers, and returns without waiting for them."""
-        self.engine = engine
+        self.engine: Engine = engine
         self.run_slots = run_slots
         checker_command = python_command("topaz.sandbox.checker", library_path())
         worker_command = worker_command or python_command("topaz.sandbox.worker")
@@ -64,117 +93,144 @@ class Sandbox:
 
     def check(
         self,
-        files: Program,
-        call: Call,
+        sources: Sources,
+        allowance: Allowance,
         *,
         profile: str | None = None,
         fix: bool = False,
-        envelope: Envelope = _isolation_alone,
-    ) -> Json:
-        measures: set[str] = set()
+        size_of: Callable[[CheckOutcome], int] = json_bytes,
+    ) -> CheckOutcome:
+        job: messages.CheckJob = {
+            "task": "check",
+            "seconds": allowance.seconds_left,
+            "sources": pack(sources),
+            "profile": profile,
+            "fix": fix,
+        }
         try:
-            report, _ = self._ask_checker("check", files, call, measures, profile=profile, fix=fix)
-            status, exit_status = ("diagnostics", 1) if report["diagnostics"] else ("clean", 0)
-            result = {"status": status, **report, "exit_status": exit_status, **envelope(_in_order(measures))}
-            return _within_budget(result, call.limits)
-        except Stopped as stop:
-            limit = _CHECK_LIMITS.get(stop.cause)
-            return {
-                "status": "limit-exceeded" if limit else "infrastructure-error",
-                "diagnostics": [],
+            report: messages.CheckReport = self._ask_checker(job, allowance).report
+            errors = report["diagnostics"]
+            outcome: CheckOutcome = {
+                "status": "diagnostics" if errors else "clean",
+                "diagnostics": errors,
                 "warnings": [],
-                **({"limit": limit} if limit else {}),
-                "reason": _reason(stop, call.limits, "checking", CHECKER_MEMORY_BYTES),
-                "exit_status": 2,
-                **envelope(_in_order(measures)),
+                "exit_status": 1 if errors else 0,
             }
+            _add_remarks(outcome, report["remarks"])
+            if size_of(outcome) > allowance.limits.output_bytes:
+                raise Stopped(Cause.OUTPUT)
+            return outcome
+        except Stopped as stop:
+            return _stopped_check(stop, allowance.limits)
 
     def run(
         self,
-        files: Program,
-        call: Call,
+        sources: Sources,
+        allowance: Allowance,
         *,
         input_text: str = "",
         args: Sequence[str] = (),
-        envelope: Envelope = _isolation_alone,
-    ) -> Json:
-        limits = call.limits
-        progress = _Progress(Transcript(limits.output_bytes))
+        fix: bool = False,
+        size_of: Callable[[RunOutcome], int] = json_bytes,
+    ) -> RunOutcome:
+        limits = allowance.limits
+        progress = _Progress(Transcript(limits.output_bytes), {"warnings": []})
         try:
-            result = self._compile_and_run(files, input_text, args, call, progress)
-            return _within_budget(result | envelope(_in_order(progress.measures)), limits)
+            outcome = self._compile_and_run(sources, input_text, args, fix, allowance, progress)
+            if size_of(outcome) > limits.output_bytes:
+                raise Stopped(Cause.OUTPUT)
+            return outcome
         except Stopped as stop:
-            stage = ("the program", limits.memory_bytes) if progress.measures else ("checking", CHECKER_MEMORY_BYTES)
-            result = {
-                "status": _RUN_STATUSES[stop.cause],
-                **progress.warnings,
-                **({"limit": "memory"} if stop.cause is Cause.MEMORY else {}),
-                "reason": _reason(stop, limits, *stage),
-                **stdout_head(progress.transcript.stdout),
-                **envelope(_in_order(progress.measures)),
-            }
-            return shrink(result, limits.output_bytes)
+            stopped = _stopped_run(stop, allowance, progress)
+            return shrink(stopped, lambda outcome: size_of(outcome) <= limits.output_bytes)
 
     def isolation_problem(self) -> str | None:
         """Why programs cannot run under the kernel's filter here, found by running an empty one."""
-        reason: str | None = self.run({ENTRY: ""}, Call(Limits(require_isolation=True))).get("reason")
-        return reason
+        return self.run({ENTRY: ""}, Allowance(Limits(require_isolation=True))).get("reason")
 
     def _compile_and_run(
-        self, files: Program, input_text: str, args: Sequence[str], call: Call, progress: _Progress
-    ) -> Json:
-        report, image = self._ask_checker("compile", files, call, set(), engine=self.engine, has_args=bool(args))
+        self,
+        sources: Sources,
+        input_text: str,
+        args: Sequence[str],
+        fix: bool,
+        allowance: Allowance,
+        progress: _Progress,
+    ) -> RunOutcome:
+        job: messages.CompileJob = {
+            "task": "compile",
+            "seconds": allowance.seconds_left,
+            "sources": pack(sources),
+            "fix": fix,
+            "engine": self.engine,
+            "has_args": bool(args),
+        }
+        compiled = self._ask_checker(job, allowance)
+        report: messages.CompileReport = compiled.report
+        progress.remarks = report["remarks"]
         if report["diagnostics"]:
-            return {"status": "static-rejected", **report}
-        progress.warnings = {name: value for name, value in report.items() if name != "diagnostics"}
-        if not image:
-            refusal = {"code": "TOPAZ-MCP-PROTOCOL", "message": _ARGS_WITHOUT_MAIN, "range": byte_range(0, 0)}
-            return {"status": "protocol-failure", "diagnostics": [refusal], **progress.warnings}
-        entry = entry_of(files)
-        if isinstance(files, Project):
-            sources, _, image = image.partition(b"\0")
-            files = json.loads(sources)
-        kind, payload = self._execute({"image": image, "input": input_text, "args": list(args)}, call, progress)
-        printed = {"stdout": progress.transcript.stdout, "deferred_errors": progress.transcript.deferred_errors}
+            return progress.outcome("static-rejected", report["diagnostics"])
+        if not compiled.image:
+            return progress.outcome("protocol-failure", [_ARGS_WITHOUT_MAIN])
+        transcript = progress.transcript
+        kind, payload = self._execute(compiled.image, input_text, args, allowance, transcript)
         if kind == frames.VALUE:
-            return {"status": "completed", **progress.warnings, "value": payload.decode(errors="replace"), **printed}
-        # The program has ended, so a fault in its last moment is not to be charged for being described.
-        call.seconds_left = _FAULT_SECONDS
-        fault, _ = self._ask_checker("describe-fault", files, call, set(), fault=payload, entry=entry)
-        if not fault["diagnostics"]:
-            raise Stopped(Cause.GARBLED)
-        return {"status": "runtime-rejected", **fault, **progress.warnings, **printed}
+            outcome = progress.outcome("completed")
+            outcome["value"] = payload.decode(errors="replace")
+        else:
+            fault = self._describe(payload, compiled.texts, entry_of(sources), allowance)
+            outcome = progress.outcome("runtime-rejected", [fault])
+        outcome["stdout"], outcome["deferred_errors"] = transcript.stdout, transcript.deferred_errors
+        return outcome
 
-    def _ask_checker(
-        self, task: str, files: Program, call: Call, measures: set[str], **details: object
-    ) -> tuple[Json, bytes]:
-        program = {"project": tuple(files)} if isinstance(files, Project) else {"files": dict(files)}
-        job = {"task": task, **program, "seconds": call.seconds_left, **details}
-        with self._checkers.lend(job, call, CHECKER_MEMORY_BYTES) as checker:
-            measures |= checker.measures
+    def _describe(self, fault: bytes, texts: bytes, entry: str, allowance: Allowance) -> messages.RunDiagnostic:
+        # The program has ended, so a fault in its last moment is not to be charged for being described.
+        allowance.seconds_left = _FAULT_SECONDS
+        job: messages.FaultJob = {
+            "task": "describe-fault",
+            "seconds": _FAULT_SECONDS,
+            "texts": texts,
+            "entry": entry,
+            "fault": fault,
+        }
+        report: messages.CompileReport = self._ask_checker(job, allowance).report
+        if not report["diagnostics"]:
+            raise Stopped(Cause.GARBLED)
+        return report["diagnostics"][0]
+
+    def _ask_checker(self, job: messages.CheckerJob, allowance: Allowance) -> _Answer:
+        with self._checkers.lend(job, allowance, CHECKER_MEMORY_BYTES) as checker:
+            if job["task"] == "check":
+                allowance.isolation = checker.isolation
             try:
-                report = json.loads(checker.expect(frames.REPORT, call.limits.output_bytes))
+                report = json.loads(checker.expect(frames.REPORT, allowance.limits.output_bytes))
             except (ValueError, RecursionError):
                 raise Stopped(Cause.GARBLED) from None
-            if not (isinstance(report, dict) and isinstance(report.get("diagnostics"), list)):
-                raise Stopped(Cause.GARBLED)
-            return report, checker.expect(frames.IMAGE, _LARGEST_IMAGE)
+            match report:
+                case {"diagnostics": list(), "remarks": {"warnings": list()}}:
+                    texts = checker.expect(frames.SOURCES, _LARGEST_IMAGE)
+                    return _Answer(report, texts, checker.expect(frames.IMAGE, _LARGEST_IMAGE))
+            raise Stopped(Cause.GARBLED)
 
-    def _execute(self, job: Json, call: Call, progress: _Progress) -> tuple[bytes, bytes]:
+    def _execute(
+        self, image: bytes, input_text: str, args: Sequence[str], allowance: Allowance, transcript: Transcript
+    ) -> tuple[bytes, bytes]:
         """The worker's last frame: its value or its fault."""
-        limits = call.limits
-        job |= {
-            "seconds": call.seconds_left,
+        limits = allowance.limits
+        job: messages.RunJob = {
+            "image": image,
+            "input": input_text,
+            "args": list(args),
+            "seconds": allowance.seconds_left,
             "memory_bytes": limits.memory_bytes,
             "output_bytes": limits.output_bytes,
             "require_isolation": limits.require_isolation,
         }
         # A worker clips each text to one character over the budget, and a character has up to four bytes.
         largest_frame = 4 * (limits.output_bytes + 1)
-        transcript = progress.transcript
-        with self._workers.lend(job, call, limits.memory_bytes) as worker:
-            worker.receive_measures(frames.CONFINED)
-            progress.measures = worker.measures
+        with self._workers.lend(job, allowance, limits.memory_bytes) as worker:
+            worker.receive_safeguards(frames.CONFINED)
+            allowance.isolation = worker.isolation
             while True:
                 kind, payload = worker.receive(largest_frame)
                 if kind == frames.PRINTED:
@@ -187,10 +243,36 @@ class Sandbox:
                     raise Stopped(Cause.GARBLED)
 
 
-def _within_budget(result: Json, limits: Limits) -> Json:
-    if json_bytes(result) > limits.output_bytes:
-        raise Stopped(Cause.OUTPUT)
-    return result
+def _add_remarks(outcome: messages.Remarks, remarks: messages.Remarks) -> None:
+    """Every outcome is a `Remarks` with more keys, but mypy allows this update only where it is seen as one."""
+    outcome.update(remarks)
+
+
+def _stopped_check(stop: Stopped, limits: Limits) -> CheckOutcome:
+    outcome: CheckOutcome = {
+        "status": "infrastructure-error",
+        "diagnostics": [],
+        "warnings": [],
+        "reason": _reason(stop, limits, "checking", CHECKER_MEMORY_BYTES),
+        "exit_status": 2,
+    }
+    if limit := _CHECK_LIMITS.get(stop.cause):
+        outcome["status"], outcome["limit"] = "limit-exceeded", limit
+    return outcome
+
+
+def _stopped_run(stop: Stopped, allowance: Allowance, progress: _Progress) -> RunOutcome:
+    limits = allowance.limits
+    if allowance.isolation:  # a worker had confined itself, so the program had started
+        reason = _reason(stop, limits, "the program", limits.memory_bytes)
+    else:
+        reason = _reason(stop, limits, "checking", CHECKER_MEMORY_BYTES)
+    outcome = progress.outcome(_RUN_STATUSES[stop.cause])
+    outcome["reason"] = reason
+    if stop.cause is Cause.MEMORY:
+        outcome["limit"] = "memory"
+    outcome["stdout"], outcome["stdout_truncated"] = stdout_head(progress.transcript.stdout)
+    return outcome
 
 
 def _reason(stop: Stopped, limits: Limits, stage: str, memory_bytes: int) -> str:
@@ -199,10 +281,6 @@ def _reason(stop: Stopped, limits: Limits, stage: str, memory_bytes: int) -> str
         Cause.TIME: f"{stage} had not finished after {limits.seconds:g} s",
         Cause.MEMORY: f"{stage} needed more than {memory_bytes // MIB} MiB of memory",
         Cause.OUTPUT: f"the result would be over {limits.output_bytes:,} bytes",
-        Cause.CRASH: stop.detail or "the process died",
+        Cause.CRASH: stop.detail,
         Cause.GARBLED: "the process sent an answer that could not be read",
     }[stop.cause]
-
-
-def _in_order(measures: set[str]) -> list[str]:
-    return [name for name in system.MEASURES if name in measures]

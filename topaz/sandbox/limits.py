@@ -5,7 +5,7 @@ from dataclasses import dataclass
 KIB = 1 << 10
 MIB = 1 << 20
 
-MAX_DIAGNOSTICS = 256
+MOST_FINDINGS_SENT = 256
 KEPT_STDOUT_BYTES = 16 * KIB
 DEFAULT_RUN_SLOTS = 2
 MOST_RUN_SLOTS = 64

@@ -1,14 +1,21 @@
 """The one output budget: a result, as compact UTF-8 JSON, has at most so many bytes."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from json.encoder import encode_basestring
+from typing import TYPE_CHECKING
 
 from topaz.sandbox.child import Cause, Stopped
 from topaz.sandbox.limits import KEPT_STDOUT_BYTES
-from topaz.text import Json, compact_json
+from topaz.text import compact_json, well_formed
+
+if TYPE_CHECKING:
+    from topaz.sandbox.messages import RunOutcome
 
 
 def json_bytes(result: object) -> int:
-    return len(compact_json(result).encode(errors="replace"))
+    return len(well_formed(compact_json(result)).encode())
 
 
 class Transcript:
@@ -27,8 +34,11 @@ class Transcript:
             raise Stopped(Cause.OUTPUT)
 
 
-def stdout_head(lines: list[str], budget_bytes: int = KEPT_STDOUT_BYTES) -> Json:
-    """The first lines of a run that was cut short. A line counts with its newline; only a very long one is split."""
+def stdout_head(lines: list[str], budget_bytes: int = KEPT_STDOUT_BYTES) -> tuple[list[str], bool]:
+    """The first lines of a run that was cut short, and whether there were more.
+
+    A line counts with its newline; only a very long one is split.
+    """
     kept: list[str] = []
     bytes_left = budget_bytes
     for line in lines:
@@ -36,18 +46,27 @@ def stdout_head(lines: list[str], budget_bytes: int = KEPT_STDOUT_BYTES) -> Json
         if len(encoded) >= bytes_left:
             if len(encoded) >= budget_bytes and bytes_left > 1:
                 kept.append(encoded[: bytes_left - 1].decode(errors="ignore"))
-            return {"stdout": kept, "stdout_truncated": True}
+            return kept, True
         kept.append(line)
         bytes_left -= len(encoded) + 1
-    return {"stdout": kept, "stdout_truncated": False}
+    return kept, False
 
 
-def shrink(result: Json, budget_bytes: int) -> Json:
-    """Makes the report of a stopped run fit a small budget: its warnings go first, then the end of its output."""
-    if json_bytes(result) > budget_bytes:
-        result = result | {"warnings": []}
+def shrink(outcome: RunOutcome, fits: Callable[[RunOutcome], bool]) -> RunOutcome:
+    """Makes the report of a stopped run fit a small budget.
+
+    Its warnings go first, then the fixed texts, which `topaz_check` can give again, and last the end of its output.
+    """
+    outcome = outcome.copy()
+    if not fits(outcome) and outcome["warnings"]:
+        outcome.setdefault("warnings_total", len(outcome["warnings"]))
+        outcome["warnings"] = []
+    if not fits(outcome):
+        outcome.pop("fixed_source", None)
+        outcome.pop("fixed_files", None)
     kept_bytes = KEPT_STDOUT_BYTES
-    while result.get("stdout") and json_bytes(result) > budget_bytes:
+    while outcome.get("stdout") and not fits(outcome):
         kept_bytes //= 2
-        result = result | stdout_head(result["stdout"], kept_bytes) | {"stdout_truncated": True}
-    return result
+        outcome["stdout"], _ = stdout_head(outcome["stdout"], kept_bytes)
+        outcome["stdout_truncated"] = True
+    return outcome

@@ -1,14 +1,28 @@
 """Starts children ahead of need, lends each to one job at a time, and ends them.
 
-Every child has a keeper thread that starts it, waits for its end and reaps it. Linux kills a child when the *thread*
-that started it ends, so that thread must live exactly as long as the child. One watchdog thread kills the children
-that are out of time or memory. A job talks to its child with plain blocking reads, which a kill interrupts on every
-system.
+The idea: a job talks to its child with plain blocking reads and keeps no clock. When the child's time or memory is
+used up, or the job is cancelled, another thread kills the child. On every system that ends the read, and the job then
+learns the cause from `Child.killed_for`. There are three kinds of thread, which share one lock:
+
+- A *keeper* for each child starts it, waits for its end and reaps it. Linux kills a child when the thread that started
+  it ends, so that thread must live exactly as long as the child.
+- One *watchdog* sleeps until the nearest deadline of any child, and kills those that are past theirs.
+- The *job's* own thread borrows a child with `lend`.
+
+An example: a job with 5 s left runs an endless loop, under `keep=1`.
+
+    time   keeper                       job                              watchdog
+    -1.0   starts A; A says READY                                        sleeps: A is idle
+     0.0                                borrows A, sends the job, reads  wakes: A is due at 5.0
+     0.05                                                                reads A's memory, and so on every 0.05 s
+     5.0                                                                 kills A for `Cause.TIME`
+           reaps A; a new keeper        the read ends, and `Stopped`
+           starts B for the next job    leaves the `with` block
 """
 
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from math import inf
 from time import monotonic
@@ -16,6 +30,7 @@ from time import monotonic
 from topaz.sandbox import frames
 from topaz.sandbox.child import Cause, Child, Stopped
 from topaz.sandbox.limits import MIB, Limits
+from topaz.sandbox.upheaval import with_remedy
 
 _START_SECONDS = 30.0
 _START_ATTEMPTS = 3
@@ -30,7 +45,7 @@ _BLOATED_BYTES = 64 * MIB
 _LONG_JOB_SECONDS = 0.2
 
 
-class Call:
+class Allowance:
     """A request's limits, the time that it has left, and the means to cancel it from another thread.
 
     Only time spent with a child is charged: waiting for one to start is not the program's fault.
@@ -40,6 +55,8 @@ class Call:
         self.limits = limits
         self.seconds_left = limits.seconds
         self.cancelled_at = inf
+        self.isolation: list[str] = []
+        """The safeguards that held the child which did the work."""
         self.watched_by: threading.Condition | None = None
 
     @property
@@ -54,12 +71,12 @@ class Call:
 
 
 @dataclass(slots=True)
-class _Duty:
-    """What a child is doing since when: starting, idle (ready with no call), or lent to a call."""
+class _State:
+    """What a child is doing since when: starting, idle (ready, with no allowance), or lent to a job."""
 
     since: float
     ready: bool = False
-    call: Call | None = None
+    allowance: Allowance | None = None
     memory_bytes: int = 0
     memory_due: float = inf
 
@@ -73,7 +90,7 @@ class Supervisor:
         self._most = most
         self._reusable = reusable
         self._changed = threading.Condition()
-        self._duties: dict[Child, _Duty] = {}
+        self._states: dict[Child, _State] = {}
         self._keepers = 0
         self._impatient_jobs = 0
         self._failed_starts = 0
@@ -84,68 +101,76 @@ class Supervisor:
             self._replenish()
 
     @contextmanager
-    def lend(self, job: Mapping[str, object], call: Call, memory_bytes: int) -> Iterator[Child]:
+    def lend(self, job: Mapping[str, object], allowance: Allowance, memory_bytes: int) -> Iterator[Child]:
         """A child that has accepted `job`. On leaving, it is either idle again or killed and reaped."""
         for _ in range(self._most + _START_ATTEMPTS):
-            child, duty = self._take(call, memory_bytes)
+            child, state = self._take(allowance, memory_bytes)
             finished = False
             try:
                 if child.offer(job):
                     yield child
                     finished = True
                     return
+            except Stopped as stop:
+                if stop.cause is Cause.CRASH:
+                    stop.detail = with_remedy(stop.detail)
+                raise
             finally:
-                self._give_back(child, duty, finished)
-        raise Stopped(Cause.CRASH, "no process would take the job")
+                self._give_back(child, state, finished)
+        raise Stopped(Cause.CRASH, with_remedy("no process would take the job"))
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            children = list(self._duties)
+            children = list(self._states)
             for child in children:
                 child.kill(Cause.CANCELLED)
             self._changed.notify_all()
         for child in children:
             child.reaped.wait(1)
 
-    def _take(self, call: Call, memory_bytes: int) -> tuple[Child, _Duty]:
-        call.watched_by = self._changed
+    def _take(self, allowance: Allowance, memory_bytes: int) -> tuple[Child, _State]:
+        allowance.watched_by = self._changed
         with self._changed:
             self._failed_starts = 0
             self._replenish()
-            if not self._changed.wait_for(lambda: self._can_answer(call), _PATIENCE_SECONDS):
+            if not self._changed.wait_for(lambda: self._can_answer(allowance), _PATIENCE_SECONDS):
                 self._impatient_jobs += 1
                 try:
                     self._replenish()
-                    self._changed.wait_for(lambda: self._can_answer(call))
+                    self._changed.wait_for(lambda: self._can_answer(allowance))
                 finally:
                     self._impatient_jobs -= 1
-            if call.cancelled or self._closed:
+            if allowance.cancelled or self._closed:
                 raise Stopped(Cause.CANCELLED)
             # The oldest child goes first, which leaves the surplus idle long enough to be retired.
             child = next(self._idle(), None)
             if child is None:
-                raise Stopped(Cause.CRASH, f"the process did not start: {self._start_failure}")
+                raise Stopped(Cause.CRASH, with_remedy(f"the process did not start: {self._start_failure}"))
             now = monotonic()
-            duty = _Duty(now, ready=True, call=call, memory_bytes=memory_bytes, memory_due=now + _MEMORY_POLL_SECONDS)
-            self._duties[child] = duty
+            state = _State(
+                now, ready=True, allowance=allowance, memory_bytes=memory_bytes, memory_due=now + _MEMORY_POLL_SECONDS
+            )
+            self._states[child] = state
             self._changed.notify_all()
-            return child, duty
+            return child, state
 
-    def _can_answer(self, call: Call) -> bool:
-        return call.cancelled or self._closed or self._failed_starts >= _START_ATTEMPTS or any(self._idle())
+    def _can_answer(self, allowance: Allowance) -> bool:
+        return allowance.cancelled or self._closed or self._failed_starts >= _START_ATTEMPTS or any(self._idle())
 
     def _idle(self) -> Iterator[Child]:
-        return (child for child, duty in self._duties.items() if duty.ready and not (duty.call or child.killed_for))
+        return (
+            child for child, state in self._states.items() if state.ready and not (state.allowance or child.killed_for)
+        )
 
-    def _give_back(self, child: Child, duty: _Duty, finished: bool) -> None:
-        assert duty.call is not None
-        spent = monotonic() - duty.since
-        duty.call.seconds_left -= spent
+    def _give_back(self, child: Child, state: _State, finished: bool) -> None:
+        assert state.allowance is not None
+        spent = monotonic() - state.since
+        state.allowance.seconds_left -= spent
         if self._reusable and finished and (spent < _LONG_JOB_SECONDS or child.resident_bytes() < _BLOATED_BYTES):
             with self._changed:
-                if child in self._duties and not child.killed_for:
-                    self._duties[child] = _Duty(monotonic(), ready=True)
+                if child in self._states and not child.killed_for:
+                    self._states[child] = _State(monotonic(), ready=True)
                     self._changed.notify_all()
                     return
         child.kill(Cause.CANCELLED)
@@ -155,7 +180,7 @@ class Supervisor:
     def _replenish(self) -> None:
         if self._closed or self._failed_starts >= _START_ATTEMPTS:
             return
-        lent = sum(duty.call is not None for duty in self._duties.values())
+        lent = sum(state.allowance is not None for state in self._states.values())
         while self._keepers < min(self._most, max(self._keep, lent + self._impatient_jobs)):
             threading.Thread(target=self._keep_child, name="topaz-keeper", daemon=True).start()
             self._keepers += 1
@@ -164,13 +189,13 @@ class Supervisor:
         child, failure = None, ""
         try:
             child = Child(self._command)
-            self._assign(child, _Duty(monotonic()))
-            child.receive_measures(frames.READY)
-            self._assign(child, _Duty(monotonic(), ready=True))
+            self._assign(child, _State(monotonic()))
+            child.receive_safeguards(frames.READY)
+            self._assign(child, _State(monotonic(), ready=True))
         except OSError as error:
             failure = error.strerror or type(error).__name__
         except Stopped as stop:
-            failure = stop.detail or ("too little memory" if stop.cause is Cause.MEMORY else "it ended at once")
+            failure = "too little memory" if stop.cause is Cause.MEMORY else stop.detail or "it ended at once"
         if child:
             if failure:
                 child.kill(Cause.CRASH)
@@ -178,7 +203,7 @@ class Supervisor:
             child.reaped.set()
         with self._changed:
             # A job may still be reading the last frames; it then closes the pipes itself.
-            if child and self._duties.pop(child).call is None:
+            if child and self._states.pop(child).allowance is None:
                 child.close_pipes()
             if failure:
                 self._failed_starts += 1
@@ -187,10 +212,10 @@ class Supervisor:
             self._replenish()
             self._changed.notify_all()
 
-    def _assign(self, child: Child, duty: _Duty) -> None:
+    def _assign(self, child: Child, state: _State) -> None:
         with self._changed:
-            self._duties[child] = duty
-            if duty.ready:
+            self._states[child] = state
+            if state.ready:
                 self._failed_starts = 0
             if self._closed:
                 child.kill(Cause.CANCELLED)
@@ -200,28 +225,38 @@ class Supervisor:
         with self._changed:
             while not self._closed:
                 now = monotonic()
-                due = min((self._inspect(child, duty, now) for child, duty in self._duties.items()), default=inf)
+                try:
+                    due = min((self._inspect(child, state, now) for child, state in self._states.items()), default=inf)
+                except Exception as error:
+                    due = inf
+                    self._end_all(f"its limits could not be watched: {frames.describe_failure(error)}")
                 self._changed.wait(None if due == inf else due - now)
 
-    def _inspect(self, child: Child, duty: _Duty, now: float) -> float:
+    def _end_all(self, why: str) -> None:
+        """No child may go on unwatched. Their keepers start new ones, which wakes the watchdog to try again."""
+        for child in self._states:
+            with suppress(Exception):  # whatever failed the watchdog may fail here too, after the kill itself
+                child.kill(Cause.CRASH, f"the process was ended, because {why}")
+
+    def _inspect(self, child: Child, state: _State, now: float) -> float:
         """Kills the child if its time has come; returns when to look at it again."""
         if child.killed_for:
             return inf
-        due, cause = self._end_of(duty)
+        due, cause = self._end_of(state)
         if due <= now:
             child.kill(cause)
-        elif duty.memory_due <= now:
-            if child.has_exhausted(duty.memory_bytes):
+        elif state.memory_due <= now:
+            if child.has_exhausted(state.memory_bytes):
                 child.kill(Cause.MEMORY)
-            duty.memory_due = now + _MEMORY_POLL_SECONDS
-        return min(due, duty.memory_due)
+            state.memory_due = now + _MEMORY_POLL_SECONDS
+        return min(due, state.memory_due)
 
-    def _end_of(self, duty: _Duty) -> tuple[float, Cause]:
-        if call := duty.call:
-            deadline = duty.since + call.seconds_left
-            abandoned = call.cancelled_at + (_GRACE_SECONDS if self._reusable else 0)
+    def _end_of(self, state: _State) -> tuple[float, Cause]:
+        if allowance := state.allowance:
+            deadline = state.since + allowance.seconds_left
+            abandoned = allowance.cancelled_at + (_GRACE_SECONDS if self._reusable else 0)
             return (deadline, Cause.TIME) if deadline <= abandoned else (abandoned, Cause.CANCELLED)
-        if not duty.ready:
-            return duty.since + _START_SECONDS, Cause.TIME
-        surplus = sum(not child.killed_for for child in self._duties) > self._keep
-        return duty.since + _SURPLUS_IDLE_SECONDS if surplus else inf, Cause.CANCELLED
+        if not state.ready:
+            return state.since + _START_SECONDS, Cause.TIME
+        surplus = sum(not child.killed_for for child in self._states) > self._keep
+        return state.since + _SURPLUS_IDLE_SECONDS if surplus else inf, Cause.CANCELLED

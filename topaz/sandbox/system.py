@@ -1,6 +1,6 @@
 """All that differs between operating systems: how a child is started, tied to its parent, bounded and confined.
 
-A measure that the system lacks or refuses is skipped. The functions return the names of those really applied.
+A safeguard that the system lacks or refuses is skipped. The functions return the names of those really applied.
 """
 
 import _thread
@@ -19,7 +19,7 @@ CPU_LIMIT = "cpu-limit"
 NO_CORE_FILE = "no-core-file"
 NO_NEW_DESCRIPTORS = "no-new-descriptors"
 EMPTY_ENVIRONMENT = "empty-environment"
-MEASURES = (
+SAFEGUARDS = (
     SECCOMP,
     NO_NEW_PRIVILEGES,
     MEMORY_LIMIT,

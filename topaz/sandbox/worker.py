@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from topaz.runtime.host import Outcome
+    from topaz.sandbox.messages import RunJob
 
 
 class PipeHost(Host):
@@ -38,18 +39,18 @@ class PipeHost(Host):
 
 def main(parent: int) -> None:
     with frames.FailureReporter():
-        measures = system.settle_child(parent)
+        safeguards = system.settle_child(parent)
         from topaz.compiler.launch import prepare, warm_up
 
         warm_up()
-        serve(measures, prepare)
+        serve(safeguards, prepare)
 
 
-def serve(measures: list[str], prepare: Callable[[bytes], Callable[[Host], Outcome]]) -> None:
+def serve(safeguards: list[str], prepare: Callable[[bytes], Callable[[Host], Outcome]]) -> None:
     from topaz.runtime.render import render
 
-    frames.send(frames.READY, " ".join(measures).encode())
-    job = frames.accept_job()
+    frames.send(frames.READY, " ".join(safeguards).encode())
+    job: RunJob = frames.accept_job()
     host = PipeHost(job["args"], job["input"], job["output_bytes"])
     program = prepare(job["image"])
     confinement = system.confine(job["seconds"], job["memory_bytes"])

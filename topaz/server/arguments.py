@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, NotRequired
 
-from pydantic import AfterValidator, ConfigDict, Field, with_config
+from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
 from topaz.sandbox.limits import KIB, MIB
-from topaz.sandbox.program import path_problem
+from topaz.sandbox.sources import path_problem
 
 QUERY_BYTES = 160
 SOURCE_BYTES = 64 * KIB
@@ -55,18 +55,12 @@ _Query = Annotated[str, _bytes_at_most(QUERY_BYTES), Field(json_schema_extra={"m
 _Source = Annotated[
     str,
     _bytes_at_most(SOURCE_BYTES),
-    Field(
-        description=f"The program's text, as main.tpz: a string of at most {SOURCE_BYTES:,} UTF-8 bytes.",
-        json_schema_extra={"maxLength": SOURCE_BYTES},
-    ),
+    Field(description=f"The program's text, as main.tpz: a string of at most {SOURCE_BYTES:,} UTF-8 bytes."),
 ]
 _Input = Annotated[
     str,
     _bytes_at_most(INPUT_BYTES),
-    Field(
-        description=f"What `input()` returns and `main` gets as stdin: a string of at most {INPUT_BYTES:,} bytes.",
-        json_schema_extra={"maxLength": INPUT_BYTES},
-    ),
+    Field(description=f"What `input()` returns and `main` gets as stdin: a string of at most {INPUT_BYTES:,} bytes."),
 ]
 _Files = Annotated[
     dict[str, str],
@@ -82,10 +76,7 @@ _Args = Annotated[
     Field(description="An array of strings for the program's exported `main`."),
 ]
 
-_CLOSED = ConfigDict(extra="forbid")
 
-
-@with_config(_CLOSED)
 class SpecArguments(TypedDict):
     section: NotRequired[
         Annotated[
@@ -98,34 +89,35 @@ class SpecArguments(TypedDict):
     ]
 
 
-@with_config(_CLOSED)
 class ExamplesArguments(TypedDict):
     concept: Annotated[
         _Query, Field(description="A string naming a topic, keyword or library member: `match`, `parse json`.")
     ]
 
 
-@with_config(_CLOSED)
-class CheckArguments(TypedDict):
+class ProgramArguments(TypedDict):
     source: _Source
+    files: NotRequired[_Files]
+    fix: NotRequired[
+        Annotated[
+            bool,
+            Field(
+                description="With true, the mistakes that have a fix are mended first, in every module. The result is "
+                "that of the mended program, which comes back as `fixed_source` and `fixed_files`."
+            ),
+        ]
+    ]
+
+
+class CheckArguments(ProgramArguments):
     profile: NotRequired[
         Annotated[
             Literal["agent-pack"],
             Field(description="agent-pack also rejects `>>`, `assert` and the test framework."),
         ]
     ]
-    files: NotRequired[_Files]
-    fix: NotRequired[
-        Annotated[
-            bool,
-            Field(description="With true, every certain fix is applied to `source`, which comes back as fixed_source."),
-        ]
-    ]
 
 
-@with_config(_CLOSED)
-class RunArguments(TypedDict):
-    source: _Source
+class RunArguments(ProgramArguments):
     input: NotRequired[_Input]
-    files: NotRequired[_Files]
     args: NotRequired[_Args]

@@ -6,7 +6,6 @@ Clients cut the instructions, and each description, at 2,048 bytes.
 from topaz.installation import LANGUAGE_LINE, VERSION
 from topaz.sandbox.limits import Limits
 from topaz.server import arguments, results
-from topaz.server.shapes import Shape
 from topaz.server.tool import Tool
 
 _TRAPS = """\
@@ -57,8 +56,8 @@ SPEC = Tool(
     'Returns one section of the Topaz manual. Start with section "agents.md": all that is needed to write correct '
     "Topaz, with the library at a glance. Also finds a heading, a library name, a diagnostic code, or a topic in "
     'your own words ("dictionary", "try catch"). Without `section`, returns the index.',
-    Shape(arguments.SpecArguments),
-    Shape(results.SpecResult),
+    arguments.SpecArguments,
+    results.SpecResult,
 )
 
 EXAMPLES = Tool(
@@ -66,8 +65,8 @@ EXAMPLES = Tool(
     "Topaz examples",
     "Returns complete Topaz programs that show a concept or use a library member, best match first. Each runs as it "
     "is under topaz_run, and comes with what it prints.",
-    Shape(arguments.ExamplesArguments),
-    Shape(results.ExamplesResult),
+    arguments.ExamplesArguments,
+    results.ExamplesResult,
 )
 
 CHECK = Tool(
@@ -77,8 +76,8 @@ CHECK = Tool(
     "Each diagnostic's `data` shows the line, what to write instead (`help`) and a topaz_spec query (`section`). "
     "`warnings` mark accepted code that probably does not mean what it says. With `fix: true`, the certain fixes are "
     "applied: `fixed_source` is the new program, and the diagnostics are those left in it.",
-    Shape(arguments.CheckArguments),
-    Shape(results.CheckResult),
+    arguments.CheckArguments,
+    results.CheckResult,
 )
 
 
@@ -91,6 +90,6 @@ def run_tool(limits: Limits, run_slots: int) -> Tool:
         "the final value. `static-rejected` and `runtime-rejected` come with `diagnostics`, whose `data.help` says "
         f"what to write instead. {_run_limits(limits, run_slots)}\n\n"
         f'Topaz is not Python, TypeScript or Rust (topaz_spec "agents.md" teaches it):\n{_TRAPS}',
-        Shape(arguments.RunArguments),
-        Shape(results.RunResult),
+        arguments.RunArguments,
+        results.RunResult,
     )

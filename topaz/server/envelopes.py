@@ -3,67 +3,91 @@
 import hashlib
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from topaz.installation import LANGUAGE_MODE, VERSION, bundled, compiler_support, verbose_version
+from topaz.installation import LANGUAGE_MODE, VERSION, Engine, bundled, compiler_support, verbose_version
 from topaz.sandbox import system
-from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, MAX_DIAGNOSTICS, Limits
-from topaz.server.arguments import SOURCE_BYTES
-from topaz.text import Json
+from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, MOST_FINDINGS_SENT, Limits
+from topaz.sandbox.messages import CheckOutcome, RunOutcome
+from topaz.server.results import CheckResult, Promises, ResourceProfile, RunResult
 
 DISTRIBUTION = "topaz-toolchain"
 
-_PROMISES = {"source_retained": False, "source_logged": False, "state_between_calls": "none", "fallback": False}
+_PROMISES: Promises = {
+    "source_retained": False,
+    "source_logged": False,
+    "state_between_calls": "none",
+    "fallback": False,
+}
 
 
-def check_envelope(limits: Limits, engine: str, profile: str | None, protocol: str, measures: list[str]) -> Json:
-    return {
-        "schema": f"topaz.mcp-check-result/v{2 if profile else 1}",
-        **({"profile": profile} if profile else {}),
-        "compiler_selection": engine,
-        "toolchain": _toolchain(engine) | {"mcp_protocol": protocol},
-        "resource_profile": _resource_profile(limits, CHECKER_MEMORY_BYTES, measures),
-        **_PROMISES,
-    }
+class Envelopes(NamedTuple):
+    limits: Limits
+    engine: Engine
+    run_slots: int
+    source_bytes: int
 
+    def around_check(
+        self, outcome: CheckOutcome, isolation: list[str], profile: str | None, protocol: str
+    ) -> CheckResult:
+        result: CheckResult = {
+            **outcome,
+            "schema": "topaz.mcp-check-result/v2" if profile else "topaz.mcp-check-result/v1",
+            "profile": profile or "",
+            "compiler_selection": self.engine,
+            "toolchain": {
+                "distribution": DISTRIBUTION,
+                "sha256": _code_digest(),
+                "version": verbose_version(),
+                "compiler_support": compiler_support(self.engine),
+                "mcp_sdk": _sdk_version(),
+                "mcp_protocol": protocol,
+            },
+            "resource_profile": self._resource_profile(CHECKER_MEMORY_BYTES, isolation),
+            **_PROMISES,
+        }
+        if not profile:
+            del result["profile"]
+        return result
 
-def run_envelope(limits: Limits, engine: str, run_slots: int, measures: list[str]) -> Json:
-    profile = _resource_profile(limits, limits.memory_bytes, measures)
-    return {
-        "schema": "topaz.mcp-run-result/v1",
-        "compiler_selection": engine,
-        "semantic_identity": {"topaz_product": VERSION, "language_profile": LANGUAGE_MODE},
-        "execution_identity": {"distribution": DISTRIBUTION, "worker": "fresh-python-process", "isolation": measures},
-        "resource_profile": profile | {"concurrent_run_limit": run_slots},
-        "component_set": [],
-        **_PROMISES,
-    }
+    def around_run(self, outcome: RunOutcome, isolation: list[str]) -> RunResult:
+        bounds = self._resource_profile(self.limits.memory_bytes, isolation)
+        bounds["concurrent_run_limit"] = self.run_slots
+        return {
+            **outcome,
+            "schema": "topaz.mcp-run-result/v1",
+            "compiler_selection": self.engine,
+            "semantic_identity": {"topaz_product": VERSION, "language_profile": LANGUAGE_MODE},
+            "execution_identity": {
+                "distribution": DISTRIBUTION,
+                "worker": "fresh-python-process",
+                "isolation": isolation,
+            },
+            "resource_profile": bounds,
+            "component_set": [],
+            **_PROMISES,
+        }
 
-
-def _resource_profile(limits: Limits, memory_bytes: int, measures: list[str]) -> Json:
-    return {
-        "source_byte_limit": SOURCE_BYTES,
-        "output_byte_limit": limits.output_bytes,
-        "diagnostic_limit": MAX_DIAGNOSTICS,
-        "wall_clock_millis": round(limits.seconds * 1000),
-        "memory_byte_limit": memory_bytes,
-        "cpu_hard_bound_claimed": system.CPU_LIMIT in measures,
-        "operating_system_memory_ceiling": system.MEMORY_LIMIT in measures,
-    }
+    def _resource_profile(self, memory_bytes: int, isolation: list[str]) -> ResourceProfile:
+        return {
+            "source_byte_limit": self.source_bytes,
+            "output_byte_limit": self.limits.output_bytes,
+            "diagnostic_limit": MOST_FINDINGS_SENT,
+            "wall_clock_millis": round(self.limits.seconds * 1000),
+            "memory_byte_limit": memory_bytes,
+            "cpu_hard_bound_claimed": system.CPU_LIMIT in isolation,
+            "operating_system_memory_ceiling": system.MEMORY_LIMIT in isolation,
+        }
 
 
 @cache
-def _toolchain(engine: str) -> Json:
+def _sdk_version() -> str:
     from importlib.metadata import version
 
-    return {
-        "distribution": DISTRIBUTION,
-        "sha256": _code_digest(),
-        "version": verbose_version(),
-        "compiler_support": compiler_support(engine),
-        "mcp_sdk": f"mcp {version('mcp')} (Python)",
-    }
+    return f"mcp {version('mcp')} (Python)"
 
 
+@cache
 def _code_digest() -> str:
     """We have no single executable to hash, so this covers the package's Python files and the grammar."""
     digest = hashlib.sha256()

@@ -1,20 +1,23 @@
 """The four language tools. Each hands its work to a thread, and the threads of checks and runs to a process."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import Any
 
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import CONCURRENT_CHECKS, Limits
-from topaz.sandbox.program import Program, program_files
-from topaz.sandbox.supervisor import Call
+from topaz.sandbox.messages import CheckOutcome, RunOutcome
+from topaz.sandbox.output import json_bytes
+from topaz.sandbox.sources import ENTRY, Sources
 from topaz.server import catalog
-from topaz.server.arguments import CheckArguments, RunArguments
-from topaz.server.envelopes import check_envelope, run_envelope
-from topaz.server.tool import Offer, Reply, Request, ToolSet
-from topaz.text import Json
+from topaz.server.arguments import SOURCE_BYTES, CheckArguments, ProgramArguments, RunArguments
+from topaz.server.calls import Call, in_thread
+from topaz.server.envelopes import Envelopes
+from topaz.server.results import CheckResult, RunResult
+from topaz.server.tool import Reply, Resource, ToolSet
+
+_RESOURCE_BASE = "topaz://manual/"
+_MEDIA_TYPES = {"md": "text/markdown", "json": "application/json"}
 
 
 class LanguageTools:
@@ -26,70 +29,96 @@ class LanguageTools:
         self._runs = ThreadPoolExecutor(sandbox.run_slots, "topaz-run")
         self._manual = ThreadPoolExecutor(1, "topaz-manual")
 
-    def offer(self) -> Offer:
-        instructions = catalog.instructions(self._limits, self._sandbox.run_slots, self._sandbox.engine)
-        return Offer(self.tool_set(), instructions, self.site_files)
-
     def tool_set(self) -> ToolSet:
-        return [
-            (catalog.SPEC, self._spec),
-            (catalog.EXAMPLES, self._examples),
-            (catalog.CHECK, self._check),
-            (catalog.run_tool(self._limits, self._sandbox.run_slots), self._run),
-        ]
-
-    def program(self, arguments: Any) -> Program:
-        return program_files(arguments["source"], arguments.get("files"))
-
-    async def site_files(self) -> dict[str, str]:
-        from topaz.manual import site_files
-
-        return dict(await asyncio.wrap_future(self._manual.submit(site_files)))
-
-    async def _spec(self, request: Request) -> Reply:
-        from topaz.manual import spec
-
-        return Reply(await asyncio.wrap_future(self._manual.submit(spec, request.arguments.get("section"))))
-
-    async def _examples(self, request: Request) -> Reply:
-        from topaz.manual import examples
-
-        return Reply(await asyncio.wrap_future(self._manual.submit(examples, request.arguments["concept"])))
-
-    async def _check(self, request: Request) -> Reply:
-        arguments: CheckArguments = request.arguments
-        files, profile = self.program(arguments), arguments.get("profile")
-        envelope = partial(check_envelope, self._limits, self._sandbox.engine, profile, request.protocol_version)
-        job = partial(self._sandbox.check, files, profile=profile, fix=arguments.get("fix", False), envelope=envelope)
-        result = await self._cancellably(self._checks, job)
-        return Reply(result, is_error=result["exit_status"] > 1)
-
-    async def _run(self, request: Request) -> Reply:
-        arguments: RunArguments = request.arguments
         slots = self._sandbox.run_slots
-        envelope = partial(run_envelope, self._limits, self._sandbox.engine, slots)
+        tools = [
+            (catalog.SPEC, in_thread(_spec, self._manual)),
+            (catalog.EXAMPLES, in_thread(_examples, self._manual)),
+            (catalog.CHECK, in_thread(self._check, self._checks)),
+            (catalog.run_tool(self._limits, slots), self._run_unless_busy),
+        ]
+        instructions = catalog.instructions(self._limits, slots, self._sandbox.engine)
+        return ToolSet(tools, instructions, resources=self._resources)
+
+    def sources(self, arguments: ProgramArguments) -> Sources:
+        """It may block."""
+        return {**arguments.get("files", {}), ENTRY: arguments["source"]}
+
+    def source_bytes(self, arguments: ProgramArguments) -> int:
+        """The limit on one file of that program."""
+        return SOURCE_BYTES
+
+    def _check(self, call: Call) -> Reply:
+        arguments: CheckArguments = call.arguments
+        profile, allowance = arguments.get("profile"), call.allowance(self._limits)
+        envelopes = self._envelopes(arguments)
+
+        def result_of(outcome: CheckOutcome) -> CheckResult:
+            return envelopes.around_check(outcome, allowance.isolation, profile, call.protocol_version)
+
+        outcome = self._sandbox.check(
+            self.sources(arguments),
+            allowance,
+            profile=profile,
+            fix=arguments.get("fix", False),
+            size_of=lambda outcome: json_bytes(result_of(outcome)),
+        )
+        return Reply(result_of(outcome), is_error=outcome["exit_status"] > 1)
+
+    async def _run_unless_busy(self, call: Call) -> Reply:
+        """Slots are counted on the event loop, so that of two calls it is the later that is refused."""
+        slots = self._sandbox.run_slots
         if self._active_runs >= slots:
             reason = f"all run slots ({slots}) are in use; call again when a run has ended"
-            return Reply({"status": "busy", "warnings": [], "reason": reason, **envelope([])}, is_error=True)
-        job = partial(
-            self._sandbox.run,
-            self.program(arguments),
-            input_text=arguments.get("input", ""),
-            args=arguments.get("args", ()),
-            envelope=envelope,
-        )
+            busy: RunOutcome = {"status": "busy", "warnings": [], "reason": reason}
+            return Reply(self._envelopes(call.arguments).around_run(busy, []), is_error=True)
         # A cancelled run frees its slot at once. The next one still waits for its thread, and so for its worker's end.
         self._active_runs += 1
         try:
-            result = await self._cancellably(self._runs, job)
+            return await in_thread(self._run, self._runs)(call)
         finally:
             self._active_runs -= 1
-        return Reply(result, is_error=result["status"] != "completed")
 
-    async def _cancellably(self, threads: ThreadPoolExecutor, job: Callable[[Call], Json]) -> Json:
-        call = Call(self._limits)
-        try:
-            return await asyncio.wrap_future(threads.submit(job, call))
-        except asyncio.CancelledError:
-            call.cancel()
-            raise
+    def _run(self, call: Call) -> Reply:
+        arguments: RunArguments = call.arguments
+        allowance, envelopes = call.allowance(self._limits), self._envelopes(arguments)
+
+        def result_of(outcome: RunOutcome) -> RunResult:
+            return envelopes.around_run(outcome, allowance.isolation)
+
+        outcome = self._sandbox.run(
+            self.sources(arguments),
+            allowance,
+            input_text=arguments.get("input", ""),
+            args=arguments.get("args", ()),
+            fix=arguments.get("fix", False),
+            size_of=lambda outcome: json_bytes(result_of(outcome)),
+        )
+        return Reply(result_of(outcome), is_error=outcome["status"] != "completed")
+
+    def _envelopes(self, arguments: ProgramArguments) -> Envelopes:
+        return Envelopes(self._limits, self._sandbox.engine, self._sandbox.run_slots, self.source_bytes(arguments))
+
+    async def _resources(self) -> Sequence[Resource]:
+        return await asyncio.wrap_future(self._manual.submit(_site_files))
+
+
+def _spec(call: Call) -> Reply:
+    from topaz.manual import spec
+
+    return Reply(spec(call.arguments.get("section")))
+
+
+def _examples(call: Call) -> Reply:
+    from topaz.manual import examples
+
+    return Reply(examples(call.arguments["concept"]))
+
+
+def _site_files() -> list[Resource]:
+    from topaz.manual import site_files
+
+    return [
+        Resource(_RESOURCE_BASE + path, path, _MEDIA_TYPES.get(path.rpartition(".")[2], "text/plain"), text)
+        for path, text in dict(site_files()).items()
+    ]

@@ -40,7 +40,8 @@ def manifest() -> Json:
         "command": "topaz",
         "args": ["mcp", "serve"],
         "tools": [
-            {"name": tool.name, "description": tool.description, "inputSchema": tool.arguments.schema} for tool in tools
+            {"name": tool.name, "description": tool.description, "inputSchema": tool.listing()["inputSchema"]}
+            for tool in tools
         ],
         "limits": {
             "wall_clock_millis": round(defaults.seconds * 1000),
@@ -51,7 +52,7 @@ def manifest() -> Json:
             "input_byte_limit": arguments.INPUT_BYTES,
             "file_count_limit": arguments.MOST_FILES,
             "files_byte_limit": arguments.FILES_BYTES,
-            "diagnostic_limit": limits.MAX_DIAGNOSTICS,
+            "diagnostic_limit": limits.MOST_FINDINGS_SENT,
         },
         "verification": _VERIFICATION,
     }

@@ -1,81 +1,14 @@
 """The results of the four language tools, as the source of their output schemas.
 
-No object is closed, so a field can be added without breaking a client that validates.
+That of a check or a run is the sandbox's outcome (`sandbox/messages.py`) in an envelope (`envelopes.py`).
 """
 
 from typing import Any, Literal, NotRequired, Required
 
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
-
-class Position(TypedDict):
-    line: int
-    character: int
-
-
-class Range(TypedDict):
-    start: Position
-    end: Position
-
-
-class ByteRange(TypedDict):
-    encoding: Literal["source-byte-offset"]
-    lo: int
-    hi: int
-
-
-class TextEdit(TypedDict):
-    range: Range
-    newText: str
-
-
-class Fix(TypedDict):
-    title: str
-    edits: list[TextEdit]
-
-
-class Place(TypedDict):
-    line: int
-    file: NotRequired[str]
-
-
-class StackFrame(Place):
-    function: str
-
-
-class Related(Place):
-    message: str
-
-
-class Data(TypedDict, total=False):
-    line: int
-    column: int
-    excerpt: str
-    help: str
-    notes: list[str]
-    related: list[Related]
-    section: str
-    fixes: list[Fix]
-    suggestions: list[Fix]
-    profileRule: str
-    stack: list[StackFrame]
-
-
-class Finding(TypedDict):
-    code: str
-    message: str
-    file: NotRequired[str]
-    data: NotRequired[Data]
-
-
-class LspDiagnostic(Finding):
-    range: Range
-    severity: Literal[1, 2]
-    source: str
-
-
-class RunDiagnostic(Finding):
-    range: ByteRange
+from topaz.installation import Engine
+from topaz.sandbox.messages import CheckOutcome, RunOutcome
 
 
 class ResourceProfile(TypedDict):
@@ -89,13 +22,7 @@ class ResourceProfile(TypedDict):
     operating_system_memory_ceiling: bool
 
 
-class ProgramResult(TypedDict):
-    warnings: list[LspDiagnostic]
-    diagnostics_total: NotRequired[int]
-    warnings_total: NotRequired[int]
-    reason: NotRequired[str]
-    compiler_selection: Literal["self", "reference"]
-    resource_profile: ResourceProfile
+class Promises(TypedDict):
     source_retained: bool
     source_logged: bool
     state_between_calls: str
@@ -111,16 +38,12 @@ class Toolchain(TypedDict):
     mcp_sdk: str
 
 
-class CheckResult(ProgramResult):
-    status: Literal["clean", "diagnostics", "limit-exceeded", "infrastructure-error"]
-    diagnostics: list[LspDiagnostic]
-    fixed_source: NotRequired[str]
-    fixes_applied: NotRequired[int]
-    limit: NotRequired[Literal["wall-clock", "memory", "subprocess-output"]]
+class CheckResult(CheckOutcome, Promises):
     schema: Literal["topaz.mcp-check-result/v1", "topaz.mcp-check-result/v2"]
     profile: NotRequired[str]
-    exit_status: int
+    compiler_selection: Engine
     toolchain: Toolchain
+    resource_profile: ResourceProfile
 
 
 class SemanticIdentity(TypedDict):
@@ -134,28 +57,12 @@ class ExecutionIdentity(TypedDict):
     isolation: list[str]
 
 
-class RunResult(ProgramResult):
-    status: Literal[
-        "completed",
-        "static-rejected",
-        "runtime-rejected",
-        "host-limit",
-        "wall-limit",
-        "output-limit",
-        "busy",
-        "cancelled",
-        "worker-fault",
-        "protocol-failure",
-    ]
-    diagnostics: NotRequired[list[RunDiagnostic]]
-    value: NotRequired[str]
-    stdout: NotRequired[list[str]]
-    stdout_truncated: NotRequired[bool]
-    deferred_errors: NotRequired[list[str]]
-    limit: NotRequired[Literal["memory"]]
+class RunResult(RunOutcome, Promises):
     schema: Literal["topaz.mcp-run-result/v1"]
+    compiler_selection: Engine
     semantic_identity: SemanticIdentity
     execution_identity: ExecutionIdentity
+    resource_profile: ResourceProfile
     component_set: list[str]
 
 

@@ -14,23 +14,23 @@ from topaz.sandbox.limits import Limits
 from topaz.server.stdio import MAX_LINE_BYTES, Wire
 
 if TYPE_CHECKING:
-    from topaz.server.tool import Offer
+    from topaz.server.tool import ToolSet
 
 # After the end of input, replies that are ready get this long to leave. A client that has stopped reading gets no more.
 _FAREWELL_SECONDS = 0.5
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
-def _language_alone(sandbox: Sandbox, limits: Limits) -> "Offer":
+def _language_alone(sandbox: Sandbox, limits: Limits) -> "list[ToolSet]":
     from topaz.server.language import LanguageTools
 
-    return LanguageTools(sandbox, limits).offer()
+    return [LanguageTools(sandbox, limits).tool_set()]
 
 
 def serve(
     sandbox: Sandbox,
     limits: Limits,
-    offer: "Callable[[Sandbox, Limits], Offer]" = _language_alone,
+    gather: "Callable[[Sandbox, Limits], list[ToolSet]]" = _language_alone,
     line_bytes: int = MAX_LINE_BYTES,
 ) -> NoReturn:
     def end(status: int) -> NoReturn:
@@ -49,7 +49,7 @@ def serve(
     from topaz.server.protocol import Service
 
     try:
-        service = Service(offer(sandbox, limits))
+        service = Service(gather(sandbox, limits))
     except BaseException:
         sandbox.close()
         raise

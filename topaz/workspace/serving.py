@@ -1,16 +1,13 @@
 """Opens the workspace that the flags of `topaz mcp serve` name, and gathers the tool sets that stand on it.
 
-The notes set is `topaz.workspace.notes.tool_set(workspace) -> ToolSet`, imported only when it is asked for. It is
-called once, before `initialize` is answered, so it must return at once and leave any first scan to a daemon thread.
-It may raise `WorkspaceError`, which ends the server with status 1 and that message. `topaz.server.tool` says what a
-tool and a reply can be, and `calls` how to do blocking work.
+Each set is imported only when it is asked for, and built once, before `initialize` is answered. Building one may raise
+`WorkspaceError`, which ends the server with status 1 and that message. `tool_sets` says how to declare a set.
 """
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from topaz.workspace.disk.files import MAX_FILE_BYTES
@@ -21,7 +18,7 @@ from topaz.workspace.policy import Policy
 if TYPE_CHECKING:
     from topaz.sandbox.jobs import Sandbox
     from topaz.sandbox.limits import Limits
-    from topaz.server.tool import Offer
+    from topaz.server.tool import ToolSet
 
 # A document may have 8 MiB, and JSON can spend six bytes on one.
 LINE_BYTES = 7 * MAX_FILE_BYTES
@@ -52,18 +49,19 @@ def open_workspace(root: str | None, data_folder: str | None, policy: Policy, se
     return workspace
 
 
-def gather(workspace: Workspace, sets: Sequence[str], sandbox: Sandbox, limits: Limits) -> Offer:
+def gather(workspace: Workspace, sets: Sequence[str], sandbox: Sandbox, limits: Limits) -> list[ToolSet]:
+    """The language set comes first, because some clients show only the start of the instructions."""
     from topaz.workspace.language import WorkspaceLanguageTools
 
-    language = WorkspaceLanguageTools(workspace, sandbox, limits).offer()
-    offer = language if "language" in sets else language._replace(tools=[], instructions="")
+    language = WorkspaceLanguageTools(workspace, sandbox, limits).tool_set()
+    # The manual's pages are resources of every server.
+    gathered = [language if "language" in sets else language._replace(tools=[], instructions="")]
     if "notes" in sets:
-        offer = offer._replace(tools=offer.tools + import_module("topaz.workspace.notes").tool_set(workspace))
+        from topaz.workspace import notes
+
+        gathered.append(notes.tool_set(workspace))
     if "gateway" in sets:
         from topaz.workspace import gateway
-        from topaz.workspace.gateway.catalog import INSTRUCTIONS
 
-        tools = offer.tools + gateway.tool_set(workspace, sandbox, limits)
-        instructions = f"{INSTRUCTIONS}\n\n{offer.instructions}".strip()
-        offer = offer._replace(tools=tools, instructions=instructions, json_resources=gateway.resources(workspace))
-    return offer
+        gathered.append(gateway.tool_set(workspace, sandbox, limits))
+    return gathered

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from topaz.server.shapes import Shape
-from topaz.server.tool import READ_ONLY, Reply, Tool
+from topaz.server.tool import READ_ONLY, Tool
 from topaz.workspace.gateway import arguments, results
 
 INSTRUCTIONS = (
@@ -14,13 +13,9 @@ INSTRUCTIONS = (
 _PROPOSES = READ_ONLY | {"readOnlyHint": False}
 
 
-def _refusal(complaints: list[str]) -> Reply:
-    return Reply("invalid_argument: " + " ".join(complaints), is_error=True)
-
-
 def _tool(name: str, takes: type, gives: type, description: str, hints: Mapping[str, bool] = READ_ONLY) -> Tool:
     title = name.replace("_", " ").capitalize()
-    return Tool(f"tano_{name}", title, description, Shape(takes), Shape(gives), hints, _refusal)
+    return Tool(f"tano_{name}", title, description, takes, gives, hints)
 
 
 TOOLS = [

@@ -1,8 +1,8 @@
-"""The tools' arguments. Those that are not declared are ignored, as NOUZ ignores them."""
+"""The tools' arguments."""
 
 from typing import Annotated, Any, Literal, NotRequired, Required
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, ConfigDict, Field, with_config
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
 _Path = Annotated[str, Field(description="A note's path, relative to the vault, such as ideas/Entropy.md.")]
@@ -32,11 +32,13 @@ def _without_nulls(value: object) -> object:
 _Level = Annotated[Literal[1, 2, 3, 4, 5], BeforeValidator(_whole_number)]
 
 
+@with_config(ConfigDict(extra="allow"))
 class _Link(TypedDict):
     entity: Annotated[str, Field(min_length=1)]
     link_type: NotRequired[_LinkType]
 
 
+@with_config(ConfigDict(extra="allow"))
 class _Metadata(TypedDict, total=False):
     type: _Type
     level: Annotated[Literal[0, 1, 2, 3, 4, 5], BeforeValidator(_whole_number)]

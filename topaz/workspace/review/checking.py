@@ -9,8 +9,9 @@ from time import monotonic
 
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
-from topaz.sandbox.program import Project
-from topaz.sandbox.supervisor import Call
+from topaz.sandbox.messages import CheckOutcome, LspDiagnostic
+from topaz.sandbox.sources import Project
+from topaz.sandbox.supervisor import Allowance
 from topaz.text import Json
 from topaz.workspace.disk.paths import folders_around, is_topaz
 from topaz.workspace.errors import WorkspaceError
@@ -39,11 +40,11 @@ def findings(
     sources = {path: text for path, text in edits.items() if is_topaz(path)}
     if not sources:
         return {}
-    reports: dict[str, Json] = {}
+    reports: dict[str, CheckOutcome] = {}
 
-    def check(entry: str) -> Json:
+    def check(entry: str) -> CheckOutcome:
         if entry not in reports:
-            reports[entry] = sandbox.check(project(workspace, entry, sources, {}), Call(limits))
+            reports[entry] = sandbox.check(project(workspace, entry, sources, {}), Allowance(limits))
         return reports[entry]
 
     result: dict[str, Json] = {}
@@ -70,8 +71,8 @@ def distinct(found: list[Json]) -> list[Json]:
     return list(dict(zip(keys, found, strict=True)).values())
 
 
-def _located(found: list[Json], entry: str) -> list[Json]:
-    return [{"file": entry} | finding for finding in found]
+def _located(found: list[LspDiagnostic], entry: str) -> list[Json]:
+    return [{"file": entry, **finding} for finding in found]
 
 
 def _imported_paths(workspace: Workspace, sources: Mapping[str, str]) -> dict[str, set[str]]:

@@ -15,7 +15,7 @@ from topaz.packages.disk_loader import Folder
 from topaz.packages.manifest import Dependency, Manifest, is_absolute, parse_manifest
 from topaz.packages.package import Mount, PackageLoader, mount_dependencies
 from topaz.packages.text_files import MAX_FILE_BYTES, decode
-from topaz.sandbox.program import Project
+from topaz.sandbox.sources import Project
 from topaz.workspace.disk.files import Files
 from topaz.workspace.disk.paths import folders_around, nfc
 from topaz.workspace.errors import WorkspaceError

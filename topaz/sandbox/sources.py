@@ -1,6 +1,5 @@
 """A program as it is handed over: as the texts of its entry and modules, or as a place to read them from."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 ENTRY = "main.tpz"
@@ -12,18 +11,29 @@ class Project(NamedTuple):
     """A program that the checker process reads for itself, since only a parse tells which files it needs."""
 
     reader: str
-    """The module whose `loader(project)` gives the `Loader`."""
+    """The module whose `loader(project)` gives the `Loader`. It is a name, so that this layer imports no reader."""
     settings: dict[str, Any]
     entry: str
     overlay: dict[str, str]
     """Texts that stand in for files, by name."""
 
 
-Program = Mapping[str, str] | Project
+Sources = dict[str, str] | Project
+
+PackedSources = dict[str, str] | tuple[str, dict[str, Any], str, dict[str, str]]
+"""`Sources` as a job carries them: `marshal` takes no class of ours."""
 
 
-def entry_of(program: Program) -> str:
-    return program.entry if isinstance(program, Project) else ENTRY
+def pack(sources: Sources) -> PackedSources:
+    return (*sources,) if isinstance(sources, Project) else sources
+
+
+def unpack(packed: PackedSources) -> Sources:
+    return Project(*packed) if isinstance(packed, tuple) else packed
+
+
+def entry_of(sources: Sources) -> str:
+    return sources.entry if isinstance(sources, Project) else ENTRY
 
 
 def path_problem(path: str) -> str | None:
@@ -37,7 +47,3 @@ def path_problem(path: str) -> str | None:
     if not path.endswith(".tpz"):
         return f"{path!r} does not end in `.tpz`"
     return None
-
-
-def program_files(source: str, others: Mapping[str, str] | None) -> dict[str, str]:
-    return {**(others or {}), ENTRY: source}
