@@ -1,6 +1,6 @@
 """However the server ends, its children do too, also where the kernel gives us nothing."""
 
-import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -55,16 +55,18 @@ def test_dead_idle_children_are_replaced_unnoticed(server):
 
 def test_limits_hold_when_the_installation_is_taken_away(tmp_path):
     packages = tmp_path / "site-packages"
-    packages.mkdir()
+    shutil.copytree(REPOSITORY / "topaz", packages / "topaz")
+    shutil.copytree(REPOSITORY / "grammar", packages / "grammar")
     for folder in reversed([Path(entry) for entry in sys.path if entry.endswith("-packages")]):
         for package in folder.glob("*"):
             if not (packages / package.name).exists():
                 (packages / package.name).symlink_to(package)
-    environment = ENVIRONMENT | {"PYTHONPATH": os.pathsep.join([str(REPOSITORY), str(packages)])}
-    with Served("--wall-seconds", "2", command=[sys.executable, "-S", "-m", "topaz"], env=environment) as server:
+    environment = ENVIRONMENT | {"PYTHONPATH": str(packages)}
+    with Served("--wall-seconds", "2", command=[sys.executable, "-S", "-P", "-m", "topaz"], env=environment) as server:
         eventually(lambda: server.check("1\n")["status"] == "clean")
         packages.rename(tmp_path / "moved")
         assert server.run(SPIN)["status"] == "wall-limit"
+        assert "needs a restart" in server.reply(server.start("topaz_spec", section="match"))["error"]["message"]
         for child in server.children():
             with suppress(psutil.Error):
                 child.kill()
