@@ -23,7 +23,7 @@ LAYERS = {
         {"__main__"},
     ],
     "topaz.compiler": [
-        {"syntax"},
+        {"syntax", "registry"},
         {"resolve"},
         {"checker"},
         {"advice"},

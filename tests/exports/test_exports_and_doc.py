@@ -108,15 +108,15 @@ def test_the_shape_and_hash_of_a_module():
     assert digest == "sha256:" + hashlib.sha256(json.dumps(module, separators=(",", ":")).encode()).hexdigest()
     assert [list(value.values()) for value in module.pop("values")] == [
         ["LIMIT", "int", 0, [], 0, False, [], []],
-        ["pick", "(T, int) -> T", 1, [["Order", "Show"]], 1, True, ["a", "times"], [False, True]],
+        ["pick", "(?0, int) -> ?0", 1, [["Order", "Show"]], 1, True, ["a", "times"], [False, True]],
         ["twice", "(int) -> int", 0, [], 1, False, [], []],
     ]
     fields = [{"name": "x", "type": "int", "hasDefault": False}, {"name": "y", "type": "int", "hasDefault": True}]
-    variants = [{"name": "Leaf", "payloads": []}, {"name": "Node", "payloads": ["T", "int"]}]
+    variants = [{"name": "Leaf", "payloads": []}, {"name": "Node", "payloads": ["?0", "int"]}]
     assert module == {
         "identity": "main",
         "ambient": False,
-        "aliases": [{"name": "Pair", "params": 1, "type": "{ left: T, right: T }"}],
+        "aliases": [{"name": "Pair", "params": 1, "type": "{ left: ?0, right: ?0 }"}],
         "records": [{"name": "Point", "params": 0, "fields": fields}],
         "enums": [{"name": "Tree", "params": 1, "variants": variants}],
         "newtypes": [{"name": "Id", "params": 0, "base": "int"}],

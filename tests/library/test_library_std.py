@@ -24,6 +24,13 @@ EXPORTS = {
         day(date)""",
     "decimal": """Decimal RoundingMode fromInt(n) parse(text) toString(value) scale(value) asInt(value)
         round(value,scale) div(a,b,scale) roundWithMode(value,scale,mode) divWithMode(a,b,scale,mode)""",
+    "dom": """JSONValue Attr Event Element Html Command WebAppCommand BrowserEvent TextDocument LocalDataResult
+        LocalStateResult LocalDataEvent LocalStateEvent WebAppEvent AppStep WebAppStep TraceHtml TraceEvent TraceElement
+        TraceCommand TraceWebAppCommand text(value) attr(name,value) event(name,message)
+        element(tag,attrs,events,children) setText(selector,text) setAttr(selector,name,value) removeAttr(selector,name)
+        addClass(selector,name) removeClass(selector,name) focus(selector) navigate(url) dispatch(message) dom(command)
+        openText(requestId,accept,message) downloadText(requestId,filename,mediaType,value,message)
+        loadState(requestId,key,message) saveState(requestId,key,value,message) deleteState(requestId,key,message)""",
     "encoding": """Bytes utf8Encode(text) utf8Decode(bytes) hexEncode(bytes) hexDecode(text) base64Encode(bytes)
         base64Decode(text)""",
     "fs": "Bytes Path readText(path) writeText(path,text) readBytes(path) writeBytes(path,bytes) list(path)",
@@ -51,8 +58,11 @@ EXPORTS = {
 
 
 def exports_of(source):
+    source = source.replace("(\n", "(").replace("\n)", ")")
     untyped = re.sub(r":[^,=)\n]*| ", "", re.sub(r"\(int\) -> \(\)|\(bool\) -> \(\)|<[^()\n]*?>+", "", source))
-    return re.findall(r"^export(?:function(\w+\(.*?\))|type(\w+)|record(\w+)derives)", untyped, re.MULTILINE)
+    return re.findall(
+        r"^export(?:function(\w+\(.*?\))|type(\w+)|(?:record|enum)(\w+?)(?:derives|\{))", untyped, re.MULTILINE
+    )
 
 
 def test_these_are_all_the_modules():

@@ -47,7 +47,7 @@ def module_listing() -> str:
 
 def _exports(source: str) -> str:
     """Types by name, and functions with the names of their parameters."""
-    types = re.findall(r"^export (?:type|record) (\w+)", source, re.MULTILINE)
+    types = re.findall(r"^export (?:type|record|enum) (\w+)", source, re.MULTILINE)
     functions = re.findall(r"^export function (\w+)[^(]*\((.*?)\) ->[^>]", source, re.MULTILINE | re.DOTALL)
     calls = [f"{name}({', '.join(_PARAMETER.findall(parameters))})" for name, parameters in functions]
     return ", ".join(f"`{export}`" for export in [*types, *calls])

@@ -93,7 +93,7 @@ def _stored(site: Site, use: tree.Name, kind: str) -> Type | None:
         return (
             assigned
             if assigned.kind == kind
-            else types.generic(kind, types.widen(assigned))
+            else types.generic("Option", types.widen(assigned))
             if kind == "Option"
             else None
         )
@@ -105,7 +105,7 @@ def _stored(site: Site, use: tree.Name, kind: str) -> Type | None:
     # An Option that is stored is more often a mistake still to be mended than the element type.
     if len(values) != types.GENERICS[kind] or any(site.kind(value) in ("Option", "Result") for value in values):
         return None
-    return types.generic(kind, *(types.widen(site.type(value)) for value in values))
+    return types.generic(types.KINDS[kind], *(types.widen(site.type(value)) for value in values))
 
 
 def _is_writable(type_: Type) -> bool:

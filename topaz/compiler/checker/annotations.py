@@ -4,7 +4,7 @@ from topaz.compiler.checker import types
 from topaz.compiler.checker.context import Context
 from topaz.compiler.checker.symbols import Alias, Namespace, Scope, new_variable
 from topaz.compiler.checker.topics import Topic
-from topaz.compiler.checker.types import GENERICS, LIBRARY_TYPES, PRIMITIVES, UNKNOWN, Nominal, Type
+from topaz.compiler.checker.types import ERROR, GENERICS, LIBRARY_TYPES, PRIMITIVES, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.tokens import KEYWORDS
 from topaz.diagnostics import Code
@@ -69,21 +69,21 @@ def _named(cx: Context, node: tree.NamedType) -> Type:
     arguments = tuple([resolve_listed(cx, argument) for argument in node.arguments])
     if node.namespace:
         declared = _qualified(cx, node.namespace, node.name)
-        return _declared(cx, node, declared, arguments) if declared else UNKNOWN
+        return _declared(cx, node, declared, arguments) if declared else ERROR
     scopes = cx.scope.outward()
     for scope in scopes:
         if name in scope.variables:
-            return scope.variables[name] if _takes(cx, node, 0) else UNKNOWN
+            return scope.variables[name] if _takes(cx, node, 0) else ERROR
     if is_built_in_type(name):
         if not _takes(cx, node, GENERICS.get(name, 0)):
-            return UNKNOWN
+            return ERROR
         if name in ("Map", "Set"):
             cx.gate_key(node.name, types.unlisted(arguments[0]))
-        return types.make(name, arguments)
+        return types.make(types.KINDS[name], arguments)
     declared = cx.nominals.get(name) or next((scope.aliases[name] for scope in scopes if name in scope.aliases), None)
     if declared:
         return _declared(cx, node, declared, arguments)
-    return UNKNOWN if name in cx.misplaced else types.make("undeclared", arguments, name)
+    return ERROR if name in cx.misplaced else types.make("undeclared", arguments, name)
 
 
 def _takes(cx: Context, node: tree.NamedType, count: int) -> bool:
@@ -120,7 +120,7 @@ def report_not_exported(cx: Context, namespace: Namespace, name: tree.Ident) -> 
 def _declared(cx: Context, node: tree.NamedType, declared: Nominal | Alias, arguments: tuple[Type, ...]) -> Type:
     cx.mention(node.name, declared.module, declared.declaration.name)
     if not _takes(cx, node, len(declared.declaration.type_parameters)):
-        return UNKNOWN
+        return ERROR
     if isinstance(declared, Nominal):
         return types.make("nominal", arguments, declared)
     cx.facts.aliases[node] = declared

@@ -2,8 +2,15 @@
 
 from topaz.compiler.checker import library_types, types
 from topaz.compiler.checker.annotations import resolve_listed
-from topaz.compiler.checker.arguments import apply, argument_value, bind_arguments, settle, skip_arguments
-from topaz.compiler.checker.context import Context, Site, infers
+from topaz.compiler.checker.arguments import (
+    apply,
+    argument_value,
+    bind_arguments,
+    fits_without_names,
+    settle,
+    skip_arguments,
+)
+from topaz.compiler.checker.context import FORGET, Context, HolePolicy, infers
 from topaz.compiler.checker.facts import (
     VARIADIC,
     Arguments,
@@ -22,6 +29,7 @@ from topaz.compiler.checker.members import (
     dynamic_member,
     enum_head,
     has_variant,
+    known_member_type,
     library_static,
     may_mutate,
     read_member,
@@ -38,7 +46,7 @@ from topaz.compiler.checker.names import (
 )
 from topaz.compiler.checker.symbols import SELF, Binding, nominal_of
 from topaz.compiler.checker.topics import Topic
-from topaz.compiler.checker.types import UNKNOWN, Function, Nominal, Protocol, Type
+from topaz.compiler.checker.types import ERROR, UNKNOWN, Function, Nominal, Protocol, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children, without_parens
 from topaz.diagnostics import Code
@@ -48,17 +56,17 @@ from topaz.text import counted
 
 
 @infers(tree.Call)
-def _call(cx: Context, node: tree.Call, hint: Type | None, site: Site) -> Type:
+def _call(cx: Context, node: tree.Call, hint: Type | None, policy: HolePolicy) -> Type:
     callee = node.callee
     if isinstance(callee, tree.Member) and not namespace_of(cx, callee):
-        return _call_member(cx, node, callee, hint, site)
+        return _call_member(cx, node, callee, hint, policy)
     if isinstance(callee, tree.Name):
         found = look_up(cx, callee)
         if found is None and (newtype := head_nominal(cx, callee, "newtype")):
             return _construct(cx, node, newtype, newtype.name, hint)
         if found is None and (member := library.static("", callee.text)):
             cx.facts.built_ins[callee] = member
-            return _call_library(cx, node, member, None, hint, site)
+            return _call_library(cx, node, member, None, hint, policy)
         if isinstance(found, Binding) and not found.reached and found.kind != "function":
             if note_use(cx, callee, found):
                 message = f"`{callee.text}` cannot be called here: it is a `let` that is declared further down"
@@ -68,7 +76,7 @@ def _call(cx: Context, node: tree.Call, hint: Type | None, site: Site) -> Type:
         if found is None and callee.text == "None":
             cx.report(Code.UNBOUND_NAME, callee, "`None` is a value, not a function", Topic.NONE_CALLED)
             return skip_arguments(cx, node)
-    return _call_value(cx, node, cx.infer(callee), callee, hint, site)
+    return _call_value(cx, node, cx.infer(callee), callee, hint, policy)
 
 
 def _named_function(cx: Context, callee: tree.Expr) -> Binding | None:
@@ -76,34 +84,38 @@ def _named_function(cx: Context, callee: tree.Expr) -> Binding | None:
     return binding if binding and binding.function else None
 
 
-def _call_value(cx: Context, node: tree.Call, callee: Type, blamed: tree.Node, hint: Type | None, site: Site) -> Type:
+def _call_value(
+    cx: Context, node: tree.Call, callee: Type, blamed: tree.Node, hint: Type | None, policy: HolePolicy
+) -> Type:
     binding = _named_function(cx, node.callee)
     if binding and binding.function:
         function = binding.function
     elif callee.kind == "function" and not any(isinstance(argument, tree.FieldValue) for argument in node.arguments):
         function = Function.of_type(callee)
+    elif callee.kind == "function" and not fits_without_names(cx, node, Function.of_type(callee)):
+        return skip_arguments(cx, node)
     elif callee.kind == "function" or callee.is_unknown or (callee.kind == "union" and callee.loose):
-        return _call_dynamically(cx, node)
+        return _call_dynamically(cx, node, callee)
     else:
         message = f"`{types.widen(callee)}` is not a function, so it cannot be called"
         cx.report(Code.NOT_CALLABLE, blamed, message, Topic.NOT_A_FUNCTION, found=callee)
         return skip_arguments(cx, node)
-    arguments, result, _ = _call_known(cx, node, function, {}, hint, site)
+    arguments, result, _ = _call_known(cx, node, function, {}, hint, policy)
     # A `let mut` may come to hold another function, and a built-in that is a value takes its arguments its own way.
     is_fixed = function.member is None and not (binding and binding.kind == "mut")
     cx.facts.calls[node] = FunctionCall(function, arguments) if is_fixed else DynamicCall()
     return result
 
 
-def _call_dynamically(cx: Context, node: tree.Call) -> Type:
-    if not cx.may_be_an_echo(UNKNOWN):
+def _call_dynamically(cx: Context, node: tree.Call, called: Type) -> Type:
+    if not called.has_error:
         _refuse_type_arguments(cx, node, "a callee whose type is not known")
     callee = node.callee
     cx.facts.calls[node] = DynamicCall(
         not (isinstance(callee, tree.Member) and callee.receiver in cx.optional_receivers)
     )
     for argument in node.arguments:
-        cx.infer(argument_value(argument), UNKNOWN if cx.session.problems else None)
+        cx.infer(argument_value(argument), ERROR if called.has_error else None)
     return UNKNOWN
 
 
@@ -113,7 +125,7 @@ def _refuse_type_arguments(cx: Context, node: tree.Call, callee: str) -> None:
 
 
 def _call_known(
-    cx: Context, node: tree.Call, function: Function, known: dict[Type, Type], hint: Type | None, site: Site
+    cx: Context, node: tree.Call, function: Function, known: dict[Type, Type], hint: Type | None, policy: HolePolicy
 ) -> tuple[Arguments, Type, Type | None]:
     """The bound arguments, the call's type, and its first type argument as JSON is to see it."""
     written = [resolve_listed(cx, argument) for argument in node.type_arguments]
@@ -131,15 +143,15 @@ def _call_known(
     if function.result is None and function.receiver is None and cx.exits:
         cx.exits.called_pending = True
     known = known | dict(zip(function.variables, map(types.unlisted, written), strict=False))
-    applied = apply(cx, node, function, arguments, known, hint, site)
+    applied = apply(cx, node, function, arguments, known, hint, policy)
     if function.member and not check_gates(cx, node, function.member, applied, list(known.values())):
         return arguments, UNKNOWN, None
     type_argument = next(iter(written or applied.type_arguments), None)
-    return arguments, settle(cx, node, function, applied, hint, site), type_argument
+    return arguments, settle(cx, node, function, applied, hint, policy), type_argument
 
 
 def _call_library(
-    cx: Context, node: tree.Call, member: Member, receiver: tree.Expr | None, hint: Type | None, site: Site
+    cx: Context, node: tree.Call, member: Member, receiver: tree.Expr | None, hint: Type | None, policy: HolePolicy
 ) -> Type:
     function = library_types.function_of(member)
     if member.qualified_name == "print" and len(node.arguments) == 1 and not node.type_arguments:
@@ -149,14 +161,14 @@ def _call_library(
             cx.facts.calls[node] = LibraryCall(member, None, [(argument, 0)])
             return types.UNIT
     known = library_types.receiver_variables(function, cx.facts.types[receiver]) if receiver else {}
-    arguments, result, type_argument = _call_known(cx, node, function, known, hint, site)
+    arguments, result, type_argument = _call_known(cx, node, function, known, hint, policy)
     cx.facts.calls[node] = LibraryCall(member, receiver, arguments, type_argument if member.typed else None)
     if member.qualified_name == "Err" and any(isinstance(argument, tree.FieldValue) for argument in node.arguments):
         cx.facts.faults[node] = (Code.TYPE_MISMATCH, "the argument of `Err` cannot be named: write `Err(error)`")
     return result
 
 
-def _call_member(cx: Context, node: tree.Call, callee: tree.Member, hint: Type | None, site: Site) -> Type:
+def _call_member(cx: Context, node: tree.Call, callee: tree.Member, hint: Type | None, policy: HolePolicy) -> Type:
     if callee.optional:
         _refuse_type_arguments(cx, node, "a call through `?.`")
 
@@ -172,16 +184,16 @@ def _call_member(cx: Context, node: tree.Call, callee: tree.Member, hint: Type |
                 return skip_arguments(cx, node)
             return _construct(cx, node, enum, callee.name.text, hint)
         if (member := library_static(cx, callee)) and member.role == "function":
-            return _call_library(cx, node, member, None, hint, site)
+            return _call_library(cx, node, member, None, hint, policy)
         if head.text in cx.protocols:
             return _call_protocol(cx, node, cx.protocols[head.text], callee)
         if member:
-            return _call_value(cx, node, cx.infer(callee), callee.name, hint, site)
-    return _call_method(cx, node, callee, cx.infer(head), hint, site)
+            return _call_value(cx, node, cx.infer(callee), callee.name, hint, policy)
+    return _call_method(cx, node, callee, cx.infer(head), hint, policy)
 
 
 def _call_method(
-    cx: Context, node: tree.Call, callee: tree.Member, receiver: Type, hint: Type | None, site: Site
+    cx: Context, node: tree.Call, callee: tree.Member, receiver: Type, hint: Type | None, policy: HolePolicy
 ) -> Type:
     name, nominal = callee.name.text, nominal_of(receiver)
     if nominal and name in nominal.methods and callee.receiver not in cx.optional_receivers:
@@ -192,25 +204,43 @@ def _call_method(
             message = f"the method `{name}` of `{nominal.name}` is private to module `{nominal.module.identity}`"
             advice = "write `export` before the method, and before the type"
             cx.report(Code.UNKNOWN_MEMBER, callee.name, message, Topic.PRIVATE_METHOD, help=advice)
-        arguments, result, _ = _call_known(cx, node, method, {}, hint, site)
+        arguments, result, _ = _call_known(cx, node, method, {}, hint, policy)
         cx.facts.calls[node] = MethodCall(method, callee.receiver, arguments)
         return result
     if nominal and nominal.kind == "newtype" and name == "value":
         cx.facts.calls[node] = Unwrap(callee.receiver)
-        return _call_known(cx, node, Function("value", (), nominal.parts(receiver)[0]), {}, hint, site)[1]
+        return _call_known(cx, node, Function("value", (), nominal.parts(receiver)[0]), {}, hint, policy)[1]
     member = library_types.member_of(receiver, name)
     if member and member.role == "method":
         allowed = not member.mutates or may_mutate(cx, callee)
-        result = _call_library(cx, node, member, callee.receiver, hint, site)
+        result = _call_library(cx, node, member, callee.receiver, hint, policy)
         if not allowed:
             dynamic_member(cx, callee)
             cx.facts.calls[node] = DynamicCall(False)
         return result
     found = cx.facts.types[callee] = read_member(cx, callee, receiver, callee.name)
     if not any(alternative.is_rigid for alternative in receiver.members):
-        return _call_value(cx, node, found, callee.name, hint, site)
-    _call_dynamically(cx, node)
+        return _call_value(cx, node, found, callee.name, hint, policy)
+    if not found.has_error and not _fits_each_known_member(cx, node, callee, receiver):
+        return skip_arguments(cx, node)
+    _call_dynamically(cx, node, found)
     return types.union(part.arguments[-1] if part.kind == "function" else part for part in found.members)
+
+
+def _fits_each_known_member(cx: Context, node: tree.Call, callee: tree.Member, receiver: Type) -> bool:
+    """Checks a call on `string | T` as if it were on the `string`.
+
+    That is only a rehearsal: the value may be a `T`, so the engines must not rely on what it finds.
+    """
+    before = len(cx.session.problems)
+    # A call within the arguments gets its own turn afterwards. Rehearsing it here too would double at each level.
+    for alternative in () if cx.is_rehearsing else receiver.members:
+        nominal = nominal_of(alternative)
+        if known_member_type(alternative, callee.name.text) or (nominal and callee.name.text in nominal.methods):
+            with cx.rehearsal():
+                cx.facts.types[callee.receiver] = alternative
+                _call_method(cx, node, callee, alternative, None, FORGET)
+    return len(cx.session.problems) == before
 
 
 def _positional(cx: Context, node: tree.Call, callee: str, count: int) -> list[tree.Expr] | None:
@@ -233,7 +263,7 @@ def _construct(cx: Context, node: tree.Call, nominal: Nominal, variant: str, hin
     arguments = _positional(cx, node, callee, len(nominal.variants[variant]))
     if arguments is None:
         return UNKNOWN
-    instance = instance_from_hint(cx, node, nominal, UNKNOWN if node.type_arguments else hint)
+    instance = instance_from_hint(cx, node, nominal, ERROR if node.type_arguments else hint)
     cx.facts.calls[node] = Construction(nominal, variant, arguments)
     return fill_instance(cx, instance, list(zip(arguments, nominal.parts(instance, variant), strict=True)))
 
@@ -280,7 +310,7 @@ def _placeholders(stage: tree.Call) -> list[tree.Placeholder]:
 
 
 @infers(tree.Pipe)
-def _pipe(cx: Context, node: tree.Pipe, hint: Type | None, site: Site) -> Type:
+def _pipe(cx: Context, node: tree.Pipe, hint: Type | None, policy: HolePolicy) -> Type:
     binding = cx.temporary(node.value, cx.infer(node.value))
     piped, stage = tree.Placeholder(node.lo, node.hi), node.stage
     written = _placeholders(stage) if isinstance(stage, tree.Call) else []

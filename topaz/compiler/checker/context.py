@@ -1,71 +1,57 @@
-"""The state of checking one module, and the steps that every kind of node shares: infer, check, report.
+"""The state of checking one module, and the steps that every kind of node shares: infer, check, guard, report.
 
-Each node's rule registers itself here with `@infers` or `@checks`, so the rule modules need not import each other.
+Each node's rule registers itself here with `@infers` or `@checks`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any, Literal
 
 from topaz.compiler.checker import types
 from topaz.compiler.checker.capabilities import KEYABLE, is_guarded_by_the_language, obstacle
 from topaz.compiler.checker.facts import Construction, Facts, Place
 from topaz.compiler.checker.flow import Flow
+from topaz.compiler.checker.latitude import Item, Latitude, LatitudeUse
 from topaz.compiler.checker.problems import Problem
 from topaz.compiler.checker.relations import is_subtype, surely_conforms
-from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, Binding, Namespace, Scope
+from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, Binding, BindingKind, Namespace, Scope
 from topaz.compiler.checker.topics import Topic
-from topaz.compiler.checker.types import UNIT, UNKNOWN, Nominal, Protocol, Type
+from topaz.compiler.checker.types import ERROR, HAS_UNKNOWN, UNIT, Nominal, Protocol, Type
+from topaz.compiler.registry import RuleTable
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 
 
-class Site(Enum):
-    """What becomes of a type that is left with a hole, as `None` and `[]` are."""
+class HolePolicy(Enum):
+    """What becomes of a type that is left with a hole, as those of `None` and `[]` are."""
 
-    ORDINARY = "it decays to Unknown"
-    BARE = "it is an error: this initialises a `let` with no annotation"
-    JOINED = "it stays, for another branch to solve"
-
-
-ORDINARY, BARE, JOINED = Site.ORDINARY, Site.BARE, Site.JOINED
-
-_Rule = TypeVar("_Rule", bound=Callable[..., Any])
-_EXPRESSION_RULES: dict[type, Callable[[Context, Any, Type | None, Site], Type]] = {}
-_STATEMENT_RULES: dict[type, Callable[[Context, Any], None]] = {}
+    FORGET = "the hole turns into Unknown"
+    REPORT = "it is an error: this initialises a `let` with no annotation"
+    KEEP = "the hole stays, for another branch to fill"
 
 
-def _registrar(rules: dict[type, Any], kinds: tuple[type, ...]) -> Callable[[_Rule], _Rule]:
-    def register(rule: _Rule) -> _Rule:
-        rules.update(dict.fromkeys(kinds, rule))
-        return rule
+FORGET, REPORT, KEEP = HolePolicy.FORGET, HolePolicy.REPORT, HolePolicy.KEEP
 
-    return register
-
-
-def infers(*kinds: type[tree.Expr]) -> Callable[[_Rule], _Rule]:
-    return _registrar(_EXPRESSION_RULES, kinds)
-
-
-def checks(*kinds: type[tree.Statement]) -> Callable[[_Rule], _Rule]:
-    return _registrar(_STATEMENT_RULES, kinds)
+_EXPRESSION_RULES: RuleTable[type[tree.Expr], Callable[[Context, Any, Type | None, HolePolicy], Type]] = RuleTable()
+_STATEMENT_RULES: RuleTable[type[tree.Statement], Callable[[Context, Any], None]] = RuleTable()
+infers = _EXPRESSION_RULES.register
+checks = _STATEMENT_RULES.register
 
 
 class Session:
-    """One pass over a unit.
+    """One pass over a unit. The `lenient` items are granted the latitude that they ask for."""
 
-    A `lenient` pass accepts some programs that the language's rules reject although they run correctly. That changes
-    inferred types, so it is tried only after a strict pass has failed and has noted that `leniency_could_help`.
-    """
-
-    def __init__(self, lenient: bool) -> None:
+    def __init__(self, lenient: frozenset[Item]) -> None:
         self.lenient = lenient
-        self.leniency_could_help = False
+        self.requests: dict[Item, list[LatitudeUse]] = {}
         self.facts = Facts()
         self.problems: list[Problem] = []
+        self.failures: dict[Item, list[Problem]] = {}
+        """The same problems, by the item that was in hand."""
         self.flow = Flow()
 
 
@@ -79,14 +65,15 @@ class Exits:
         self.called_pending = False
 
 
+EnclosureKind = Literal["loop", "statement", "value", "sealed"]
+"""A `loop`; a `while`, or a `for` that is a statement; any other `for`, or a comprehension; a deferred action or a
+`concurrent` arm."""
+
+
 class Enclosure:
-    """A loop, or something that stands between a jump and its loop.
+    """A loop, or something that stands between a jump and its loop."""
 
-    `kind` is `loop`, `statement` (`while`, or `for` as a statement), `value` (any other `for`, or a comprehension)
-    or `sealed` (a deferred action or `concurrent` arm).
-    """
-
-    def __init__(self, kind: str, node: tree.Node, hint: Type | None = None) -> None:
+    def __init__(self, kind: EnclosureKind, node: tree.Node, hint: Type | None = None) -> None:
         self.kind = kind
         self.node = node
         self.hint = hint
@@ -110,8 +97,12 @@ class Context:
         self.item = 0
         """The position of the top-level statement in hand."""
         self.immediate = False
-        """Whether that statement is sure to evaluate the node in hand, as far as the language looks."""
+        """Whether the node in hand is outside every function, branch and loop body of that statement. There a name
+        that is declared further down is an error; anywhere else it is accepted, and may fault."""
+        self.errors_met = 0
+        """Counts the mistakes reported, and the expressions whose type comes from one."""
         self.reported_early_use = False
+        self.is_rehearsing = False
         self.in_field_default = False
         self.exits: Exits | None = None
         self.enclosures: list[Enclosure] = []
@@ -126,18 +117,35 @@ class Context:
         self.ungated_keys: list[tuple[tree.Node, Type]] | None = []
         """Key types written while nominal types are still being declared."""
 
-    def take_latitude(self) -> bool:
-        self.session.leniency_could_help = True
-        return self.session.lenient
+    def begin_item(self, position: int) -> None:
+        self.item, self.immediate, self.reported_early_use = position, True, False
+
+    def ask_latitude(self, form: Latitude, node: tree.Node) -> bool:
+        """For a form that changes types. The answer is no, unless the item in hand has failed without it."""
+        item = (self.module, self.item)
+        self.session.requests.setdefault(item, []).append(LatitudeUse(form, self.module, node))
+        return item in self.session.lenient
+
+    def take_latitude(self, form: Latitude, node: tree.Node, type_arguments: tuple[Type, ...] = ()) -> None:
+        """Notes that the language would have rejected this node."""
+        self.facts.latitude.append(LatitudeUse(form, self.module, node, type_arguments))
 
     def report(self, code: Code, node: tree.Node, message: str, topic: Topic | None = None, **details: Any) -> Type:
         """`details` are further fields of `Problem`. The result is the type of whatever was wrong."""
-        self.session.problems.append(Problem(code, message, self.module, node, self.scope, topic, **details))
-        return UNKNOWN
+        problem = Problem(code, message, self.module, node, self.scope, topic, **details)
+        self.session.problems.append(problem)
+        self.session.failures.setdefault((self.module, self.item), []).append(problem)
+        self.errors_met += 1
+        return ERROR
 
-    def may_be_an_echo(self, type_: Type) -> bool:
-        """Whether an Unknown in the type may come from a mistake that is already reported."""
-        return bool(type_.flags & types.HAS_UNKNOWN and self.session.problems)
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """What is checked inside is reported, but leaves no facts."""
+        facts, self.facts, self.is_rehearsing = self.facts, self.facts.overlay(), True
+        try:
+            yield
+        finally:
+            self.facts, self.is_rehearsing = facts, False
 
     def mention(self, node: tree.Node, module: Module | None, declared: tree.Ident) -> None:
         if module:
@@ -149,7 +157,7 @@ class Context:
         self.scope = self.facts.scopes[node] = Scope(outer)
         return outer
 
-    def declare(self, name: tree.Ident, kind: str, type_: Type, declaration: tree.Node) -> Binding:
+    def declare(self, name: tree.Ident, kind: BindingKind, type_: Type, declaration: tree.Node) -> Binding:
         binding = self.later_lets.pop(name.text, None) if self.scope is self.top else None
         if binding:
             binding.type, binding.reached = type_, True
@@ -171,20 +179,27 @@ class Context:
     def statement(self, node: tree.Statement) -> None:
         _STATEMENT_RULES[type(node)](self, node)
 
-    def infer(self, node: tree.Expr, hint: Type | None = None, site: Site = ORDINARY) -> Type:
-        found = self.facts.types[node] = _EXPRESSION_RULES[type(node)](self, node, hint, site)
+    def infer(self, node: tree.Expr, hint: Type | None = None, policy: HolePolicy = FORGET) -> Type:
+        errors_before = self.errors_met
+        found = _EXPRESSION_RULES[type(node)](self, node, hint, policy)
+        if found.flags & HAS_UNKNOWN:
+            # Rules give a plain Unknown for an unknown operand. If an error was met on the way, that is the cause.
+            if self.errors_met > errors_before:
+                found = types.blamed_on_an_error(found)
+            self.errors_met += found.has_error
+        self.facts.types[node] = found
         return found
 
-    def infer_later(self, node: tree.Expr, hint: Type | None = None, site: Site = ORDINARY) -> Type:
+    def infer_later(self, node: tree.Expr, hint: Type | None = None, policy: HolePolicy = FORGET) -> Type:
         """For a node that its statement may not evaluate. A hint is also required of it."""
         immediate, self.immediate = self.immediate, False
-        found = self.fit(node, hint, site) if hint else self.infer(node, None, site)
+        found = self.fit(node, hint, policy) if hint else self.infer(node, None, policy)
         self.immediate = immediate
         return found
 
-    def fit(self, node: tree.Expr, wanted: Type, site: Site = ORDINARY) -> Type:
+    def fit(self, node: tree.Expr, wanted: Type, policy: HolePolicy = FORGET) -> Type:
         """Infers with a hint and compares the two. The result is the node's own type, or Unknown if it did not fit."""
-        found = self.infer(node, None if wanted.kind == "hole" else wanted, site)
+        found = self.infer(node, None if wanted.kind == "hole" else wanted, policy)
         # These two hand the comparison to what is inside them, and a block with no tail is not compared at all.
         return found if type(node) in (tree.Paren, tree.Block) else self.compare(node, found, wanted)
 
@@ -209,19 +224,26 @@ class Context:
         self.guard(node, self.compare(node, self.infer(node), wanted, topic), wanted)
 
     def guard(self, node: tree.Node, found: Type, wanted: Type, *, compared: bool = True) -> None:
-        """Unless the types were `compared`, even two that are fully known may differ."""
-        if found is UNKNOWN and wanted.kind == "variable":
+        """Has the engines test the node's value against `wanted`, unless the checker can vouch for it.
+
+        It cannot in three cases: a type is partly unknown; the value is the `()` of a block with no tail, which the
+        language never compares; or the two types were not `compared`. In `let n: int = (x => x)("a")` the value is
+        Unknown, so it is tested for `int`, and faults.
+        """
+        if found.kind == "unknown" and wanted.kind == "variable":
             # No run-time test knows what the type parameter stands for, yet the caller will rely on it.
             self.facts.types_hold &= not self.flow.completes(node)
-        if compared and not (found.loose or wanted.loose or found is UNIT):
+        is_doubtful = found.loose or wanted.loose or found is UNIT or not compared
+        if not is_doubtful:
             return
         # No test could refuse a `()` for a type parameter, yet the caller will take it for its type argument.
         runs_off_its_end = found is UNIT and any(member.is_rigid for member in wanted.members)
         if not runs_off_its_end and surely_conforms(found, wanted):
             return
         if isinstance(node, tree.Expr) and not self.flow.completes(node):
-            return
+            return  # it gives no value at all
         if found is UNIT and not wanted.loose and not is_guarded_by_the_language(wanted):
+            # The language lets this `()` through, so a test would fault a program that must run.
             self.facts.types_hold = False
         else:
             self.facts.guards[node] = wanted

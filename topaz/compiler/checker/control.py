@@ -2,16 +2,17 @@
 
 from topaz.compiler.checker import types
 from topaz.compiler.checker.annotations import alias_body, declare_aliases
-from topaz.compiler.checker.context import BARE, JOINED, Context, Enclosure, Site, checks, infers
+from topaz.compiler.checker.context import KEEP, REPORT, Context, Enclosure, EnclosureKind, HolePolicy, checks, infers
 from topaz.compiler.checker.exhaustiveness import missing_cases
 from topaz.compiler.checker.functions import declare_functions
 from topaz.compiler.checker.joins import branch, join
+from topaz.compiler.checker.latitude import Latitude
 from topaz.compiler.checker.literals import latitude_hints, part_type
 from topaz.compiler.checker.patterns import bind_pattern
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.relations import element_of, is_subtype
 from topaz.compiler.checker.topics import Topic
-from topaz.compiler.checker.types import BOOL, UNIT, UNKNOWN, Type
+from topaz.compiler.checker.types import BOOL, UNIT, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 
@@ -19,12 +20,12 @@ _LONGEST_TIMEOUT_MILLIS = 2**64 - 1
 
 
 @infers(tree.Paren)
-def _paren(cx: Context, node: tree.Paren, hint: Type | None, site: Site) -> Type:
-    return cx.fit(node.inner, hint, site) if hint else cx.infer(node.inner, None, site)
+def _paren(cx: Context, node: tree.Paren, hint: Type | None, policy: HolePolicy) -> Type:
+    return cx.fit(node.inner, hint, policy) if hint else cx.infer(node.inner, None, policy)
 
 
 @infers(tree.Block)
-def _block(cx: Context, node: tree.Block, hint: Type | None, site: Site) -> Type:
+def _block(cx: Context, node: tree.Block, hint: Type | None, policy: HolePolicy) -> Type:
     outer = cx.scope
     if node.statements:
         cx.open_scope(node)
@@ -35,13 +36,13 @@ def _block(cx: Context, node: tree.Block, hint: Type | None, site: Site) -> Type
             cx.statement(statement)
     found = UNIT
     if node.tail:
-        found = cx.fit(node.tail, hint, site) if hint else cx.infer(node.tail, None, site)
+        found = cx.fit(node.tail, hint, policy) if hint else cx.infer(node.tail, None, policy)
     cx.scope = outer
     return found
 
 
 @infers(tree.If)
-def _if(cx: Context, node: tree.If, hint: Type | None, site: Site) -> Type:
+def _if(cx: Context, node: tree.If, hint: Type | None, policy: HolePolicy) -> Type:
     cx.require(node.condition, BOOL, Topic.CONDITION)
     found: list[Type] = []
     branch(cx, node.then, hint, found)
@@ -49,11 +50,11 @@ def _if(cx: Context, node: tree.If, hint: Type | None, site: Site) -> Type:
         branch(cx, node.otherwise, hint, found)
     else:
         found.append(UNIT)
-    return join(cx, node, found, hint, site)
+    return join(cx, node, found, hint, policy)
 
 
 @infers(tree.Match)
-def _match(cx: Context, node: tree.Match, hint: Type | None, site: Site) -> Type:
+def _match(cx: Context, node: tree.Match, hint: Type | None, policy: HolePolicy) -> Type:
     subject = cx.infer(node.scrutinee)
     found: list[Type] = []
     outer, immediate, cx.immediate = cx.scope, cx.immediate, False
@@ -76,7 +77,7 @@ def _match(cx: Context, node: tree.Match, hint: Type | None, site: Site) -> Type
         message = f"this `match` on `{subject}` does not cover {quoted(missing)}"
         advice = "add an arm for each, or `case _ => ...`; an arm with a guard does not count"
         cx.report(Code.NON_EXHAUSTIVE_MATCH, node, message, help=advice, found=subject, names=tuple(missing))
-    return join(cx, node, found, hint, site)
+    return join(cx, node, found, hint, policy)
 
 
 def iterated_element(cx: Context, node: tree.Expr) -> Type:
@@ -84,7 +85,7 @@ def iterated_element(cx: Context, node: tree.Expr) -> Type:
     if element := element_of(found):
         return element
     if found.is_unknown or (found.kind == "union" and found.loose):
-        return UNKNOWN
+        return types.unknown_from(found)
     if any(member.is_rigid for member in found.members):
         elements = [types.new_projection(f"an element of {m}") if m.is_rigid else element_of(m) for m in found.members]
         if all(elements):
@@ -93,7 +94,7 @@ def iterated_element(cx: Context, node: tree.Expr) -> Type:
     return cx.report(Code.TYPE_MISMATCH, node, message, Topic.NOT_ITERABLE, found=found)
 
 
-def check_for(cx: Context, node: tree.For, kind: str) -> Type:
+def check_for(cx: Context, node: tree.For, kind: EnclosureKind) -> Type:
     element = iterated_element(cx, node.iterable)
     outer = cx.open_scope(node)
     bind_pattern(cx, node.pattern, element, "loop")
@@ -105,7 +106,7 @@ def check_for(cx: Context, node: tree.For, kind: str) -> Type:
 
 
 @infers(tree.For)
-def _for(cx: Context, node: tree.For, hint: Type | None, site: Site) -> Type:
+def _for(cx: Context, node: tree.For, hint: Type | None, policy: HolePolicy) -> Type:
     return check_for(cx, node, "value")
 
 
@@ -118,18 +119,19 @@ def _while(cx: Context, node: tree.While) -> None:
 
 
 @infers(tree.Loop)
-def _loop(cx: Context, node: tree.Loop, hint: Type | None, site: Site) -> Type:
-    loop = Enclosure("loop", node, hint if hint and not hint.loose and cx.take_latitude() else None)
+def _loop(cx: Context, node: tree.Loop, hint: Type | None, policy: HolePolicy) -> Type:
+    takes_hint = hint and not hint.loose and cx.ask_latitude(Latitude.LOOP_HINT, node)
+    loop = Enclosure("loop", node, hint if takes_hint else None)
     cx.enclosures.append(loop)
     cx.infer_later(node.body)
     cx.enclosures.pop()
     if loop.values:
-        return join(cx, node, loop.values, loop.hint, site)
+        return join(cx, node, loop.values, loop.hint, policy)
     return loop.hint if loop.hint and cx.flow.jumps_away(node) else UNIT
 
 
 @infers(tree.Comprehension)
-def _comprehension(cx: Context, node: tree.Comprehension, hint: Type | None, site: Site) -> Type:
+def _comprehension(cx: Context, node: tree.Comprehension, hint: Type | None, policy: HolePolicy) -> Type:
     outer, immediate = cx.scope, cx.immediate
     cx.enclosures.append(Enclosure("value", node))
     for clause in node.clauses:
@@ -141,13 +143,14 @@ def _comprehension(cx: Context, node: tree.Comprehension, hint: Type | None, sit
         else:
             cx.require(clause, BOOL, Topic.CONDITION)
     bodies = [node.key, node.value] if node.key else [node.value]
-    parts = [part_type(cx, *pair) for pair in zip(bodies, latitude_hints(cx, hint, node.kind), strict=True)]
+    hints = latitude_hints(cx, node, hint, node.kind)
+    parts = [part_type(cx, body, wanted) for body, wanted in zip(bodies, hints, strict=True)]
     cx.enclosures.pop()
     cx.scope, cx.immediate = outer, immediate
     if node.kind != "Array":
         cx.gate_key(node, parts[0])
-    found = types.generic(node.kind, *parts)
-    if site is BARE and found.loose and not cx.may_be_an_echo(found):
+    found = types.generic(types.KINDS[node.kind], *parts)
+    if policy is REPORT and found.loose and not found.has_error:
         message = f"the type of this comprehension, `{found}`, is not fully known"
         advice = "give the binding a type annotation"
         return cx.report(Code.EMPTY_COMPREHENSION_TYPE_NEEDED, node, message, help=advice, found=found)
@@ -192,7 +195,7 @@ def _break(cx: Context, node: tree.Break) -> None:
         return
     found = UNIT
     if node.value:
-        found = cx.fit(node.value, loop.hint) if loop.hint else cx.infer(node.value, None, JOINED)
+        found = cx.fit(node.value, loop.hint) if loop.hint else cx.infer(node.value, None, KEEP)
     given, first = types.widen(found), types.widen(loop.values[0] if loop.values else found)
     if not (given.loose or first.loose or is_subtype(given, first) or is_subtype(first, given)):
         message = f"this `break` gives `{given}`, but the loop's first gives `{first}`"
@@ -217,7 +220,7 @@ def _defer(cx: Context, node: tree.Defer) -> None:
 
 
 @infers(tree.Concurrent)
-def _concurrent(cx: Context, node: tree.Concurrent, hint: Type | None, site: Site) -> Type:
+def _concurrent(cx: Context, node: tree.Concurrent, hint: Type | None, policy: HolePolicy) -> Type:
     if node.timeout and node.timeout.millis > _LONGEST_TIMEOUT_MILLIS:
         cx.report(Code.TYPE_MISMATCH, node.timeout, f"a timeout may be at most {_LONGEST_TIMEOUT_MILLIS}ms")
     wanted = hint.fields if hint and hint.kind == "structural" else {}

@@ -4,11 +4,11 @@ from topaz.compiler.checker.annotations import declare_variables, is_built_in_ty
 from topaz.compiler.checker.context import Context, checks
 from topaz.compiler.checker.symbols import nominal_of
 from topaz.compiler.checker.topics import Topic
-from topaz.compiler.checker.types import Nominal, Type
+from topaz.compiler.checker.types import Nominal, NominalKind, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 
-_KINDS = {tree.RecordDecl: "record", tree.EnumDecl: "enum", tree.NewtypeDecl: "newtype"}
+_KINDS: dict[type, NominalKind] = {tree.RecordDecl: "record", tree.EnumDecl: "enum", tree.NewtypeDecl: "newtype"}
 
 
 def declare_nominals(cx: Context) -> list[Nominal]:

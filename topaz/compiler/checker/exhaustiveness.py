@@ -2,6 +2,7 @@
 
 from topaz.compiler.checker.context import Context
 from topaz.compiler.checker.facts import Facts
+from topaz.compiler.checker.latitude import Latitude
 from topaz.compiler.checker.relations import is_subtype
 from topaz.compiler.checker.symbols import nominal_of
 from topaz.compiler.checker.types import BOOL, FALSE, NULL, TRUE, Type
@@ -53,24 +54,24 @@ def missing_cases(cx: Context, patterns: list[tree.Pattern], subject: Type) -> l
     values = (TRUE, FALSE) if subject is BOOL else subject.members
     if len(values) == 1 or not all(v.kind == "literal" or v is NULL or nominal_of(v, "record") for v in values):
         return None
-    return _missing_values(facts, patterns, values)
+    return _missing_values(cx, patterns, values)
 
 
-def _missing_values(facts: Facts, patterns: list[tree.Pattern], values: tuple[Type, ...]) -> list[str]:
+def _missing_values(cx: Context, patterns: list[tree.Pattern], values: tuple[Type, ...]) -> list[str]:
+    facts = cx.facts
     literals = {facts.types.get(pattern.literal) for pattern in patterns if isinstance(pattern, tree.LiteralPattern)}
-    tested = [facts.types[pattern.type] for pattern in patterns if isinstance(pattern, tree.TypedPattern)]
     records = {
         facts.nominals[pattern]
         for pattern in patterns
         if isinstance(pattern, tree.RecordPattern) and pattern.head and _takes_any_fields(facts, pattern)
     }
-    return sorted(
-        f"x: {value}" if value.kind == "nominal" else str(value)
-        for value in values
-        if value not in literals
-        and nominal_of(value) not in records
-        and not any(is_subtype(value, type_) for type_ in tested)
-    )
+    missing = [value for value in values if value not in literals and nominal_of(value) not in records]
+    for pattern in patterns:
+        if missing and isinstance(pattern, tree.TypedPattern):
+            missing = [value for value in missing if not is_subtype(value, facts.types[pattern.type])]
+            if not missing:
+                cx.take_latitude(Latitude.TYPED_ARMS, pattern)
+    return sorted(f"x: {value}" if value.kind == "nominal" else str(value) for value in missing)
 
 
 def _missing_variants(cx: Context, patterns: list[tree.Pattern], variants: dict[str, list[Type]]) -> list[str]:

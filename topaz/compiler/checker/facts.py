@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from typing import NamedTuple
 
+from topaz.compiler.checker.latitude import LatitudeUse, Pardon
 from topaz.compiler.checker.symbols import Alias, Binding, Namespace, Scope
 from topaz.compiler.checker.types import Function, Nominal, Protocol, Type
 from topaz.compiler.resolve.unit import Module
@@ -30,7 +32,10 @@ class MethodCall(NamedTuple):
 
 
 class LibraryCall(NamedTuple):
-    """`type_argument` is for a `typed` member, and is listed."""
+    """`type_argument` is the `Row` of `JSON.parseAs<Row>(...)`, for a member that needs its type at run time.
+
+    Its records keep their fields in the written order (`types.listed_structural`).
+    """
 
     member: Member
     receiver: tree.Expr | None
@@ -132,10 +137,14 @@ class Facts:
         """Where a value that the checker could not vouch for enters typed code: the type that it must conform to.
         On a compound assignment, that value is the operation's result."""
         self.faults: dict[tree.Node, tuple[str, str]] = {}
-        """Accepted nodes that can only fault: the code and message. An assignment or call first runs its operands."""
+        """Accepted nodes that can only fault: the code and message. A `let`, assignment or call first runs its
+        operands."""
         self.types_hold = True
         """False if a value can get past the guards, as when `?` returns an `Err` from a lambda whose type is `int`."""
         self.main: Binding | None = None
+        self.latitude: list[LatitudeUse] = []
+        """Where a form that the language rejects was accepted on the spot."""
+        self.pardons: list[Pardon] = []
 
         self.namespaces: dict[Module, Namespace] = {}
         self.scopes: dict[tree.Node, Scope] = {}
@@ -143,6 +152,12 @@ class Facts:
         self.mentions: dict[tree.Node, Place] = {}
         """The declaration of each mentioned type, field, variant, method, protocol and selected import."""
         self.aliases: dict[tree.NamedType, Alias] = {}
+
+    def overlay(self) -> Facts:
+        """Facts whose tables show these, and keep their own entries to themselves."""
+        layer = Facts()
+        vars(layer).update((name, ChainMap({}, table)) for name, table in vars(self).items() if isinstance(table, dict))
+        return layer
 
     def bindings_by_name(self, module: Module) -> dict[str, list[Binding]]:
         found: dict[str, list[Binding]] = {}

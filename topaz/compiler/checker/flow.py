@@ -1,8 +1,12 @@
 """Whether control can come out of the end of an expression."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children, descendants, without_parens
 
+_Node = TypeVar("_Node", bound=tree.Node)
 _JUMPS = (tree.Return, tree.Break, tree.Continue)
 
 
@@ -21,12 +25,12 @@ class Flow:
                 answer = bool(node.statements) and isinstance(node.statements[-1], tree.Return)
             else:
                 branches = _branches(node)
-                answer = bool(branches) and False not in [self.diverges(branch) for branch in branches]
+                answer = bool(branches) and _all(self.diverges, branches)
             self._diverges[node] = answer
         return self._diverges[node]
 
     def jumps_away(self, node: tree.Expr) -> bool:
-        """Divergence as a lenient pass sees it: any jump counts, and so does a `loop` that only a jump leaves."""
+        """Divergence with latitude: any jump counts, and so does a `loop` that only a jump leaves."""
         if node not in self._jumps_away:
             if isinstance(node, tree.Block) and not node.tail:
                 answer = bool(node.statements) and isinstance(node.statements[-1], _JUMPS)
@@ -35,7 +39,7 @@ class Flow:
                 answer = not self.completes(node) and any(isinstance(part, exits) for part in descendants(node))
             else:
                 branches = _branches(node)
-                answer = bool(branches) and False not in [self.jumps_away(branch) for branch in branches]
+                answer = bool(branches) and _all(self.jumps_away, branches)
             self._jumps_away[node] = answer
         return self._jumps_away[node]
 
@@ -53,14 +57,22 @@ class Flow:
         if isinstance(node, tree.Using):
             return self.completes(node.body)
         if isinstance(node, tree.Block):
-            return False not in [self.completes(part) for part in children(node)]
+            return _all(self.completes, children(node))
         if isinstance(node, tree.Loop):
             return _is_left(node.body, node.label.text if node.label else None)
         if isinstance(node, tree.While):
             condition = without_parens(node.condition)
             return not (isinstance(condition, tree.BoolLiteral) and condition.value) or _is_left(node.body, None)
         branches = _branches(node)
-        return not branches or True in [self.completes(branch) for branch in branches]
+        return not branches or not _all(lambda branch: not self.completes(branch), branches)
+
+
+def _all(test: Callable[[_Node], bool], nodes: list[_Node]) -> bool:
+    """The built-in `all` would recurse through C, whose stack is too small for a long `else if` chain."""
+    for node in nodes:  # noqa: SIM110
+        if not test(node):
+            return False
+    return True
 
 
 def _branches(node: tree.Node) -> list[tree.Expr]:

@@ -3,11 +3,12 @@
 from topaz.compiler.checker import types
 from topaz.compiler.checker.annotations import declare_variables, resolve_type
 from topaz.compiler.checker.constants import check_folding, has_constant_shape
-from topaz.compiler.checker.context import JOINED, ORDINARY, Context, Exits, Site, checks, infers
+from topaz.compiler.checker.context import FORGET, KEEP, Context, Exits, HolePolicy, checks, infers
 from topaz.compiler.checker.joins import gives_value, join
+from topaz.compiler.checker.latitude import Latitude
 from topaz.compiler.checker.relations import is_subtype, surely_conforms
 from topaz.compiler.checker.topics import Topic
-from topaz.compiler.checker.types import HAS_PROJECTION, UNIT, UNKNOWN, Function, Type
+from topaz.compiler.checker.types import ERROR, HAS_PROJECTION, UNIT, UNKNOWN, Function, Type
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 from topaz.text import counted
@@ -108,9 +109,9 @@ def _check_default(cx: Context, parameter: tree.Parameter, default: tree.Expr) -
         cx.check(default, cx.facts.types[parameter])
         check_folding(cx, default)
     else:
-        cx.infer(default, UNKNOWN)
+        cx.infer(default, ERROR)
         message = "a parameter's default must be a literal, a name, or arithmetic on those"
-        advice = "name the value with a top-level `let` above, and use that name; or default to `None`"
+        advice = "name the value with a top-level `let` above, and use that name"
         cx.report(Code.TYPE_MISMATCH, default, message, Topic.PARAMETER_DEFAULT, help=advice)
 
 
@@ -141,9 +142,11 @@ def check_body(cx: Context, node: tree.FunctionDecl, is_method: bool = False) ->
 
 
 def _inferred_result(cx: Context, body: tree.Expr, exits: Exits, keep_lone_body: bool = False) -> Type:
-    found = cx.infer(body, None, JOINED)
+    found = cx.infer(body, None, KEEP)
     if exits.returned or not keep_lone_body:
-        found = join(cx, body, [*exits.returned, found] if gives_value(cx, body) else exits.returned, None, ORDINARY)
+        found = join(cx, body, [*exits.returned, found] if gives_value(cx, body) else exits.returned, None, FORGET)
+    elif found.kind == "structural" or (found.kind == "Array" and found.arguments[0].kind != "hole"):
+        found = types.forget_holes(found)  # there was no other branch for the parts of a literal to wait for
     for error in exits.propagated:
         if not (found.is_unknown or (found.kind == "Result" and surely_conforms(error, found.arguments[1]))):
             cx.facts.types_hold = False
@@ -159,21 +162,23 @@ def _function(cx: Context, node: tree.FunctionDecl) -> None:
 
 
 @infers(tree.Lambda)
-def _lambda(cx: Context, node: tree.Lambda, hint: Type | None, site: Site) -> Type:
+def _lambda(cx: Context, node: tree.Lambda, hint: Type | None, policy: HolePolicy) -> Type:
     count = len(node.parameters)
     expected = hint if hint and hint.kind == "function" else None
     miscounted = expected is not None and len(expected.fixed_parameters) != count
-    if expected and miscounted and not expected.is_variadic:
+    is_wrong = expected is not None and miscounted and not expected.is_variadic
+    if expected and is_wrong:
         takes = counted(len(expected.fixed_parameters), "parameter")
         message = f"expected a function of {takes}, `{expected}`, but this lambda has {count}"
         cx.report(Code.ARITY, node, message, Topic.LAMBDA_PARAMETERS, wanted=expected)
-    given = expected.fixed_parameters if expected and not miscounted else (UNKNOWN,) * count
+    untyped = ERROR if is_wrong or (hint and hint.has_error) else UNKNOWN
+    given = expected.fixed_parameters if expected and not miscounted else (untyped,) * count
     parameters = tuple(
         resolve_type(cx, parameter.annotation) if parameter.annotation else types.forget_holes(offered)
         for parameter, offered in zip(node.parameters, given, strict=True)
     )
     result = expected.arguments[-1] if expected and not miscounted else UNKNOWN
-    declared = result if not result.loose and cx.take_latitude() else None
+    declared = result if not result.loose and cx.ask_latitude(Latitude.LAMBDA_HINT, node) else None
     with _Inside(cx, declared) as exits:
         cx.open_scope(node)
         for parameter, found in zip(node.parameters, parameters, strict=True):
@@ -188,7 +193,7 @@ def _lambda(cx: Context, node: tree.Lambda, hint: Type | None, site: Site) -> Ty
         cx.exits.called_pending |= exits.called_pending
     names = tuple(parameter.name.text for parameter in node.parameters)
     function = cx.facts.functions[node] = Function("", parameters, result, names=names)
-    return UNKNOWN if expected and miscounted and not expected.is_variadic else function.type
+    return ERROR if is_wrong else function.type
 
 
 def _leaving(cx: Context, node: tree.Node) -> Exits | None:
@@ -202,12 +207,12 @@ def _return(cx: Context, node: tree.Return) -> None:
     exits = _leaving(cx, node)
     if exits is None:
         if node.value:
-            cx.infer(node.value, UNKNOWN)
+            cx.infer(node.value, ERROR)
         cx.report(
             Code.TYPE_MISMATCH, node, "`return` is only allowed inside a function", Topic.RETURN_OUTSIDE_A_FUNCTION
         )
     elif exits.declared is None:
-        exits.returned.append(cx.infer(node.value, None, JOINED) if node.value else UNIT)
+        exits.returned.append(cx.infer(node.value, None, KEEP) if node.value else UNIT)
     elif node.value:
         cx.check(node.value, exits.declared)
     elif not exits.declared.loose and not is_subtype(UNIT, exits.declared):
@@ -217,7 +222,7 @@ def _return(cx: Context, node: tree.Return) -> None:
 
 
 @infers(tree.Propagate)
-def _propagate(cx: Context, node: tree.Propagate, hint: Type | None, site: Site) -> Type:
+def _propagate(cx: Context, node: tree.Propagate, hint: Type | None, policy: HolePolicy) -> Type:
     found = cx.infer(node.value)
     exits = _leaving(cx, node)
     if found.kind != "Result" and not (found.is_unknown or (found.kind == "union" and found.loose)):

@@ -1,7 +1,8 @@
 """The one type of several branches."""
 
 from topaz.compiler.checker import types
-from topaz.compiler.checker.context import BARE, JOINED, Context, Site
+from topaz.compiler.checker.context import FORGET, KEEP, REPORT, Context, HolePolicy
+from topaz.compiler.checker.latitude import Latitude
 from topaz.compiler.checker.relations import solve
 from topaz.compiler.checker.types import HAS_HOLE, HAS_UNKNOWN, UNKNOWN, Type
 from topaz.compiler.syntax import tree
@@ -21,26 +22,26 @@ def unsolved(cx: Context, node: tree.Node, found: Type, hint: Type | None = None
 
 
 def gives_value(cx: Context, body: tree.Expr) -> bool:
-    return not (cx.flow.diverges(body) or (cx.flow.jumps_away(body) and cx.take_latitude()))
+    return not (cx.flow.diverges(body) or (cx.flow.jumps_away(body) and cx.ask_latitude(Latitude.JUMPING_BRANCH, body)))
 
 
 def branch(cx: Context, body: tree.Expr, hint: Type | None, found: list[Type]) -> None:
     """Checks one branch, and adds its type to those found unless it gives no value."""
     if gives_value(cx, body):
-        found.append(cx.infer_later(body, hint, JOINED if hint is None else Site.ORDINARY))
+        found.append(cx.infer_later(body, hint, KEEP if hint is None else FORGET))
     else:
         cx.infer_later(body)
 
 
-def join(cx: Context, node: tree.Node, branches: list[Type], hint: Type | None, site: Site) -> Type:
+def join(cx: Context, node: tree.Node, branches: list[Type], hint: Type | None, policy: HolePolicy) -> Type:
     branches = list(dict.fromkeys(branches))
     if not branches or any(found.flags & HAS_UNKNOWN for found in branches):
-        return UNKNOWN
+        return types.unknown_from(*branches)
     if any(found.flags & HAS_HOLE for found in branches):
         branches = _solved_together(branches)
         open_branch = next((found for found in branches if found.flags & HAS_HOLE), None)
         if open_branch and not (hint and hint.flags & HAS_HOLE):
-            return unsolved(cx, node, open_branch) if site is BARE else UNKNOWN
+            return unsolved(cx, node, open_branch) if policy is REPORT else UNKNOWN
     return types.union(branches if hint else map(types.widen, branches))
 
 

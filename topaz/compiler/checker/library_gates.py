@@ -1,8 +1,9 @@
 """What some library members demand of their types, beyond their signatures."""
 
-from topaz.compiler.checker.arguments import Applied
+from topaz.compiler.checker.arguments import Applied, argument_value
 from topaz.compiler.checker.capabilities import COMPARABLE, DECODABLE, ENCODABLE, ORDERABLE, obstacle
 from topaz.compiler.checker.context import Context
+from topaz.compiler.checker.latitude import Latitude
 from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, nominal_of
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Type, parts_of
@@ -17,6 +18,8 @@ def check_gates(cx: Context, node: tree.Call, member: Member, applied: Applied, 
     name, before = member.qualified_name, len(cx.session.problems)
     if name in ("Array.sort", "Array.sorted"):
         _orderable(cx, node, receiver[0], "elements")
+        if receiver[0].loose:
+            cx.take_latitude(Latitude.UNKNOWN_SORT, node)
     elif name in ("Array.sortBy", "Array.sortedBy"):
         _orderable(cx, node, applied.type_arguments[0], "keys")
     elif name in ("Set.of", "Map.new", "Map.ofEntries"):
@@ -47,7 +50,8 @@ def _encodable(cx: Context, node: tree.Call, applied: Applied) -> None:
     if found.kind == "variable" and BUILT_IN_PROTOCOLS["JSON"] in found.variable.bounds:
         return
     offender = obstacle(found, ENCODABLE)
-    if offender and not (applied.saw_unknown and cx.session.problems):
+    is_echo = any(cx.facts.types[argument_value(argument)].has_error for argument in node.arguments)
+    if offender and not is_echo:
         message = f"`{found}` has no JSON form{_because(found, offender)}"
         if offender.is_unknown:
             message = "the type of this value is not fully known, so it has no JSON form"
@@ -66,7 +70,7 @@ def _decodable(cx: Context, node: tree.Call, name: str, wanted: Type) -> None:
     if local := next((alias for alias in aliases if alias.scope.parent), None):
         message = f"`{name}` cannot use the alias `{local.name}`, which is declared in a block"
         cx.report(Code.NOT_JSON_DECODABLE, node, message, help="declare the alias at the top level")
-    elif offender and not cx.may_be_an_echo(wanted):
+    elif offender and not wanted.has_error:
         reason = f": `{offender}` is recursive" if nominal_of(offender) else _because(wanted, offender)
         message = f"`{wanted}` cannot be decoded from JSON{reason}"
         cx.report(Code.NOT_JSON_DECODABLE, node, message, Topic.NOT_JSON, found=wanted, wanted=offender)

@@ -18,7 +18,7 @@ def _convert(declared: RuntimeType, variables: dict[str, Type]) -> Type:
         return types.structural(dict(zip(declared.detail, arguments, strict=True)))
     if declared.kind == "union":
         return types.union(arguments)
-    return types.make(declared.kind, tuple(arguments), declared.detail)
+    return types.make(types.KINDS[declared.kind], tuple(arguments), declared.detail)
 
 
 @cache
@@ -37,14 +37,15 @@ def function_of(member: Member) -> Function:
         variables=tuple(own.values()),
     )
     function.member = member
-    function.receiver = types.make(member.table.name, tuple(outer.values()))
+    if member.role in ("method", "property"):
+        function.receiver = types.make(types.KINDS[member.table.name], tuple(outer.values()))
     return function
 
 
 def receiver_variables(function: Function, receiver: Type) -> dict[Type, Type]:
     """What the type parameters of a built-in type are for one receiver."""
-    assert function.receiver
-    return dict(zip(function.receiver.arguments, receiver.arguments, strict=False))
+    own = function.receiver.arguments if function.receiver else ()
+    return dict(zip(own, receiver.arguments, strict=False))
 
 
 def member_of(receiver: Type, name: str) -> Member | None:

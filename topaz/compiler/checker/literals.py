@@ -3,25 +3,26 @@
 from topaz.compiler.checker import types
 from topaz.compiler.checker.annotations import literal_type
 from topaz.compiler.checker.capabilities import holds_byte_buffer
-from topaz.compiler.checker.context import Context, Site, infers
+from topaz.compiler.checker.context import FORGET, KEEP, Context, HolePolicy, infers
+from topaz.compiler.checker.latitude import Latitude
 from topaz.compiler.checker.names import empty_value, head_nominal
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.relations import overlap, solve
 from topaz.compiler.checker.symbols import nominal_of
 from topaz.compiler.checker.topics import Topic
-from topaz.compiler.checker.types import HAS_HOLE, UNKNOWN, Nominal, Type
+from topaz.compiler.checker.types import ERROR, HAS_HOLE, UNKNOWN, Nominal, Type
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.diagnostics import Code
 
 
 @infers(tree.IntLiteral, tree.FloatLiteral, tree.BoolLiteral, tree.StringLiteral, tree.NullLiteral, tree.UnitLiteral)
-def _literal(cx: Context, node: tree.Literal, hint: Type | None, site: Site) -> Type:
+def _literal(cx: Context, node: tree.Literal, hint: Type | None, policy: HolePolicy) -> Type:
     return literal_type(cx, node)
 
 
 @infers(tree.Interpolation)
-def _interpolation(cx: Context, node: tree.Interpolation, hint: Type | None, site: Site) -> Type:
+def _interpolation(cx: Context, node: tree.Interpolation, hint: Type | None, policy: HolePolicy) -> Type:
     for value in node.values:
         found = cx.infer(value)
         if holds_byte_buffer(found):
@@ -30,19 +31,20 @@ def _interpolation(cx: Context, node: tree.Interpolation, hint: Type | None, sit
     return types.TEMPLATE if node.tag else types.STRING
 
 
-def part_type(cx: Context, node: tree.Expr, wanted: Type | None) -> Type:
+def part_type(cx: Context, node: tree.Expr, wanted: Type | None, policy: HolePolicy = FORGET) -> Type:
     """The type that an element or field gives its container: the wanted one, unless that is missing or has holes."""
     if wanted is None:
-        return types.widen(cx.infer(node))
+        # A part keeps its holes in a branch, so that `{ p: None }` and `{ p: Some(1) }` join.
+        return types.widen(cx.infer(node, None, KEEP if policy is KEEP else FORGET))
     if wanted.flags & HAS_HOLE:
         return types.widen(cx.fit(node, wanted))
     cx.check(node, wanted)
     return wanted
 
 
-def latitude_hints(cx: Context, hint: Type | None, kind: str) -> tuple[Type | None, ...]:
+def latitude_hints(cx: Context, node: tree.Expr, hint: Type | None, kind: str) -> tuple[Type | None, ...]:
     """The hint's arguments, for the collections that the language passes no hint into."""
-    if hint and hint.kind == kind and not hint.loose and cx.take_latitude():
+    if hint and hint.kind == kind and not hint.loose and cx.ask_latitude(Latitude.COLLECTION_HINT, node):
         return hint.arguments
     return (None,) * types.GENERICS[kind]
 
@@ -70,39 +72,39 @@ def _spread_element(cx: Context, spread: tree.Spread, wanted: Type | None) -> Ty
 
 
 @infers(tree.ArrayLiteral)
-def _array(cx: Context, node: tree.ArrayLiteral, hint: Type | None, site: Site) -> Type:
+def _array(cx: Context, node: tree.ArrayLiteral, hint: Type | None, policy: HolePolicy) -> Type:
     if not node.elements:
-        return empty_value(cx, node, "Array", hint, site)
+        return empty_value(cx, node, "Array", hint, policy)
     wanted = hint.arguments[0] if hint and hint.kind == "Array" else None
     elements = [
-        _spread_element(cx, element, wanted) if isinstance(element, tree.Spread) else part_type(cx, element, wanted)
-        for element in node.elements
+        _spread_element(cx, part, wanted) if isinstance(part, tree.Spread) else part_type(cx, part, wanted, policy)
+        for part in node.elements
     ]
     return types.generic("Array", types.union(elements))
 
 
 @infers(tree.SetLiteral)
-def _set(cx: Context, node: tree.SetLiteral, hint: Type | None, site: Site) -> Type:
+def _set(cx: Context, node: tree.SetLiteral, hint: Type | None, policy: HolePolicy) -> Type:
     if not node.elements:
-        return empty_value(cx, node, "Set", hint, site)
-    (wanted,) = latitude_hints(cx, hint, "Set")
+        return empty_value(cx, node, "Set", hint, policy)
+    (wanted,) = latitude_hints(cx, node, hint, "Set")
     element = types.union([part_type(cx, element, wanted) for element in node.elements])
     cx.gate_key(node, element)
     return types.generic("Set", element)
 
 
 @infers(tree.MapLiteral)
-def _map(cx: Context, node: tree.MapLiteral, hint: Type | None, site: Site) -> Type:
+def _map(cx: Context, node: tree.MapLiteral, hint: Type | None, policy: HolePolicy) -> Type:
     if not node.entries:
-        return empty_value(cx, node, "Map", hint, site)
-    wanted_key, wanted_value = latitude_hints(cx, hint, "Map")
+        return empty_value(cx, node, "Map", hint, policy)
+    wanted_key, wanted_value = latitude_hints(cx, node, hint, "Map")
     keys, values, written = [], [], set()
     for entry in node.entries:
         keys.append(part_type(cx, entry.key, wanted_key))
         values.append(part_type(cx, entry.value, wanted_value))
         key = without_parens(entry.key)
         if isinstance(key, tree.IntLiteral | tree.BoolLiteral | tree.StringLiteral):
-            if cx.facts.types[key] in written and cx.facts.types[key] is not UNKNOWN:
+            if cx.facts.types[key] in written and not cx.facts.types[key].is_unknown:
                 cx.report(Code.DUPLICATE_MAP_KEY, entry.key, f"this map already has the key {cx.facts.types[key]}")
             written.add(cx.facts.types[key])
     cx.gate_key(node, types.union(keys))
@@ -128,13 +130,13 @@ def _is_too_large(node: tree.Literal) -> bool:
 
 
 @infers(tree.RecordLiteral)
-def _record(cx: Context, node: tree.RecordLiteral, hint: Type | None, site: Site) -> Type:
+def _record(cx: Context, node: tree.RecordLiteral, hint: Type | None, policy: HolePolicy) -> Type:
     wanted = _record_wanted(cx, node, hint)
     fields: dict[str, Type] = {}
     for field in node.fields:
         if field.name.text in fields:
             cx.report(Code.MALFORMED_TYPE, field.name, f"this record already has a field `{field.name.text}`")
-        fields[field.name.text] = part_type(cx, field.value, wanted.get(field.name.text))
+        fields[field.name.text] = part_type(cx, field.value, wanted.get(field.name.text), policy)
     return types.structural(fields)
 
 
@@ -142,7 +144,7 @@ def instance_from_hint(cx: Context, node: tree.Expr, nominal: Nominal, hint: Typ
     """The type that a construction builds. It has Unknown arguments if the hint gave none, which is reported."""
     if hint and nominal_of(hint) is nominal:
         return hint
-    if nominal.variables and hint is not UNKNOWN:
+    if nominal.variables and not (hint and hint.kind == "unknown"):
         example = f"{nominal.name}<{', '.join('...' for _ in nominal.variables)}>"
         message = f"`{nominal.name}` is generic, and its type arguments come only from the expected type"
         advice = f"annotate the binding, parameter or result, as in `let x: {example} = ...`"
@@ -184,7 +186,7 @@ def _construct(cx: Context, node: tree.Update, nominal: Nominal, hint: Type | No
         else:
             misspelt = True
             report_no_field(cx, field, instance, name, tuple(nominal.fields))
-            parts.append((field.value, UNKNOWN))
+            parts.append((field.value, ERROR))
     instance = fill_instance(cx, instance, parts)
     missing = tuple(name for name, field in nominal.fields.items() if name not in given and not field.default)
     if missing and not node.spread and not (misspelt and len(missing) == 1):
@@ -194,18 +196,18 @@ def _construct(cx: Context, node: tree.Update, nominal: Nominal, hint: Type | No
 
 
 @infers(tree.Update)
-def _update(cx: Context, node: tree.Update, hint: Type | None, site: Site) -> Type:
+def _update(cx: Context, node: tree.Update, hint: Type | None, policy: HolePolicy) -> Type:
     if nominal := head_nominal(cx, node.base, "record"):
         return _construct(cx, node, nominal, hint)
     base = cx.infer(node.base)
     if node.spread:
-        cx.infer(node.spread, UNKNOWN)
-        if not cx.may_be_an_echo(base):
+        cx.infer(node.spread, ERROR)
+        if not base.has_error:
             message = "`...` belongs in the construction of a declared record, as in `Name { ...old, field: value }`"
             base = cx.report(Code.TYPE_MISMATCH, node, message, Topic.SPREAD_IN_UPDATE, found=base)
     if base.kind != "structural":
         for field in node.fields:
-            cx.infer(field.value, UNKNOWN)
+            cx.infer(field.value, types.unknown_from(base))
         return _update_of_other(cx, node, base)
     fields, last = base.fields, {field.name.text: field for field in node.fields}
     for field in node.fields:

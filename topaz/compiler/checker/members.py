@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from topaz.compiler.checker import library_types, types
-from topaz.compiler.checker.context import Context, Site, infers
+from topaz.compiler.checker.context import Context, HolePolicy, infers
 from topaz.compiler.checker.facts import Construction, DynamicMember, Expansion, Field, LibraryMember
 from topaz.compiler.checker.literals import instance_from_hint
 from topaz.compiler.checker.names import (
@@ -55,7 +55,7 @@ def mention_variant(cx: Context, enum: Nominal, name: tree.Ident) -> None:
 
 
 @infers(tree.Member)
-def _member(cx: Context, node: tree.Member, hint: Type | None, site: Site) -> Type:
+def _member(cx: Context, node: tree.Member, hint: Type | None, policy: HolePolicy) -> Type:
     if isinstance(node.receiver, tree.Name):
         if namespace := namespace_of(cx, node):
             binding = namespace_value(cx, node, namespace)
@@ -100,7 +100,7 @@ def through_option(
         # An Option that the type only sometimes has is still passed on as it is, unwrapped.
         cx.facts.types_hold &= found.kind == "Option" or all(member.kind != "Option" for member in found.members)
         return found if found.kind == "Option" else types.generic("Option", found)
-    return UNKNOWN if binding.type is UNKNOWN else types.union([found, types.NULL])
+    return binding.type if binding.type.kind == "unknown" else types.union([found, types.NULL])
 
 
 def dynamic_member(cx: Context, node: tree.Member) -> None:
@@ -126,7 +126,7 @@ def field_of(receiver: Type, name: str) -> tuple[int, Type] | None:
     return (record.positions[name], record.field_type(receiver, name)) if record and name in record.fields else None
 
 
-def _known_member_type(receiver: Type, name: str) -> Type | None:
+def known_member_type(receiver: Type, name: str) -> Type | None:
     if member := library_types.member_of(receiver, name):
         return library_types.member_type(member, receiver)
     if name == "value" and (newtype := nominal_of(receiver, "newtype")):
@@ -151,11 +151,13 @@ def read_member(cx: Context, node: tree.Member, receiver: Type, blamed: tree.Nod
     member = library_types.member_of(receiver, name)
     if member and (not member.mutates or may_mutate(cx, node)):
         cx.facts.members[node] = LibraryMember(member)
-    if found := _known_member_type(receiver, name):
+    if found := known_member_type(receiver, name):
         return found
     if receiver.kind == "union" or receiver.is_rigid:
         return _member_of_each(cx, node, receiver, blamed)
-    return UNKNOWN if _hides_its_members(receiver) else report_no_member(cx, node, receiver, blamed)
+    return (
+        types.unknown_from(receiver) if _hides_its_members(receiver) else report_no_member(cx, node, receiver, blamed)
+    )
 
 
 def report_no_member(
@@ -179,7 +181,7 @@ def _member_of_each(cx: Context, node: tree.Member, receiver: Type, blamed: tree
         nominal = nominal_of(alternative)
         if alternative.is_rigid:
             found.append(types.new_projection(f"{alternative}.{name}"))
-        elif known := _known_member_type(alternative, name):
+        elif known := known_member_type(alternative, name):
             found.append(known)
             member = library_types.member_of(alternative, name)
             mutates |= member is not None and member.mutates

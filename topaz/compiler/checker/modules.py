@@ -1,6 +1,6 @@
 """One module, in the order that the language lays down: types, signatures, constants, statements, exports."""
 
-from topaz.compiler.checker import calls, types  # noqa: F401  (importing `calls` registers the last of the rules)
+from topaz.compiler.checker import types
 from topaz.compiler.checker.annotations import alias_body, declare_aliases
 from topaz.compiler.checker.constants import has_constant_shape
 from topaz.compiler.checker.context import Context
@@ -24,20 +24,20 @@ def check_module(cx: Context, imported: dict[str, Namespace]) -> None:
         _import(cx, item, imported[identity])
     _declare_types(cx, items)
     declare_functions(cx, items)
-    for cx.item, statement in enumerate(items):
+    for position, statement in enumerate(items):
         if isinstance(statement, tree.Const):
-            cx.immediate, cx.reported_early_use = True, False
+            cx.begin_item(position)
             check_const(cx, statement)
             if not has_constant_shape(statement.value):
                 message = "a top-level `const` must be a literal, a name, or arithmetic on those: use `let` for this"
                 cx.facts.faults[statement.value] = (Code.TYPE_MISMATCH, message)
     _announce_lets(cx, items)
     problems, first = cx.session.problems, len(cx.session.problems)
-    for cx.item, statement in enumerate(items):
-        cx.immediate, cx.reported_early_use = True, False
+    for position, statement in enumerate(items):
+        cx.begin_item(position)
         cx.statement(statement)
     # The language reports uses before a declaration after the other mistakes of the statements.
-    problems[first:] = sorted(problems[first:], key=lambda problem: problem.topic == Topic.EARLY_USE)
+    problems[first:] = sorted(problems[first:], key=lambda problem: problem.topic is Topic.EARLY_USE)
     guard_late_assignments(cx)
     _export(cx)
 
@@ -111,7 +111,7 @@ def _export(cx: Context) -> None:
     if cx.is_entry and main and main.function and main.kind == "function" and "main" in namespace.exported:
         cx.facts.main, function = main, main.function
         is_plain = not function.variables and not any(function.defaulted)
-        if not (is_plain and function.type is _MAIN) and not cx.may_be_an_echo(function.type):
+        if not (is_plain and function.type is _MAIN) and not function.type.has_error:
             wanted = "main(args: Array<string>, stdin: string) -> Result<int, string>"
             message = f"an exported `main` must be `{wanted}`, found `{function}`"
             advice = "for a plain script, drop `export` and call `main()` on the last line"

@@ -2,12 +2,23 @@
 
 from topaz.compiler.checker import library_types, types
 from topaz.compiler.checker.annotations import is_built_in_type, report_not_exported
-from topaz.compiler.checker.context import BARE, JOINED, Context, Site, infers
+from topaz.compiler.checker.context import KEEP, REPORT, Context, HolePolicy, infers
 from topaz.compiler.checker.joins import unsolved
+from topaz.compiler.checker.latitude import Latitude
 from topaz.compiler.checker.relations import solve
 from topaz.compiler.checker.symbols import Binding, Namespace, nominal_of
 from topaz.compiler.checker.topics import Topic
-from topaz.compiler.checker.types import HAS_HOLE, UNKNOWN, Function, Nominal, Protocol, Type
+from topaz.compiler.checker.types import (
+    ERROR,
+    HAS_HOLE,
+    HAS_UNKNOWN,
+    UNKNOWN,
+    Function,
+    Nominal,
+    NominalKind,
+    Protocol,
+    Type,
+)
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 from topaz.runtime import library
@@ -20,7 +31,7 @@ def is_unshadowed(cx: Context, node: tree.Expr) -> bool:
     return isinstance(node, tree.Name) and cx.scope.value(node.text) is None
 
 
-def head_nominal(cx: Context, node: tree.Expr, kind: str) -> Nominal | None:
+def head_nominal(cx: Context, node: tree.Expr, kind: NominalKind) -> Nominal | None:
     nominal = cx.nominals.get(node.text) if isinstance(node, tree.Name) and is_unshadowed(cx, node) else None
     if nominal is None or nominal.kind != kind:
         return None
@@ -63,15 +74,18 @@ def _report_early_use(cx: Context, node: tree.Name, binding: Binding) -> None:
 def look_up(cx: Context, node: tree.Name) -> Binding | Namespace | None:
     """A top-level `let` further down counts, but hides no built-in: `let input = input()` reads the input."""
     found = cx.scope.value(node.text)
-    if found is None and node.text in cx.later_lets and not library.static("", node.text):
-        return cx.later_lets[node.text]
+    if found is None and node.text in cx.later_lets:
+        if not library.static("", node.text):
+            return cx.later_lets[node.text]
+        if cx.immediate:
+            cx.take_latitude(Latitude.HIDDEN_BUILT_IN, node)
     return found
 
 
 def report_unbound(cx: Context, node: tree.Name) -> Type:
     name = node.text
     if name in cx.misplaced:
-        return UNKNOWN
+        return ERROR
     is_alias = any(name in scope.aliases for scope in cx.scope.outward())
     table = library.table(name)
     if name in cx.nominals or is_alias:
@@ -91,14 +105,14 @@ def report_namespace_as_value(cx: Context, node: tree.Name) -> Type:
 
 
 @infers(tree.Name)
-def _name(cx: Context, node: tree.Name, hint: Type | None, site: Site) -> Type:
+def _name(cx: Context, node: tree.Name, hint: Type | None, policy: HolePolicy) -> Type:
     found = look_up(cx, node)
     if isinstance(found, Binding):
-        return value_type(cx, node, found, hint) if note_use(cx, node, found) else UNKNOWN
+        return value_type(cx, node, found, hint) if note_use(cx, node, found) else ERROR
     if found:
         return report_namespace_as_value(cx, node)
     if node.text == "None":
-        return empty_value(cx, node, "Option", hint, site)
+        return empty_value(cx, node, "Option", hint, policy)
     member = library.static("", node.text)
     if member is None:
         return report_unbound(cx, node)
@@ -110,21 +124,23 @@ def _name(cx: Context, node: tree.Name, hint: Type | None, site: Site) -> Type:
 
 
 @infers(tree.Placeholder)
-def _placeholder(cx: Context, node: tree.Placeholder, hint: Type | None, site: Site) -> Type:
+def _placeholder(cx: Context, node: tree.Placeholder, hint: Type | None, policy: HolePolicy) -> Type:
     if node in cx.facts.names:
         return cx.facts.names[node].type
     message = "`_` stands for a value only in the arguments of a pipeline stage, as in `v |> f(1, _)`"
     return cx.report(Code.TYPE_MISMATCH, node, message, Topic.STRAY_PLACEHOLDER)
 
 
-def empty_value(cx: Context, node: tree.Expr, kind: str, hint: Type | None, site: Site) -> Type:
+def empty_value(cx: Context, node: tree.Expr, kind: types.Kind, hint: Type | None, policy: HolePolicy) -> Type:
     """The type of `None`, `[]`, `set {}` or `map {}`."""
+    if kind == "Option" and hint and hint.flags & HAS_UNKNOWN and not hint.flags & HAS_HOLE:
+        cx.take_latitude(Latitude.UNKNOWN_HINT, node)
     if hint and hint.kind == kind:
         return hint
     found = types.make(kind, tuple(types.new_hole() for _ in range(types.GENERICS[kind])))
-    if site is BARE or (kind == "Option" and hint and not hint.loose):
+    if policy is REPORT or (kind == "Option" and hint and not hint.loose):
         return unsolved(cx, node, found, hint)
-    return found if site is JOINED else types.forget_holes(found)
+    return found if policy is KEEP and kind in ("Option", "Array") else types.forget_holes(found)
 
 
 def value_type(cx: Context, node: tree.Expr, binding: Binding, hint: Type | None) -> Type:

@@ -2,7 +2,8 @@
 
 from topaz.compiler.checker import types
 from topaz.compiler.checker.capabilities import COMPARABLE, ORDERABLE, obstacle
-from topaz.compiler.checker.context import Context, Site, infers
+from topaz.compiler.checker.context import Context, HolePolicy, infers
+from topaz.compiler.checker.latitude import Latitude
 from topaz.compiler.checker.relations import element_of, is_subtype
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import BIGINT, BOOL, DECIMAL, FLOAT, INT, STRING, UNKNOWN, Type, primitive_of, widen
@@ -40,7 +41,7 @@ def arithmetic(cx: Context, node: tree.Node, operator: str, left: Type, right: T
 
 
 @infers(tree.Unary)
-def _unary(cx: Context, node: tree.Unary, hint: Type | None, site: Site) -> Type:
+def _unary(cx: Context, node: tree.Unary, hint: Type | None, policy: HolePolicy) -> Type:
     found = widen(cx.infer(node.operand))
     accepted = (BOOL,) if node.operator == "!" else _OPERAND_TYPES["-"]
     if found.loose or found in accepted:
@@ -50,7 +51,7 @@ def _unary(cx: Context, node: tree.Unary, hint: Type | None, site: Site) -> Type
 
 
 @infers(tree.Binary)
-def _binary(cx: Context, node: tree.Binary, hint: Type | None, site: Site) -> Type:
+def _binary(cx: Context, node: tree.Binary, hint: Type | None, policy: HolePolicy) -> Type:
     operator = node.operator
     left = cx.infer(node.left)
     if operator == "??":
@@ -77,7 +78,10 @@ def _equality(cx: Context, node: tree.Binary, left: Type, right: Type) -> Type:
     if offender := obstacle(a, COMPARABLE) or obstacle(b, COMPARABLE):
         message = f"`{a}` and `{b}` cannot be compared with `{node.operator}`: `{offender}` has no equality"
         return cx.report(Code.NOT_COMPARABLE, node, message, Topic.NO_EQUALITY, found=a, wanted=b)
-    if is_subtype(a, b) or is_subtype(b, a) or is_subtype(left, b) or is_subtype(right, a):
+    if is_subtype(a, b) or is_subtype(b, a):
+        return BOOL
+    if is_subtype(left, b) or is_subtype(right, a):
+        cx.take_latitude(Latitude.LITERAL_OPERAND, node)
         return BOOL
     message = f"`{a}` and `{b}` cannot be compared with `{node.operator}`: they are unrelated types"
     return cx.report(Code.NOT_COMPARABLE, node, message, Topic.UNRELATED_OPERANDS, found=a, wanted=b)
@@ -101,7 +105,10 @@ def _membership(cx: Context, node: tree.Binary, item: Type, collection: Type) ->
         return UNKNOWN
     if element is None:
         message = f"`in` needs an Array, a Set or a range on its right, found `{widen(collection)}`"
-    elif is_subtype(widen(item), element) or is_subtype(item, element):
+    elif is_subtype(widen(item), element):
+        return BOOL
+    elif is_subtype(item, element):
+        cx.take_latitude(Latitude.LITERAL_OPERAND, node)
         return BOOL
     else:
         message = f"`in` cannot look for `{widen(item)}` in `{collection}`"
@@ -134,7 +141,7 @@ def present_type(cx: Context, node: tree.Node, operator: str, found: Type) -> Ty
         cx.facts.types_hold &= all(member.kind != "Option" for member in present.members)
         return present
     if found.loose:
-        return UNKNOWN
+        return types.unknown_from(found)
     message = f"`{operator}` needs an Option or a union with `null` on its left, found `{widen(found)}`"
     return cx.report(Code.TYPE_MISMATCH, node, message, Topic.NOT_OPTIONAL, found=found)
 
@@ -152,7 +159,7 @@ def _is_literal_zero(node: tree.Expr) -> bool:
 
 
 @infers(tree.Range)
-def _range(cx: Context, node: tree.Range, hint: Type | None, site: Site) -> Type:
+def _range(cx: Context, node: tree.Range, hint: Type | None, policy: HolePolicy) -> Type:
     parts = [node.low, node.high, node.step] if node.step else [node.low, node.high]
     for part in parts:
         cx.require(part, INT, Topic.RANGE_BOUND)
@@ -162,13 +169,15 @@ def _range(cx: Context, node: tree.Range, hint: Type | None, site: Site) -> Type
 
 
 @infers(tree.Index)
-def _index(cx: Context, node: tree.Index, hint: Type | None, site: Site) -> Type:
+def _index(cx: Context, node: tree.Index, hint: Type | None, policy: HolePolicy) -> Type:
     array = cx.infer(node.array)
     if array.kind == "Array":
         cx.require(node.index, INT, Topic.INDEX)
         return UNKNOWN if cx.facts.types[node.index].loose else types.forget_holes(array.arguments[0])
-    index = cx.infer(node.index)
-    if array.loose or index.loose or any(member.kind == "Array" for member in array.members):
+    if any(member.kind == "Array" for member in array.members):
+        cx.require(node.index, INT, Topic.INDEX)
+        return UNKNOWN
+    if cx.infer(node.index).loose or array.loose:
         return UNKNOWN
     message = f"only an Array can be indexed, found `{widen(array)}`"
     return cx.report(Code.TYPE_MISMATCH, node, message, Topic.NOT_INDEXABLE, found=widen(array))

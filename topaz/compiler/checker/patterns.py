@@ -6,7 +6,7 @@ from topaz.compiler.checker.constants import range_bound
 from topaz.compiler.checker.context import Context
 from topaz.compiler.checker.literals import report_no_field
 from topaz.compiler.checker.relations import is_plain, is_subtype, overlap
-from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.symbols import BindingKind, nominal_of
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNKNOWN, Nominal, Type
 from topaz.compiler.syntax import tree
@@ -24,7 +24,7 @@ def bind_pattern(
     cx: Context,
     pattern: tree.Pattern,
     subject: Type,
-    kind: str,
+    kind: BindingKind,
     declaration: tree.Node | None = None,
     *,
     is_arm: bool = False,
@@ -33,10 +33,19 @@ def bind_pattern(
     before = len(cx.session.problems)
     bound: _Bound = {}
     _Typer(cx).visit(pattern, subject, bound, is_arm)
+    is_right = len(cx.session.problems) == before
     for names, found in bound.values():
-        binding = cx.declare(names[0], kind, found, declaration or pattern)
+        type_ = found if is_right and not subject.has_error else types.blamed_on_an_error(found)
+        binding = cx.declare(names[0], kind, type_, declaration or pattern)
         cx.facts.definitions.update(dict.fromkeys(names, binding))
-    return len(cx.session.problems) == before
+    return is_right
+
+
+def note_undeclared_test(cx: Context, node: tree.Node, tested: list[Type]) -> None:
+    """A test against a type that is declared nowhere passes the checker, and faults when it is tried."""
+    if undeclared := next((part for part in tested if part.kind == "undeclared"), None):
+        message = f"no type is named `{undeclared.undeclared_name}`, so a value cannot be tested against it"
+        cx.facts.faults[node] = (Code.UNSUPPORTED_AT_RUN_TIME, message)
 
 
 def _narrowed(subject: Type, tested: Type) -> Type:
@@ -68,6 +77,7 @@ class _Typer:
             tested = resolve_type(cx, node.type)
             if is_plain(subject) and is_plain(tested) and not overlap(subject, tested):
                 self.impossible(node, subject)
+            note_undeclared_test(cx, node, types.parts_of(tested))
             self.bind([node.name], _narrowed(subject, tested), bound)
         elif isinstance(node, tree.RecordPattern):
             fields = self.record(node, node.head, subject) if node.head else self.structural(node, subject)
@@ -169,7 +179,7 @@ class _Typer:
             self.cx.facts.faults[node] = (Code.TYPE_MISMATCH, "a string pattern cannot be tagged or interpolated")
             return
         found = self.cx.facts.types[node.literal] = literal_type(self.cx, node.literal)
-        if found is not UNKNOWN and is_plain(subject) and not overlap(found, subject):
+        if not found.is_unknown and is_plain(subject) and not overlap(found, subject):
             self.impossible(node, subject)
 
     def range(self, node: tree.RangePattern) -> None:

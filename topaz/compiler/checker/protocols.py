@@ -9,7 +9,7 @@ from topaz.compiler.checker.functions import check_body, declare_function, read_
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, RESERVED_METHOD_NAMES, SELF
 from topaz.compiler.checker.topics import Topic
-from topaz.compiler.checker.types import UNKNOWN, Function, Nominal, Protocol
+from topaz.compiler.checker.types import ERROR, Function, Nominal, Protocol
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 
@@ -75,7 +75,7 @@ def declare_impl(cx: Context, node: tree.ImplDecl) -> None:
         cx.report(Code.MALFORMED_TYPE, node.target, message, Topic.IMPL_TARGET, help="write plain functions instead")
         nominal = None
     for method in node.methods:
-        function = declare_function(cx, method, (nominal.type if nominal else UNKNOWN) if _takes_self(method) else None)
+        function = declare_function(cx, method, (nominal.type if nominal else ERROR) if _takes_self(method) else None)
         if nominal:
             _add_method(cx, nominal, method, function)
 
@@ -134,15 +134,15 @@ def _implement(
         for method, function in zip(node.methods, functions, strict=True):
             if methods.setdefault(function.name, function) is not function:
                 cx.report(Code.REDECLARATION, method.signature.name, f"this `impl` already has `{function.name}`")
-            elif misfit := _misfit(protocol, nominal, method, function):
-                cx.report(Code.MALFORMED_TYPE, *misfit, Topic.PROTOCOL_SIGNATURE)
+            elif mismatch := _signature_mismatch(protocol, nominal, method, function):
+                cx.report(Code.MALFORMED_TYPE, *mismatch, Topic.PROTOCOL_SIGNATURE)
         if missing := [method for method in protocol.methods if method not in methods]:
             cx.report(Code.MALFORMED_TYPE, name, f"this `impl` lacks {quoted(missing)} of `{protocol.name}`")
         if len(cx.session.problems) == before:
             nominal.implemented[protocol] = methods
 
 
-def _misfit(
+def _signature_mismatch(
     protocol: Protocol, nominal: Nominal, method: tree.FunctionDecl, function: Function
 ) -> tuple[tree.Node, str] | None:
     name, declared = method.signature.name, protocol.methods.get(function.name)
@@ -173,7 +173,7 @@ def derive(cx: Context, nominal: Nominal) -> None:
             route = "`derives`" if protocol in nominal.derived else "an `impl`"
             message = f"`{nominal.name}` already conforms to `{name.text}` through {route}"
             cx.report(Code.DUPLICATE_PROTOCOL_IMPL, name, message)
-        elif reason := _obstacle_to_deriving(cx, nominal, name.text):
+        elif reason := _obstacle_to_deriving(nominal, name.text):
             cx.report(
                 Code.NOT_DERIVABLE, name, f"`{nominal.name}` cannot derive `{name.text}`: {reason}", Topic.UNDERIVABLE
             )
@@ -181,11 +181,11 @@ def derive(cx: Context, nominal: Nominal) -> None:
             nominal.derived.add(protocol)
 
 
-def _obstacle_to_deriving(cx: Context, nominal: Nominal, protocol: str) -> str | None:
+def _obstacle_to_deriving(nominal: Nominal, protocol: str) -> str | None:
     capability = _DERIVABLE[protocol]
     for variant in nominal.variants if capability else ():
         for position, part in enumerate(nominal.parts(nominal.type, variant)):
-            if capability and (offender := obstacle(part, capability)) and not cx.may_be_an_echo(offender):
+            if capability and (offender := obstacle(part, capability)) and not offender.has_error:
                 holder = f"field `{list(nominal.fields)[position]}`" if nominal.fields else f"variant `{variant}`"
                 return f"its {holder} holds {'the recursive ' if offender.kind == 'nominal' else ''}`{offender}`"
     return None

@@ -18,7 +18,7 @@ class Reflection:
         key = (type_, parameters)
         if key not in self._numbers:
             arguments = tuple([self.type(argument, parameters) for argument in type_.arguments])
-            described: Value = (type_.kind, arguments, type_.detail)
+            described: Value = (type_.kind, arguments, type_.run_time_detail)
             if type_ in parameters:
                 described = ("parameter", (), parameters.index(type_))
             elif type_.is_rigid or type_.is_unknown:

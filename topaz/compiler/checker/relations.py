@@ -11,10 +11,6 @@ _Seen = dict[tuple[Type, Type], bool]
 _Relation = Callable[[Type, Type, _Seen], bool]
 
 
-def _same_constructor(left: Type, right: Type) -> bool:
-    return left.kind == right.kind and left.detail == right.detail and len(left.arguments) == len(right.arguments)
-
-
 def _pairwise(relation: _Relation, left: Type, right: Type, seen: _Seen) -> bool:
     """Relates the arguments of one constructor. A function's parameters go the other way round."""
     known = seen.get((left, right))
@@ -41,7 +37,7 @@ def _subtype(found: Type, wanted: Type, seen: _Seen) -> bool:
     if found.kind == "literal":
         return found.arguments[0] is wanted
     varies = found.kind in _COVARIANT or found.kind == "function"
-    return varies and _same_constructor(found, wanted) and _pairwise(_subtype, found, wanted, seen)
+    return varies and found.is_built_like(wanted) and _pairwise(_subtype, found, wanted, seen)
 
 
 def surely_conforms(found: Type, wanted: Type) -> bool:
@@ -62,7 +58,7 @@ def _conforms(found: Type, wanted: Type, seen: _Seen) -> bool:
     if wanted.kind == "Iterable":
         element = element_of(found)
         return element is not None and _conforms(element, wanted.arguments[0], seen)
-    return _same_constructor(found, wanted) and _pairwise(_conforms, found, wanted, seen)
+    return found.is_built_like(wanted) and _pairwise(_conforms, found, wanted, seen)
 
 
 def element_of(iterable: Type) -> Type | None:
@@ -86,7 +82,7 @@ def _overlap(left: Type, right: Type, seen: _Seen) -> bool:
             return True
         return any(_overlap(a, b, seen) for a in left.members for b in right.members)
     if left.kind == right.kind == "structural":
-        return left.detail == right.detail and _pairwise(_overlap, left, right, seen)
+        return left.is_built_like(right) and _pairwise(_overlap, left, right, seen)
     return (left.kind == right.kind and left.kind in GENERICS) or is_subtype(left, right) or is_subtype(right, left)
 
 
@@ -107,7 +103,7 @@ def solve(pattern: Type, actual: Type, solution: dict[Type, Type], *, widening: 
                     solution[pattern] = widen(actual) if widening else actual
         elif pattern.kind == "union":
             pending += [(member, actual, widening) for member in reversed(pattern.arguments)]
-        elif _same_constructor(pattern, actual):
+        elif pattern.is_built_like(actual):
             # An invariant argument has to be taken as it is, or the value it came from would no longer fit.
             widening &= pattern.kind in _COVARIANT or pattern.kind == "function"
             pairs = zip(pattern.arguments, actual.arguments, strict=True)

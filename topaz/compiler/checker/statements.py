@@ -3,14 +3,14 @@
 from topaz.compiler.checker import library_types, types
 from topaz.compiler.checker.annotations import resolve_type
 from topaz.compiler.checker.constants import check_folding
-from topaz.compiler.checker.context import BARE, Context, checks
+from topaz.compiler.checker.context import REPORT, Context, checks
 from topaz.compiler.checker.control import check_for
 from topaz.compiler.checker.exhaustiveness import missing_cases
 from topaz.compiler.checker.names import immutable_root, look_up, namespace_of, report_immutable
 from topaz.compiler.checker.operators import arithmetic
-from topaz.compiler.checker.patterns import bind_pattern
+from topaz.compiler.checker.patterns import bind_pattern, note_undeclared_test
 from topaz.compiler.checker.relations import surely_conforms
-from topaz.compiler.checker.symbols import Binding, Namespace
+from topaz.compiler.checker.symbols import Binding, BindingKind, Namespace
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNIT, UNKNOWN, Function, Type
 from topaz.compiler.syntax import tree
@@ -59,9 +59,13 @@ def _may_fail(cx: Context, pattern: tree.Pattern, subject: Type) -> bool:
 def _let(cx: Context, node: tree.Let) -> None:
     if node.annotation:
         found = _annotated(cx, node.value, node.annotation, not node.mutable)
+        if not node.mutable:
+            # Only the outside is sure to be tested: `Ok(1)` conforms to a `Result<int, Oops>`.
+            note_undeclared_test(cx, node, [found])
     else:
-        found = types.widen(cx.infer(node.value, None, BARE))
-    kind, pattern = "mut" if node.mutable else "let", node.pattern
+        found = types.widen(cx.infer(node.value, None, REPORT))
+    kind: BindingKind = "mut" if node.mutable else "let"
+    pattern = node.pattern
     if isinstance(pattern, tree.NamePattern):
         cx.facts.types[pattern] = found
         binding = cx.declare(pattern.name, kind, found, node)
@@ -114,7 +118,7 @@ def _assigns_to_import(cx: Context, target: tree.Expr) -> bool:
 
 def _target_type(cx: Context, node: tree.Assign) -> Type:
     if _assigns_to_import(cx, node.target):
-        return UNKNOWN
+        return types.ERROR
     before = len(cx.session.problems)
     if optional := [step for step in _path(node.target) if isinstance(step, tree.Member) and step.optional]:
         cx.infer(optional[-1])
@@ -139,7 +143,7 @@ def _target_type(cx: Context, node: tree.Assign) -> Type:
 def _assign(cx: Context, node: tree.Assign) -> None:
     target = _target_type(cx, node)
     root = _path(node.target)[-1]
-    if isinstance(root, tree.Name) and root not in cx.facts.names and cx.facts.types.get(root, UNKNOWN) is not UNKNOWN:
+    if isinstance(root, tree.Name) and root not in cx.facts.names and not cx.facts.types.get(root, UNKNOWN).is_unknown:
         target = cx.report(Code.IMMUTABLE_ASSIGNMENT, root, f"cannot assign to `{root.text}`: it is built in")
     if node.operator == "??=" and not (target.loose or target.kind == "Option" or types.without_null(target)):
         message = f"`??=` needs a target that is an Option or a union with `null`, found `{target}`"

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from topaz.compiler.checker import types
-from topaz.compiler.checker.types import Function, Nominal, Protocol, Type, TypeVariable
+from topaz.compiler.checker.types import Function, Nominal, NominalKind, Protocol, Type, TypeVariable
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 
@@ -16,17 +18,20 @@ RESERVED_METHOD_NAMES = frozenset(
     sortBy sorted sortedBy split start startsWith tag text toArray toBase64 toBytes toHex toInt toIso toString trim
     trimEnd trimStart union update value values withExtension write year""".split()  # noqa: SIM905
 )
-"""Every built-in member of every type. It is spelled out so that checking an `impl` need not load the library."""
+"""Every built-in member of every type. It is spelled out so that checking an `impl` need not load the library;
+a test compares the two."""
+
+
+BindingKind = Literal["let", "mut", "const", "function", "parameter", "pattern", "loop", "using", "temporary"]
+"""A `temporary` is the value of a pipeline or the payload of a `?.`, which has no name in the source."""
 
 
 class Binding:
-    """`kind` is `let`, `mut`, `const`, `function`, `parameter`, `pattern`, `loop` or `using`; or `temporary` for the
-    value of a pipeline or the payload of a `?.`, which has no name in the source.
-    """
-
     __slots__ = ("declaration", "function", "item", "kind", "module", "name", "reached", "type")
 
-    def __init__(self, name: tree.Ident, kind: str, type_: Type, module: Module, declaration: tree.Node) -> None:
+    def __init__(
+        self, name: tree.Ident, kind: BindingKind, type_: Type, module: Module, declaration: tree.Node
+    ) -> None:
         self.name = name
         self.kind = kind
         self.type = type_
@@ -61,7 +66,7 @@ BUILT_IN_PROTOCOLS = {
 }
 
 
-def nominal_of(type_: Type, kind: str | None = None) -> Nominal | None:
+def nominal_of(type_: Type, kind: NominalKind | None = None) -> Nominal | None:
     if type_.kind != "nominal" or (kind and type_.nominal.kind != kind):
         return None
     return type_.nominal

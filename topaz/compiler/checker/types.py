@@ -1,11 +1,13 @@
 """Static types, and the declarations that a type can refer to.
 
 Equal types are one object, so `is` compares them, and a type that doubles at each of n steps is still n nodes.
-Whatever walks a type must therefore remember the nodes it has seen.
+Whatever walks a type must therefore remember the nodes it has seen. Only this module reads `detail`; others use the
+accessors of `Type`.
 
 | `kind` | `arguments` | `detail` |
 |---|---|---|
-| a primitive, `null`, `range`, a library type's name, `unknown` | | |
+| a primitive, `null`, `range`, a library type's name | | |
+| `unknown` | | whether it comes from an error (`ERROR`), or not (`UNKNOWN`) |
 | `literal` | its primitive | a `Constant` |
 | `union` | members | |
 | `Array` `Set` `Map` `Option` `Result`; `Iterable` in library signatures | type arguments | |
@@ -20,14 +22,29 @@ Whatever walks a type must therefore remember the nodes it has seen.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 from weakref import WeakValueDictionary
 
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.declare import Member
 
-HAS_UNKNOWN, HAS_HOLE, HAS_VARIABLE, HAS_PROJECTION, HAS_LISTED = 1, 2, 4, 8, 16
+LibraryKind = Literal[
+    "Bytes", "Path", "URL", "Date", "BigInt", "Decimal", "template", "File", "JSONValue", "TOMLValue", "ByteBuffer",
+    "Regex", "Match", "RoundingMode",
+]  # fmt: skip
+Kind = Literal[
+    "int", "float", "string", "bool", "()", "null", "range", "literal", "union",
+    "Array", "Set", "Map", "Option", "Result", "Iterable", "structural", "nominal", "function",
+    "variable", "undeclared", "projection", "unknown", "hole",
+    LibraryKind,
+]  # fmt: skip
+KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+"""Turns the name of a built-in type into a `Kind`."""
+NominalKind = Literal["record", "enum", "newtype"]
+
+HAS_UNKNOWN, HAS_HOLE, HAS_VARIABLE, HAS_PROJECTION, HAS_LISTED, HAS_ERROR = 1, 2, 4, 8, 16, 32
+"""What a type holds at any depth. They let a walk skip the parts that it would not change."""
 _OWN_FLAGS = {"unknown": HAS_UNKNOWN, "hole": HAS_HOLE, "variable": HAS_VARIABLE, "projection": HAS_PROJECTION}
 
 MAX_DEPTH = 512
@@ -37,9 +54,8 @@ _SHOWN_CHARACTERS = 160
 
 GENERICS = {"Array": 1, "Set": 1, "Map": 2, "Option": 1, "Result": 2}
 ORDERED_LIBRARY_TYPES = frozenset(("Bytes", "Path", "URL", "Date", "BigInt", "Decimal"))
-LIBRARY_TYPES = ORDERED_LIBRARY_TYPES | {
-    *("template", "File", "JSONValue", "TOMLValue", "ByteBuffer", "Regex", "Match", "RoundingMode")
-}
+LIBRARY_TYPES: frozenset[str] = frozenset(get_args(LibraryKind))
+_FROM_AN_ERROR = "error"
 
 _Detail = TypeVar("_Detail")
 
@@ -67,7 +83,7 @@ class Origin:
 class Type:
     __slots__ = ("__weakref__", "_text", "arguments", "depth", "detail", "flags", "kind", "loose")
 
-    def __init__(self, kind: str, arguments: tuple[Type, ...], detail: Any) -> None:
+    def __init__(self, kind: Kind, arguments: tuple[Type, ...], detail: Any) -> None:
         self.kind = kind
         self.arguments = arguments
         self.detail = detail
@@ -80,9 +96,12 @@ class Type:
             raise TypeTooLarge
         if kind == "structural" and list(detail) != sorted(detail):
             flags |= HAS_LISTED
+        elif kind == "unknown" and detail == _FROM_AN_ERROR:
+            flags |= HAS_ERROR
         self.flags: int = flags
         self.depth: int = depth + 1
         self.loose = bool(flags & (HAS_UNKNOWN | HAS_HOLE))
+        """Some part is not known, so nearly every check of this type is skipped."""
 
     @property
     def members(self) -> tuple[Type, ...]:
@@ -115,7 +134,16 @@ class Type:
         """Of a structural record."""
         return self._detail_of("structural", tuple)
 
-    def _detail_of(self, kind: str, holder: type[_Detail]) -> _Detail:
+    @property
+    def run_time_detail(self) -> tuple[str, ...] | bool | None:
+        """A structural record's field names or a function's variadic flag, as `RuntimeType` has them."""
+        return self.detail if self.kind in ("structural", "function") else None
+
+    def is_built_like(self, other: Type) -> bool:
+        """Whether the two differ in their arguments at most."""
+        return self.kind == other.kind and self.detail == other.detail and len(self.arguments) == len(other.arguments)
+
+    def _detail_of(self, kind: Kind, holder: type[_Detail]) -> _Detail:
         assert self.kind == kind and isinstance(self.detail, holder), f"`{self}` is no {kind} type"
         return self.detail
 
@@ -131,12 +159,18 @@ class Type:
 
     @property
     def is_rigid(self) -> bool:
+        """It stands for some one type that is not known here, so it fits only itself."""
         return self.kind in ("variable", "undeclared", "projection")
 
     @property
     def is_unknown(self) -> bool:
         """Nothing at all is known, where `loose` says that some part is not."""
         return self.kind in ("unknown", "hole")
+
+    @property
+    def has_error(self) -> bool:
+        """Some part is unknown because of a mistake that is reported already."""
+        return bool(self.flags & HAS_ERROR)
 
     def __str__(self) -> str:
         if not self._text:
@@ -153,7 +187,7 @@ class Type:
 _interned: WeakValueDictionary[tuple[Any, ...], Type] = WeakValueDictionary()
 
 
-def make(kind: str, arguments: tuple[Type, ...] = (), detail: Any = None) -> Type:
+def make(kind: Kind, arguments: tuple[Type, ...] = (), detail: Any = None) -> Type:
     # The key holds identities, not objects: a recursive record would otherwise keep its own entry alive.
     parts = frozenset(map(id, arguments)) if kind == "union" else tuple(map(id, arguments))
     key = (kind, parts, detail if detail is None or isinstance(detail, str | tuple | bool) else id(detail))
@@ -165,8 +199,10 @@ def make(kind: str, arguments: tuple[Type, ...] = (), detail: Any = None) -> Typ
 
 INT, FLOAT, STRING, BOOL = make("int"), make("float"), make("string"), make("bool")
 UNIT, NULL, RANGE, UNKNOWN = make("()"), make("null"), make("range"), make("unknown")
+ERROR = make("unknown", (), _FROM_AN_ERROR)
+"""The Unknown that a reported mistake leaves behind. `Type.is_unknown` is true of both."""
 TEMPLATE, FILE, BIGINT, DECIMAL = make("template"), make("File"), make("BigInt"), make("Decimal")
-PRIMITIVES = {primitive.kind: primitive for primitive in (INT, FLOAT, STRING, BOOL)}
+PRIMITIVES: dict[str, Type] = {primitive.kind: primitive for primitive in (INT, FLOAT, STRING, BOOL)}
 
 
 def literal(primitive: Type, spelling: str, value: int | float | str | bool) -> Type:
@@ -176,7 +212,7 @@ def literal(primitive: Type, spelling: str, value: int | float | str | bool) -> 
 TRUE, FALSE = literal(BOOL, "true", True), literal(BOOL, "false", False)
 
 
-def generic(kind: str, *arguments: Type) -> Type:
+def generic(kind: Kind, *arguments: Type) -> Type:
     return make(kind, arguments)
 
 
@@ -190,7 +226,10 @@ def structural(fields: Mapping[str, Type]) -> Type:
 
 
 def listed_structural(fields: Mapping[str, Type]) -> Type:
-    """Remembers the written order, which JSON decoding follows. `unlisted` gives the type that the checker compares."""
+    """A listed type keeps its records' fields in the written order, since JSON decoding reports errors in that order.
+
+    `unlisted` gives the type that the checker compares, whose fields are sorted.
+    """
     return make("structural", tuple(fields.values()), tuple(fields))
 
 
@@ -267,6 +306,15 @@ def forget_holes(type_: Type) -> Type:
     return _rewrite(type_, HAS_HOLE, lambda _: UNKNOWN) if type_.flags & HAS_HOLE else type_
 
 
+def unknown_from(*sources: Type) -> Type:
+    """The type of something that is unknown because one of these is."""
+    return ERROR if any(source.has_error for source in sources) else UNKNOWN
+
+
+def blamed_on_an_error(type_: Type) -> Type:
+    return _rewrite(type_, HAS_UNKNOWN, lambda _: ERROR)
+
+
 def unlisted(type_: Type) -> Type:
     return _rewrite(type_, HAS_LISTED, lambda leaf: leaf) if type_.flags & HAS_LISTED else type_
 
@@ -326,9 +374,8 @@ def _name(type_: Type) -> str:
 def _display_order(member: Type) -> tuple[bool, str]:
     """A union is one object whatever order it was written in, so its text must not depend on that order."""
     first = member.arguments[0] if member.arguments else member
-    return member in (NULL, UNIT), member.constant.spelling if member.kind == "literal" else _name(member) + _name(
-        first
-    )
+    text = member.constant.spelling if member.kind == "literal" else _name(member) + _name(first)
+    return member in (NULL, UNIT), text
 
 
 def _separated(groups: list[list[str | Type]], separator: str) -> list[str | Type]:
@@ -412,7 +459,7 @@ class Nominal:
     the field types in declaration order, or the base. Structural types in them are listed (`types.listed_structural`).
     """
 
-    def __init__(self, kind: str, declaration: tree.TypeDecl, module: Module) -> None:
+    def __init__(self, kind: NominalKind, declaration: tree.TypeDecl, module: Module) -> None:
         self.kind = kind
         self.name = declaration.name.text
         self.declaration = declaration

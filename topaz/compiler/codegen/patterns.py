@@ -172,5 +172,7 @@ def destructure(g: Emitter, pattern: tree.Pattern, subject: py.Expr) -> None:
 def _let(g: Emitter, node: tree.Let) -> None:
     if isinstance(node.pattern, tree.NamePattern):
         variables.initialise(g, g.facts.definitions[node.pattern.name], node.value)
+        if node in g.facts.faults:
+            g.emit(py.evaluate(g.fail(node, *g.facts.faults[node])))
     else:
         destructure(g, node.pattern, g.keep(g.value(node.value)))

@@ -23,6 +23,7 @@ def _expression(m: Machine, node: tree.ExprStatement, scope: Scope) -> Work:
 @evaluates(tree.Let)
 def _let(m: Machine, node: tree.Let, scope: Scope) -> Work:
     value = yield node.value, scope
+    blaming(node, scope, m.refuse, node)
     if isinstance(node.pattern, tree.NamePattern):
         m.define(m.facts.definitions[node.pattern.name], scope, value)
     else:

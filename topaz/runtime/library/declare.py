@@ -22,8 +22,9 @@ from topaz.runtime.values import RuntimeType, Signature, Value
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
-    from typing import TypeVar
+    from typing import Literal, TypeVar
 
+    Role = Literal["function", "constant", "method", "property"]
     Steps = Generator[tuple[Value, tuple[Value, ...]], Value, Value]
     Implementation = TypeVar("Implementation", bound=Callable[..., Value])
 
@@ -34,7 +35,7 @@ class Member:
     def __init__(
         self,
         table: Table,
-        role: str,
+        role: Role,
         text: str,
         call: Callable[..., Value],
         mutates: bool,
@@ -108,7 +109,7 @@ class Table:
     def _declare(
         self,
         into: dict[str, Member],
-        role: str,
+        role: Role,
         text: str,
         mutates: bool = False,
         uses_host: bool = False,

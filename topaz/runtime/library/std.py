@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from topaz.runtime.library import table
 from topaz.runtime.library.declare import Member, Table
+from topaz.runtime.library.std_dom import dom_source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -153,6 +154,7 @@ _SOURCES: dict[str, Callable[[], str]] = {
         + _methods("Decimal", "value", "toString scale asInt=toInt")
         + _DECIMAL
     ),
+    "std.dom": dom_source,
     "std.encoding": lambda: _types("Bytes") + _functions("Encoding"),
     "std.fs": lambda: _types("Bytes", "Path") + _functions("FS"),
     "std.gen": lambda: _GEN,

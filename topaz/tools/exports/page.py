@@ -12,7 +12,7 @@ from topaz.diagnostics import SourceFile
 from topaz.installation import LANGUAGE_LINE
 from topaz.packages.manifest import Manifest
 from topaz.tools.exports.comments import documentation
-from topaz.tools.exports.surface import module_exports
+from topaz.tools.exports.surface import LONGEST_TYPE, module_exports
 
 _SECTIONS = {
     "values": "Values",
@@ -43,9 +43,7 @@ def _module(namespace: Namespace) -> Iterator[str]:
         if exports[key]:
             yield f"#### {title}"
             yield "\n".join(
-                _value(namespace.values[row["name"]], row["type"])
-                if key == "values"
-                else _type(namespace.types[row["name"]])
+                _value(namespace.values[row["name"]]) if key == "values" else _type(namespace.types[row["name"]])
                 for row in exports[key]
             )
     if exports["conformances"]:
@@ -53,11 +51,12 @@ def _module(namespace: Namespace) -> Iterator[str]:
         yield "\n".join(f"- `{row['protocol']}<{row['type']}>`" for row in exports["conformances"])
 
 
-def _value(binding: Binding, type_text: str) -> str:
+def _value(binding: Binding) -> str:
     source, declaration = binding.module.source, binding.declaration
     if isinstance(declaration, tree.FunctionDecl) and binding.function:
         return _item(source, declaration, _signature(source, declaration.signature, str(binding.function.result)))
-    return _item(source, declaration, f"{binding.name.text}: {type_text}")
+    type_ = binding.function.type if binding.function else binding.type
+    return _item(source, declaration, f"{binding.name.text}: {type_.text(LONGEST_TYPE)}")
 
 
 def _type(declared: Nominal | Alias) -> str:
