@@ -21,7 +21,7 @@ PATIENCE = 60
 
 
 class Served:
-    def __init__(self, *flags, command=TOPAZ, env=ENVIRONMENT, cwd=None):
+    def __init__(self, *flags, command=TOPAZ, env=ENVIRONMENT, cwd=None, revision="2025-11-25"):
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._stderr}
         self.process = subprocess.Popen([*command, "mcp", "serve", *flags], env=env, cwd=cwd, **pipes)
@@ -30,7 +30,7 @@ class Served:
         self._ids = count(1)
         threading.Thread(target=self._read, daemon=True).start()
         client = {"name": "tests", "version": "1"}
-        hello = self.request("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client)
+        hello = self.request("initialize", protocolVersion=revision, capabilities={}, clientInfo=client)
         self.hello = hello["result"]
         self.write({"jsonrpc": "2.0", "method": "notifications/initialized"})
         self.tools = {tool["name"]: tool for tool in self.request("tools/list")["result"]["tools"]}
@@ -59,12 +59,19 @@ class Served:
         return number
 
     def reply(self, number):
-        while not (found := [message for message in self.unclaimed if message["id"] == number]):
+        while not (
+            found := [
+                message for message in self.unclaimed if isinstance(message, dict) and message.get("id") == number
+            ]
+        ):
             line = self._lines.get(timeout=PATIENCE)
             assert line, f"the server ended: {self.stderr()}"
             self.unclaimed.append(json.loads(line))
         self.unclaimed.remove(found[0])
         return found[0]
+
+    def next_line(self):
+        return json.loads(self._lines.get(timeout=PATIENCE))
 
     def request(self, method, **params):
         return self.reply(self.send(method, **params))

@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+import tomllib
 
 import pytest
 from support import REPOSITORY, TOPAZ
@@ -39,6 +40,27 @@ def test_config_has_an_absolute_command_and_the_flags_given(shell):
 
 
 @pytest.mark.parametrize(
+    ("client", "parse", "key", "more"),
+    [
+        ("claude-code", json.loads, "mcpServers", {}),
+        ("claude-desktop", json.loads, "mcpServers", {}),
+        ("cursor", json.loads, "mcpServers", {}),
+        ("gemini", json.loads, "mcpServers", {}),
+        ("vscode", json.loads, "servers", {"type": "stdio"}),
+        ("codex", tomllib.loads, "mcp_servers", {"required": True}),
+        ("opencode", json.loads, "mcp", {"type": "local", "enabled": True}),
+    ],
+)
+def test_config_has_each_clients_format(shell, client, parse, key, more):
+    awkward = 'a "b" \\ 값😀'
+    done = shell.topaz("mcp", "config", "--client", client, "--tools", "notes", "--directory", awkward)
+    entry = parse(done.stdout)[key]["topaz"]
+    words = entry.pop("command") if client == "opencode" else [entry.pop("command"), *entry.pop("args")]
+    assert words[-6:] == ["mcp", "serve", "--tools", "notes", "--directory", awkward] and os.path.isabs(words[0])
+    assert entry == more and "add this to" in done.stderr
+
+
+@pytest.mark.parametrize(
     ("words", "told"),
     [
         ([], "serve|verify|config"),
@@ -46,6 +68,8 @@ def test_config_has_an_absolute_command_and_the_flags_given(shell):
         (["serve", "--compiler", "gcc"], "'gcc'"),
         (["serve", "--wall-seconds", "nan"], "time limit"),
         (["serve", "--run-slots", "0"], "run slots"),
+        (["config", "--client", "emacs"], "'claude-code'"),
+        (["serve", "--client", "codex"], "`topaz mcp config`"),
     ],
 )
 def test_a_usage_error_is_named(shell, words, told):

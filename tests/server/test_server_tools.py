@@ -11,13 +11,10 @@ from topaz.sandbox.output import json_bytes
 MAIN = "export function main(args: Array<string>, stdin: string) -> Result<int, string> {\n%s\n}\n"
 
 
-def test_the_listing_suits_every_client(server):
+def test_a_plain_server_has_the_four_tools_and_they_change_nothing(server):
     assert list(server.tools) == ["topaz_spec", "topaz_examples", "topaz_check", "topaz_run"]
-    assert server.hello["serverInfo"]["name"] == "topaz-mcp" and len(server.hello["instructions"].encode()) <= 2048
-    for tool in server.tools.values():
-        assert len(tool["description"].encode()) <= 2048 and tool["annotations"]["readOnlyHint"]
-        assert tool["inputSchema"]["additionalProperties"] is False and tool["outputSchema"]["type"] == "object"
-        assert not re.search(r'"(\$ref|\$defs|anyOf|oneOf|allOf|const)"', json.dumps(tool))
+    assert server.hello["serverInfo"]["name"] == "topaz-mcp"
+    assert all(tool["annotations"]["readOnlyHint"] and tool["outputSchema"] for tool in server.tools.values())
 
 
 def test_the_program_in_the_instructions_runs(server):

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from mcp import Client, StdioServerParameters
-from served import ANSWER, Served
+from served import ANSWER, SPIN, Served
 from support import ENVIRONMENT, REPOSITORY, TOPAZ
 
 from topaz.server.stdio import MAX_LINE_BYTES
@@ -25,6 +25,7 @@ REFUSALS = {
     "oversized, id first": (ID_FIRST % (b"a" * MAX_LINE_BYTES), "mine", -32600, "8,388,608 bytes"),
     "oversized, id last": (ID_LAST % (b"a" * 2 * MAX_LINE_BYTES), "mine", -32600, "8,388,608 bytes"),
     "no version": (b'{"id":"mine","method":"ping"}', "mine", -32600, "Invalid request"),
+    "null id": (b'{"jsonrpc":"2.0","id":null,"method":"ping"}', None, -32600, "Invalid request"),
 }
 
 
@@ -32,9 +33,35 @@ REFUSALS = {
 def test_a_bad_line_is_refused_and_the_server_goes_on(server, name):
     line, request_id, code, told = REFUSALS[name]
     server.write(line)
-    error = server.reply(request_id)["error"]
-    assert error["code"] == code and told in error["message"]
+    reply = server.reply(request_id)
+    assert reply["error"]["code"] == code and told in reply["error"]["message"]
+    assert ("id" in reply) == (request_id is not None)
     assert server.request("ping")["result"] == {}
+
+
+def test_the_revision_that_requires_batches_gets_them():
+    def request(number, method="ping", **params):
+        return {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+
+    def run(number, source):
+        return request(number, "tools/call", name="topaz_run", arguments={"source": source})
+
+    notification = {"jsonrpc": "2.0", "method": "notifications/initialized"}
+    with Served("--wall-seconds", "120", revision="2025-03-26") as server:
+        assert server.hello["protocolVersion"] == "2025-03-26"
+        server.write([notification])
+        server.write([run("a", ANSWER), notification, request("b"), request("b"), 7, request("c", "fly")])
+        replies = server.next_line()
+        by_id = {reply["id"]: reply for reply in replies if "id" in reply}
+        assert by_id["a"]["result"]["structuredContent"]["value"] == "42"
+        assert (by_id["b"]["result"], by_id["c"]["error"]["code"]) == ({}, -32601)
+        assert [reply["error"]["code"] for reply in replies if "id" not in reply] == [-32600, -32600]
+        server.write([run("spinning", SPIN), request("d")])
+        assert server.request("ping")["result"] == {} and not server.unclaimed
+        server.cancel("spinning")
+        assert [reply["id"] for reply in server.next_line()] == ["d"]
+        server.write([])
+        assert server.next_line()["error"]["code"] == -32600
 
 
 def test_a_byte_order_mark_crlf_and_blank_lines_are_accepted(server):

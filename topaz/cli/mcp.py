@@ -1,7 +1,6 @@
 """`topaz mcp serve`, `verify` and `config`. All three take the server's flags."""
 
 import argparse
-import json
 import os
 import shutil
 import sys
@@ -9,14 +8,15 @@ from collections.abc import Callable
 
 from topaz import installation
 from topaz.cli.arguments import Parser
-from topaz.cli.output import ToolError, say
+from topaz.cli.mcp_clients import CLIENTS, common_entry
+from topaz.cli.output import ToolError, say, tell
 from topaz.sandbox.limits import DEFAULT_RUN_SLOTS, MOST_RUN_SLOTS, Limits, require_between
 
 _DESCRIPTION = (
     "`serve` speaks the Model Context Protocol on standard input and output. `verify` starts that server through a "
     "real client and makes four calls. `config` prints a client's entry for it, with the flags given here."
 )
-_TOOL_SETS = ("language", "gateway", "notes")
+TOOL_SETS = ("language", "gateway", "notes")
 _FOLDER_OPTIONS = ("workspace", "data_dir")
 
 
@@ -32,8 +32,10 @@ def main(argv: list[str]) -> int:
         for name in ("access", "directory", "object_type", "data_dir"):
             if getattr(options, name) is not None:
                 parser.error(f"`--{name.replace('_', '-')}` needs `--workspace DIR` or `--tools notes`")
-    elif unknown := [name for name in _tool_sets(options) if name not in _TOOL_SETS]:
-        parser.error(f"there is no tool set `{unknown[0]}`; `--tools` takes any of {','.join(_TOOL_SETS)}")
+    elif unknown := [name for name in _tool_sets(options) if name not in TOOL_SETS]:
+        parser.error(f"there is no tool set `{unknown[0]}`; `--tools` takes any of {','.join(TOOL_SETS)}")
+    if options.client and options.action != "config":
+        parser.error("`--client` chooses the format of `topaz mcp config`; the server is the same for every client")
     options.compiler = installation.ENGINE_ALIASES.get(options.compiler, options.compiler)
     return _ACTIONS[options.action](options)
 
@@ -41,6 +43,7 @@ def main(argv: list[str]) -> int:
 def _parser() -> Parser:
     parser = Parser("mcp", "serve|verify|config [flags]", _DESCRIPTION, ["--compiler", "--workspace", "--data-dir"])
     parser.add_argument("action", choices=_ACTIONS, help=argparse.SUPPRESS, metavar="serve|verify|config")
+    parser.add_argument("--client", choices=CLIENTS, metavar="NAME", help=f"for `config`: one of {', '.join(CLIENTS)}")
     limits = Limits()
     for flag, kind, default, meaning in (
         ("--wall-seconds", float, limits.seconds, "real time for a check, or for a run with its check"),
@@ -51,7 +54,7 @@ def _parser() -> Parser:
         parser.add_argument(flag, type=kind, default=default, metavar="N", help=f"{meaning} (default {default:,})")
     isolation = "refuse to serve unless the kernel filters the workers' system calls"
     parser.add_argument("--require-isolation", action="store_true", help=isolation)
-    sets = f"any of {','.join(_TOOL_SETS)} (default: language; with --workspace, also gateway)"
+    sets = f"any of {','.join(TOOL_SETS)} (default: language; with --workspace, also gateway)"
     parser.add_argument("--tools", metavar="SETS", help=sets)
     access = "what tools may do in the workspace (default review)"
     parser.add_argument("--access", choices=("read", "review", "write"), help=access)
@@ -105,8 +108,10 @@ def _verify(options: argparse.Namespace) -> int:
 
 
 def _config(options: argparse.Namespace) -> int:
-    command, *args = _server_command(options)
-    print(json.dumps({"mcpServers": {"topaz": {"command": command, "args": args}}}, indent=2, ensure_ascii=False))
+    client = CLIENTS.get(options.client)
+    print((client.entry if client else common_entry)(_server_command(options)))
+    if client:
+        tell(f"add this to {client.file}")
     return 0
 
 
@@ -117,7 +122,7 @@ def _server_command(options: argparse.Namespace) -> list[str]:
     words = [*_own_command(), "mcp", "serve"]
     defaults = vars(_parser().parse(["serve"]))
     for name, value in vars(options).items():
-        if name not in ("action", "root", "out_dir") and value != defaults[name]:
+        if name not in ("action", "client", "root", "out_dir") and value != defaults[name]:
             for each in value if isinstance(value, list) else [value]:
                 # A client starts the server in a folder of its own choosing.
                 text = os.path.abspath(os.path.expanduser(each)) if name in _FOLDER_OPTIONS else str(each)

@@ -82,11 +82,15 @@ class _State:
 
 
 class Supervisor:
-    """Keeps `keep` children alive, and up to `most` while jobs wait. Unless `reusable`, a child serves one job."""
+    """Keeps `keep` children alive, and up to `most` while jobs wait. Unless `reusable`, a child serves one job.
+
+    Until the first job there is at most one child: more would compete with the parent's own start for the processor.
+    """
 
     def __init__(self, command: list[str], *, keep: int, most: int, reusable: bool) -> None:
         self._command = command
-        self._keep = keep
+        self._keep = min(keep, 1)
+        self._keep_once_used = keep
         self._most = most
         self._reusable = reusable
         self._changed = threading.Condition()
@@ -132,6 +136,7 @@ class Supervisor:
     def _take(self, allowance: Allowance, memory_bytes: int) -> tuple[Child, _State]:
         allowance.watched_by = self._changed
         with self._changed:
+            self._keep = self._keep_once_used
             self._failed_starts = 0
             self._replenish()
             if not self._changed.wait_for(lambda: self._can_answer(allowance), _PATIENCE_SECONDS):

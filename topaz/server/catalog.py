@@ -1,6 +1,7 @@
 """What the server tells a model about itself. Many never ask for the manual, so the essentials stand here.
 
-Clients cut the instructions, and each description, at 2,048 bytes.
+Clients cut the instructions at 2,048 bytes, and a description at 1,024 characters. Codex shows some models only the
+first paragraph of the instructions, up to 250 characters.
 """
 
 from topaz.installation import LANGUAGE_LINE, VERSION
@@ -31,23 +32,18 @@ print("total {total(items)}")"""
 
 def instructions(limits: Limits, run_slots: int, engine: str) -> str:
     return f"""\
-Checks and runs programs in Topaz {LANGUAGE_LINE} (toolchain {VERSION}, compiler {engine}). Topaz is not Python, \
-TypeScript or Rust: before writing more than a few lines, read topaz_spec with section "agents.md". topaz_spec also \
-finds library names and TPZ codes; topaz_examples has working programs; topaz_check lists mistakes with advice; \
-topaz_run checks, then runs.
+Checks and runs programs in the Topaz language. Topaz is not Python, TypeScript or Rust: first read topaz_spec with \
+section "agents.md". The quickest way from a draft to an answer is topaz_run with fix: true.
+
+topaz_spec also finds library names and TPZ codes; topaz_examples has working programs; topaz_check runs nothing.
 
 {_TRAPS}
 
 {_SAMPLE}
 
-{_run_limits(limits, run_slots)}"""
-
-
-def _run_limits(limits: Limits, run_slots: int) -> str:
-    return (
-        f"A run has {limits.seconds:g} s, {limits.memory_mib} MiB of memory and {limits.output_bytes:,} bytes of "
-        f"output, and no files, network or environment. Runs at a time: {run_slots}. Calls share no state."
-    )
+Topaz {LANGUAGE_LINE}, toolchain {VERSION}, compiler {engine}. A run has {limits.seconds:g} s, \
+{limits.memory_mib} MiB of memory and {limits.output_bytes:,} bytes of output, and no files, network or environment. \
+Runs at a time: {run_slots}. Calls share no state."""
 
 
 SPEC = Tool(
@@ -74,21 +70,21 @@ CHECK = Tool(
     "Check a Topaz program",
     "Checks a Topaz program's syntax, imports and types without running it. `status` is `clean` or `diagnostics`. "
     "Each diagnostic's `data` shows the line, what to write instead (`help`) and a topaz_spec query (`section`). "
-    "`warnings` mark accepted code that probably does not mean what it says. With `fix: true`, the certain fixes are "
-    "applied: `fixed_source` is the new program, and the diagnostics are those left in it.",
+    "`warnings` mark accepted code that probably does not mean what it says. With `fix: true`, the mistakes that "
+    "have a fix are mended: `fixed_source` is the new program, and the diagnostics are those left in it. To get an "
+    "answer from a draft, go straight to topaz_run with `fix: true`, which checks too.",
     arguments.CheckArguments,
     results.CheckResult,
 )
 
 
-def run_tool(limits: Limits, run_slots: int) -> Tool:
+def run_tool(limits: Limits) -> Tool:
     return Tool(
         "topaz_run",
         "Run a Topaz program",
-        "Checks a Topaz program, then runs its top-level statements (and an exported `main`, if there is one) in a "
-        "fresh sandboxed process. When `status` is `completed`, `stdout` has one string for each print and `value` is "
-        "the final value. `static-rejected` and `runtime-rejected` come with `diagnostics`, whose `data.help` says "
-        f"what to write instead. {_run_limits(limits, run_slots)}\n\n"
+        f"Checks a Topaz program and runs it in a sandbox ({limits.seconds:g} s, no files or network). `fix: true` is "
+        "the quickest way from a draft to an answer: it first mends what it can, and gives `fixed_source`. `stdout` "
+        "has each print, and `value` the final value. Each diagnostic's `data.help` says what to write instead.\n\n"
         f'Topaz is not Python, TypeScript or Rust (topaz_spec "agents.md" teaches it):\n{_TRAPS}',
         arguments.RunArguments,
         results.RunResult,

@@ -35,7 +35,7 @@ class LanguageTools:
             (catalog.SPEC, in_thread(_spec, self._manual)),
             (catalog.EXAMPLES, in_thread(_examples, self._manual)),
             (catalog.CHECK, in_thread(self._check, self._checks)),
-            (catalog.run_tool(self._limits, slots), self._run_unless_busy),
+            (catalog.run_tool(self._limits), self._run_unless_busy),
         ]
         instructions = catalog.instructions(self._limits, slots, self._sandbox.engine)
         return ToolSet(tools, instructions, resources=self._resources)

@@ -30,7 +30,7 @@ _VERIFICATION = [
 
 def manifest() -> Json:
     defaults = limits.Limits()
-    tools = [catalog.SPEC, catalog.EXAMPLES, catalog.CHECK, catalog.run_tool(defaults, limits.DEFAULT_RUN_SLOTS)]
+    tools = [catalog.SPEC, catalog.EXAMPLES, catalog.CHECK, catalog.run_tool(defaults)]
     return {
         "schema": "topaz.mcp-manifest/v1",
         "name": "topaz-mcp",

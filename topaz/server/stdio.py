@@ -9,9 +9,11 @@ import threading
 from codecs import BOM_UTF8
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import suppress
+from typing import Any
 
 from topaz.sandbox import system
 from topaz.sandbox.limits import MIB
+from topaz.server.batches import BATCHING_REVISION, Batches, RequestId
 
 # The largest valid call is a little over 1 MiB of text, and JSON can spend six bytes on one.
 MAX_LINE_BYTES = 8 * MIB
@@ -24,6 +26,7 @@ _PLAIN_MEMBER = rb'"(?:jsonrpc|method)"\s*:\s*"[^"\\]*"\s*'
 _LEADING_ID = re.compile(rb"\s*\{\s*(?:" + _PLAIN_MEMBER + rb",\s*)*" + _ID + rb",")
 _TRAILING_ID = re.compile(rb",\s*" + _ID + rb"(?:,\s*" + _PLAIN_MEMBER + rb")*\}\s*\Z")
 _EDGE_BYTES = 512
+_NULL_ID = '{"jsonrpc":"2.0","id":null,'
 
 
 class Wire:
@@ -34,6 +37,8 @@ class Wire:
         self._on_closed = on_closed
         self._line_bytes = line_bytes
         self._writing = threading.Lock()
+        self._batches = Batches(self._send)
+        self._takes_batches = False
         self._input, self._output = os.dup(0), os.dup(1)
         with open(os.devnull, "rb") as nothing:
             os.dup2(nothing.fileno(), 0)
@@ -63,7 +68,7 @@ class Wire:
             yield message
 
     async def write(self, line: str) -> None:
-        await asyncio.to_thread(self._send, line)
+        await asyncio.to_thread(self._batches.send, _without_null_id(line))
 
     async def flush(self) -> None:
         """Part of what the SDK asks of a file; `write` keeps nothing back."""
@@ -86,26 +91,69 @@ class Wire:
                         tail = (tail + more)[-_EDGE_BYTES:]
                     self._refuse(line, tail, _INVALID_REQUEST, f"the message is over {self._line_bytes:,} bytes")
                 elif line := line.removeprefix(BOM_UTF8).strip():
-                    if fault := _fault_in(line):
-                        self._refuse(line, line[-_EDGE_BYTES:], *fault)
-                    else:
-                        yield line.decode()
+                    yield from self._messages_in(line)
+
+    def _messages_in(self, line: bytes) -> list[str]:
+        from pydantic_core import from_json
+
+        try:
+            text = line.decode()
+            message = from_json(text, cache_strings=False)
+        except UnicodeDecodeError as error:
+            fault = _PARSE_ERROR, f"the message is not UTF-8: see byte {error.start}"
+        except ValueError as error:
+            fault = _PARSE_ERROR, f"the message is not JSON that can be read: {error}"
+        else:
+            if isinstance(message, dict):
+                self._observe(message)
+                return [text]
+            if self._takes_batches and message and isinstance(message, list):
+                return self._members_of(message)
+            fault = (
+                _INVALID_REQUEST,
+                f"a message must be one JSON object; only revision {BATCHING_REVISION} has batches",
+            )
+        self._refuse(line, line[-_EDGE_BYTES:], *fault)
+        return []
+
+    def _observe(self, message: dict[str, Any]) -> None:
+        match message:
+            case {"method": "initialize", "params": {"protocolVersion": revision}}:
+                self._takes_batches = revision == BATCHING_REVISION  # the SDK agrees to it when asked
+            case {"method": "notifications/cancelled", "params": {"requestId": request}}:
+                self._batches.settle(request, None)
+
+    def _members_of(self, batch: list[Any]) -> list[str]:
+        requests: set[RequestId] = set()
+        members, refusals = [], []
+        for member in batch:
+            request = member.get("id") if isinstance(member, dict) else None
+            if not (isinstance(member, dict) and isinstance(member.get("method"), str)):
+                refusals.append(_error(None, _INVALID_REQUEST, "a batch's member must be a request or a notification"))
+            elif "id" not in member:
+                members.append(member)
+            elif type(request) not in (int, str) or request in requests or self._batches.is_awaited(member["id"]):
+                refusals.append(
+                    _error(None, _INVALID_REQUEST, "a request needs a string or an integer of its own as id")
+                )
+            else:
+                requests.add(member["id"])
+                members.append(member)
+        self._batches.expect(requests, refusals)
+        for member in members:
+            self._observe(member)
+        return [json.dumps(member) for member in members]
 
     def _refuse(self, head: bytes, tail: bytes, code: int, message: str) -> None:
         found = _LEADING_ID.match(head[:_EDGE_BYTES]) or _TRAILING_ID.search(tail)
-        request_id = json.loads(found[1]) if found else None
-        self._send(json.dumps({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}) + "\n")
+        self._send(_error(json.loads(found[1]) if found else None, code, message))
 
 
-def _fault_in(line: bytes) -> tuple[int, str] | None:
-    from pydantic_core import from_json
+def _error(request: RequestId | None, code: int, message: str) -> str:
+    known = {} if request is None else {"id": request}
+    return json.dumps({"jsonrpc": "2.0", **known, "error": {"code": code, "message": message}}) + "\n"
 
-    try:
-        message = from_json(line.decode(), cache_strings=False)
-    except UnicodeDecodeError as error:
-        return _PARSE_ERROR, f"the message is not UTF-8: see byte {error.start}"
-    except ValueError as error:
-        return _PARSE_ERROR, f"the message is not JSON that can be read: {error}"
-    if not isinstance(message, dict):
-        return _INVALID_REQUEST, "a message must be one JSON object; batches are not accepted"
-    return None
+
+def _without_null_id(line: str) -> str:
+    """JSON-RPC says `null` for an id that is not known, as the SDK does. MCP's schema wants the key left out."""
+    return '{"jsonrpc":"2.0",' + line.removeprefix(_NULL_ID) if line.startswith(_NULL_ID) else line

@@ -7,9 +7,11 @@ Each set is imported only when it is asked for, and built once, before `initiali
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from topaz.diagnostics.display import visible
 from topaz.workspace.disk.files import MAX_FILE_BYTES
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.place import Workspace
@@ -26,8 +28,9 @@ LINE_BYTES = 7 * MAX_FILE_BYTES
 
 def open_workspace(root: str | None, data_folder: str | None, policy: Policy, sets: Sequence[str]) -> Workspace:
     if root is None:
-        if "notes" not in sets:
-            raise WorkspaceError("invalid_argument", "the gateway tools need `--workspace DIR`")
+        if not {"notes", "vault"} & set(sets):
+            needy = next(name for name in sets if name != "language")
+            raise WorkspaceError("invalid_argument", f"the {needy} tools need `--workspace DIR`")
         root = os.environ.get("OBSIDIAN_ROOT") or "./obsidian"
         if not os.path.isdir(os.path.expanduser(root)):
             message = f"the notes folder {root!r} does not exist; name one with `--workspace` or OBSIDIAN_ROOT"
@@ -39,7 +42,7 @@ def open_workspace(root: str | None, data_folder: str | None, policy: Policy, se
     if "gateway" in sets:
         workspace.require_id()
         if policy.allows("review"):
-            workspace.store.query("SELECT 1")  # a data folder that cannot be used is a bad flag, so say it now
+            _try_store(workspace, is_fatal="language" not in sets)
     elif "notes" in sets and policy.access == "review" and workspace.id is None:
         message = (
             f"under `--access review`, the default, edits wait as proposals, and {workspace.root} is not a workspace; "
@@ -47,6 +50,16 @@ def open_workspace(root: str | None, data_folder: str | None, policy: Policy, se
         )
         raise WorkspaceError("workspace_uninitialized", message)
     return workspace
+
+
+def _try_store(workspace: Workspace, *, is_fatal: bool) -> None:
+    """Says at launch that the store cannot be used. If other tools need none, they serve, and the rest say it again."""
+    try:
+        workspace.store.query("SELECT 1")
+    except WorkspaceError as error:
+        if is_fatal:
+            raise
+        print(f"topaz: {visible(str(error))}", file=sys.stderr, flush=True)
 
 
 def gather(workspace: Workspace, sets: Sequence[str], sandbox: Sandbox, limits: Limits) -> list[ToolSet]:
