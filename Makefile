@@ -6,8 +6,10 @@ BIN := $(VENV)/bin
 
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 DEVELOPMENT := dev,lsp,notes
+# Other people's programs that some tests need. They are large, and stay out of the repository.
+TEST_TOOLS ?= $(HOME)/.cache/topaz-test-tools
 
-.PHONY: demo test record-proofs test-quick test-models coverage constraints lint format clean bytecode
+.PHONY: demo test record-proofs test-quick test-models test-clients test-windows coverage constraints lint format clean bytecode
 
 demo: $(VENV)/.installed bytecode
 	$(BIN)/topaz mcp verify
@@ -27,6 +29,16 @@ test-models: $(VENV)/.installed-dev bytecode
 # Asks the real Python, Node and Rust what the foreign programs of tests/proofs print.
 record-proofs: $(VENV)/.installed-dev
 	$(BIN)/python tests/proofs/record.py
+
+# Needs Node.js, on x86-64 Linux.
+test-clients: $(VENV)/.installed-dev bytecode
+	npm install --prefix '$(TEST_TOOLS)/clients' --no-audit --no-fund --ignore-scripts @openai/codex@0.177.3 \
+	  @google/gemini-cli@0.72.0 opencode-ai@1.19.5 @modelcontextprotocol/inspector@2.12.0
+	TOPAZ_CLIENTS='$(TEST_TOOLS)/clients' $(BIN)/python -m pytest -q -m clients tests/clients
+
+# Needs Wine, micromamba and GNU ld, on x86-64 Linux.
+test-windows: $(VENV)/.installed-dev
+	tests/windows/under_wine.sh '$(TEST_TOOLS)/windows' -q tests/server tests/sandbox tests/cli tests/workspace tests/notes
 
 coverage: $(VENV)/.installed-dev bytecode
 	$(BIN)/python -m pytest -q -n auto --cov --cov-report=term-missing:skip-covered
