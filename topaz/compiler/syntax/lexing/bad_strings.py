@@ -1,22 +1,13 @@
-"""Mistakes in string literals, and strings in the quotes of other languages."""
+"""Mistakes in string literals: escapes, braces, and a missing end."""
 
 import re
 import unicodedata
 
 from topaz.compiler.syntax import sections
-from topaz.compiler.syntax.lexing.state import LexerState, OpenString
-from topaz.compiler.syntax.tokens import Token
-from topaz.diagnostics import Code, Diagnostic, Edit, Fix, SourceFile
+from topaz.compiler.syntax.lexing.foreign_strings import rewritten, shown
+from topaz.compiler.syntax.lexing.state import REACH, LexerState, OpenString
+from topaz.diagnostics import Code, Edit, Fix
 
-# How far a rule looks along the text, so that a file of nothing but mistakes still takes linear time.
-_REACH = 4000
-
-_FOREIGN_STRING = re.compile(
-    r"""'''(.*?)''' | '((?:[^'\\\n]|\\.)*)' | `((?:[^`\\]|\\.)*)`
-      | [“”„]([^“”"\n]*)[“”"] | [‘’]([^’\n]*)’ | «([^»\n]*)»""",
-    re.VERBOSE | re.DOTALL,
-)
-_FOREIGN_PIECE = re.compile(r"""\$?\{(?:[^{}\n]|\{[^{}\n]*\})*+\}|\\.|["{}\n\r]""", re.DOTALL)
 _REST_OF_STRING = re.compile(r'(?:[^"\\\n]|\\.)*')
 _ESCAPE = re.compile(
     r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([dD][89abAB]\w\w\\u\w{4}|[0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})"
@@ -24,77 +15,20 @@ _ESCAPE = re.compile(
 )
 _COMMENTED_INTERPOLATION = re.compile(r'\{[^{}"\n]*//')
 _JSON_KEY = re.compile(r'\{\s*\\"[^"]*\\"\s*:')
+_REGEX_ESCAPE = re.compile(r"\\[-dDwWsS.+*?^|\[\]()]")
+_REPETITION = re.compile(r"(?<!\\)(?<!\\u)\{([0-9]+(?:,[0-9]*)?)\}")
 _ESCAPES = 'the escapes are `\\n \\t \\r \\\\ \\" \\{ \\}`'
 _LITERAL_BRACES = "`{` always starts an interpolation; write `\\{` and `\\}` for literal braces"
-
-
-def _diagnostic(
-    code: Code, source: SourceFile, lo: int, hi: int, message: str, advice: str, fix: Fix | None = None
-) -> Diagnostic:
-    return Diagnostic(code, message, source, lo, hi, help=advice, fixes=(fix,) if fix else (), section=sections.STRINGS)
-
-
-def unknown_tag(source: SourceFile, lo: int, hi: int) -> Diagnostic:
-    tag = source.text[lo:hi]
-    advice, fix = 'write a plain `"..."` without the tag, or put an operator or comma between the two', None
-    if tag.lower() in ("f", "rf", "fr", "s", "u"):
-        advice = f'remove the `{tag}`: every string interpolates, as in `"{{n}} items"`'
-        fix = Fix(f"remove the `{tag}`", (Edit(lo, hi, ""),))
-    elif tag.lower() in ("b", "br", "rb"):
-        advice = 'there are no byte strings; write `Bytes.encodeUtf8("...")`'
-    message = f"`{tag[:40]}` is not a string tag: the tags are `p`, `r`, `sh` and `sql`"
-    return _diagnostic(Code.UNKNOWN_STRING_TAG, source, lo, hi, message, advice, fix)
-
-
-def pass_foreign_string(lexer: LexerState, lo: int) -> int | None:
-    """Reads a string in single quotes, backticks or curly quotes as one string."""
-    found = _FOREIGN_STRING.match(lexer.text, lo, lo + _REACH)
-    if not found or (lexer.strings and "\n" in found[0]):
-        return None
-    quote, content = found[0][0], found[found.lastindex or 0]
-    before = lexer.tokens[-1] if lexer.tokens and lexer.tokens[-1].hi == lo else None
-    prefix = before.text if before and before.text in ("f", "r") else ""
-    if prefix:
-        lexer.line_break = lexer.tokens.pop().line_break
-
-    def converted(piece: re.Match[str]) -> str:
-        text = piece[0]
-        if text[0] == "\\":
-            return "\\" + text.replace("\\", "\\\\")[1:] if prefix == "r" and text[1] == "\\" else _kept_escape(text)
-        if len(text) > 1 and (prefix == "f" or (quote == "`" and text[0] == "$")):
-            return text.removeprefix("$")
-        if len(text) > 1 and quote != "`" and re.fullmatch(r"\{[^\W\d][\w.]*\}", text):
-            return text
-        return re.sub('["{}]', r"\\\g<0>", text).replace("\n", "\\n").replace("\r", "")
-
-    written = f'"{_FOREIGN_PIECE.sub(converted, content)}"'
-    shown = written if len(written) <= 40 and written.isprintable() else '"..."'
-    if quote == "'":
-        message, advice = "single quotes do not make a string", f"use double quotes, for characters too: `{shown}`"
-    elif quote == "`":
-        message, advice = "backticks do not make a string", f"use double quotes, with `{{x}}` for `${{x}}`: `{shown}`"
-    else:
-        message, advice = "curly quotes do not make a string", f"use straight double quotes: `{shown}`"
-    fix = Fix("use double quotes", (Edit(lo - len(prefix), found.end(), written),))
-    lexer.report(_diagnostic(Code.UNEXPECTED_CHARACTER, lexer.source, lo, lo + 1, message, advice, fix))
-    lexer.add("STR_OPEN", lo - len(prefix), lo + 1)
-    lexer.tokens[-1].text = '"'
-    lexer.tokens.append(Token("STR_CLOSE", '"', found.end() - 1, found.end()))
-    return found.end()
-
-
-def _kept_escape(escape: str) -> str:
-    return escape[1] if escape[1] in "'`" else escape
 
 
 def pass_escaped_quote(lexer: LexerState, lo: int) -> int | None:
     """A `\\"` in an interpolation: the writer took the whole string for text, so it is read that way."""
     text, string = lexer.text, lexer.strings[-1]
     start = lexer.tokens[string.index].hi
-    rest = _REST_OF_STRING.match(text, lo, lo + _REACH)
+    rest = _REST_OF_STRING.match(text, lo, lo + REACH)
     if not (rest and text.startswith('\\"', lo) and text.startswith('"', rest.end()) and string.quote == '"'):
         return None
-    if lo - start > _REACH:
+    if lo - start > REACH:
         return None
     end = rest.end()
     edits = []
@@ -120,36 +54,67 @@ def pass_escaped_quote(lexer: LexerState, lo: int) -> int | None:
         advice, title = _LITERAL_BRACES, "escape the braces"
     fix = Fix(title, tuple(edits)) if edits else None
     message = '`\\"` stands inside an interpolation, which is code'
-    lexer.report(_diagnostic(Code.UNEXPECTED_CHARACTER, lexer.source, lo, lo + 1, message, advice, fix))
+    lexer.mistake(Code.UNEXPECTED_CHARACTER, lo, lo + 1, message, advice, sections.STRINGS, fix)
     lexer.abandon_string(len(lexer.strings) - 1, end + 1)
     return end + 1
 
 
 def pass_bad_text(lexer: LexerState, lo: int) -> int:
     """A bare `}` or an unknown escape. Returns where the string's text goes on."""
-    text, source = lexer.text, lexer.source
+    text = lexer.text
     if text[lo] == "}":
         fix = Fix("write `\\}`", (Edit(lo, lo, "\\"),))
         message, advice = "this `}` closes no interpolation", "write `\\}` for a literal brace; doubling is no escape"
-        lexer.report(_diagnostic(Code.BARE_CLOSING_BRACE, source, lo, lo + 1, message, advice, fix))
+        # Python and Rust write one brace as two.
+        is_doubled = text.startswith("}", lo + 1) or (
+            text[lo - 2 : lo] != "\\}" and text[lo - 1] == "}" and lexer.tokens[-1].hi < lo
+        )
+        lexer.mistake(Code.BARE_CLOSING_BRACE, lo, lo + 1, message, advice, sections.STRINGS, fix, is_doubled)
         return lo + 1
-    escape = _ESCAPE.match(text, lo, lo + _REACH)
+    escape = _ESCAPE.match(text, lo, lo + REACH)
     if not escape:
         advice = 'join the pieces with `+`, or use a `"""` string; write `\\\\` for a backslash'
-        lexer.report(_diagnostic(Code.INVALID_ESCAPE, source, lo, lo + 1, "a backslash cannot end a line", advice))
+        lexer.mistake(Code.INVALID_ESCAPE, lo, lo + 1, "a backslash cannot end a line", advice, sections.STRINGS)
         return lo + 1
     if lo >= lexer.escapes_reported:
-        # One report mends the whole string, since a regular expression holds many of these.
-        rest = _REST_OF_STRING.match(text, lo, lo + _REACH)
-        assert rest
-        lexer.escapes_reported = rest.end()
-        escapes = [found for found in _ESCAPE.finditer(text, lo, rest.end()) if found[0][1] not in 'ntr\\"{}']
-        edits = [Edit(*found.span(), written) for found in escapes if (written := _unescaped(found)[0]) is not None]
-        fix_all = Fix("rewrite the escapes", tuple(edits)) if edits and edits[0].lo == lo else None
-        shown = text[lo : lo + 2] if text[lo + 1].isprintable() else "\\"
-        message = f"`{shown}` is not an escape: {_ESCAPES}"
-        lexer.report(_diagnostic(Code.INVALID_ESCAPE, source, lo, lo + 2, message, _unescaped(escape)[1], fix_all))
+        _report_escapes(lexer, escape)
     return escape.end()
+
+
+def _report_escapes(lexer: LexerState, first: re.Match[str]) -> None:
+    """One report mends the whole string, since a regular expression holds many of these."""
+    text, lo, opener = lexer.text, first.start(), lexer.tokens[lexer.strings[-1].index]
+    rest = _REST_OF_STRING.match(text, lo, lo + REACH)
+    assert rest
+    end = lexer.escapes_reported = rest.end()
+    escape = text[lo : lo + 2] if text[lo + 1].isprintable() else "\\"
+    message, advice = f"`{escape}` is not an escape: {_ESCAPES}", _unescaped(first)[1]
+    if opener.text == 'r"' and text.startswith('"', end):
+        written, is_guess = rewritten(text[opener.hi : end], "", is_raw=True)
+        edits = [Edit(opener.lo, end + 1, written)]
+        advice = f'`r"..."` is not a raw string: write each backslash twice, as in `{shown(written)}`'
+    else:
+        escapes = [found for found in _ESCAPE.finditer(text, lo, end) if found[0][1] not in 'ntr\\"{}']
+        edits = [Edit(*found.span(), new) for found in escapes if (new := _unescaped(found)[0]) is not None]
+        is_regex = any(found.lastindex == 7 and _REGEX_ESCAPE.fullmatch(found[0]) for found in escapes)
+        # In a path such as `C:\data\new`, the escapes that Topaz does have are not meant either.
+        is_guess = len(edits) < len(escapes) or opener.text[0] == "r" or text.endswith(":", 0, lo)
+        is_guess |= not all(_is_certain(found, is_regex) for found in escapes)
+        if is_regex:
+            # Left as it is, the `{2}` of `\d{2}` would interpolate a 2.
+            counts = _REPETITION.finditer(text, max(opener.hi, lo - REACH), end)
+            edits += [Edit(*found.span(), f"\\{{{found[1]}\\}}") for found in counts]
+    fix = Fix("rewrite the escapes", tuple(sorted(edits))) if edits else None
+    lexer.mistake(Code.INVALID_ESCAPE, lo, lo + 2, message, advice, sections.STRINGS, fix, is_guess)
+
+
+def _is_certain(escape: re.Match[str], is_regex: bool) -> bool:
+    """`\\b`, `\\1`, `\\$` and `\\(x)` mean one thing in a regular expression, and another elsewhere."""
+    if escape.lastindex == 6:
+        return not is_regex
+    if escape.lastindex != 7 or _REGEX_ESCAPE.fullmatch(escape[0]):
+        return True
+    return _unescaped(escape)[0] == escape[7]
 
 
 def _unescaped(escape: re.Match[str]) -> tuple[str | None, str]:
@@ -164,8 +129,8 @@ def _unescaped(escape: re.Match[str]) -> tuple[str | None, str]:
             return content, f"write {content} with no backslash"
         if content in "uUxNae":
             return None, "write the character itself or use `fromCodePoint(n)`; for a backslash, write `\\\\`"
-        shown = content if content.isprintable() else ""
-        return "\\\\" + content, f'for a backslash write two, as in `\\\\{shown}`, in `r"..."` strings too'
+        letter = content if content.isprintable() else ""
+        return "\\\\" + content, f"for a backslash write two, as in `\\\\{letter}`"
     try:
         units = [chr(int(unit, 8 if group == 5 else 16)) for unit in content.split("\\u")]
         character = "".join(units).encode("utf-16", "surrogatepass").decode("utf-16")
@@ -194,4 +159,4 @@ def report_unterminated(lexer: LexerState, string: OpenString, end: int) -> None
         message, advice = "this string is not closed on its line", 'end it with `"`; for several lines, use `"""..."""`'
     else:
         message, advice = "this string is never closed", 'end it with `"""`'
-    lexer.report(_diagnostic(Code.UNTERMINATED_STRING, lexer.source, hi - len(string.quote), hi, message, advice))
+    lexer.mistake(Code.UNTERMINATED_STRING, hi - len(string.quote), hi, message, advice, sections.STRINGS)

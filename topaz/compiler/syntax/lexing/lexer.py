@@ -121,9 +121,10 @@ class Lexer(LexerState):
         if len(self.strings) > MAX_NESTING:
             raise Refusal(nested_too_deeply(self.source, lo, quote_lo + len(quote)))
         if lo < quote_lo and self.text[lo:quote_lo] not in STRING_TAGS:
-            from topaz.compiler.syntax.lexing.bad_strings import unknown_tag
+            from topaz.compiler.syntax.lexing.foreign_strings import pass_unknown_tag
 
-            self.report(unknown_tag(self.source, lo, quote_lo))
+            if end := pass_unknown_tag(self, lo, quote_lo):
+                return end
         self.strings.append(OpenString(len(self.tokens), quote))
         return self._string_text(self.add("STR_OPEN", lo, quote_lo + len(quote)))
 

@@ -2,7 +2,10 @@
 
 from topaz.compiler.syntax.limits import MAX_DIAGNOSTICS, Refusal
 from topaz.compiler.syntax.tokens import Token
-from topaz.diagnostics import Diagnostic, SourceFile
+from topaz.diagnostics import Code, Diagnostic, Fix, SourceFile
+
+# How far a rule looks along the text, so that a file of nothing but mistakes still takes linear time.
+REACH = 4000
 
 
 class OpenString:
@@ -33,8 +36,24 @@ class LexerState:
         self.line_break = -1
         return hi
 
-    def report(self, diagnostic: Diagnostic) -> None:
-        self.diagnostics.append(diagnostic)
+    def mistake(
+        self,
+        code: Code,
+        lo: int,
+        hi: int,
+        message: str,
+        advice: str,
+        section: str = "",
+        fix: Fix | None = None,
+        is_guess: bool = False,
+    ) -> None:
+        offered = (fix,) if fix else ()
+        fixes, suggestions = ((), offered) if is_guess else (offered, ())
+        self.diagnostics.append(
+            Diagnostic(
+                code, message, self.source, lo, hi, help=advice, fixes=fixes, suggestions=suggestions, section=section
+            )
+        )
         if len(self.diagnostics) >= MAX_DIAGNOSTICS:
             raise Refusal
 

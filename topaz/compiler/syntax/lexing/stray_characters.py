@@ -4,11 +4,12 @@ import re
 import unicodedata
 
 from topaz.compiler.syntax import sections
-from topaz.compiler.syntax.lexing.bad_strings import pass_escaped_quote, pass_foreign_string
-from topaz.compiler.syntax.lexing.state import LexerState
+from topaz.compiler.syntax.lexing.bad_strings import pass_escaped_quote
+from topaz.compiler.syntax.lexing.foreign_strings import is_in_specifier, pass_foreign_string, rewritten
+from topaz.compiler.syntax.lexing.state import REACH, LexerState
 from topaz.compiler.syntax.names import name_end, name_run_end
 from topaz.compiler.syntax.tokens import OPERAND_ENDS
-from topaz.diagnostics import Code, Diagnostic, Edit, Fix
+from topaz.diagnostics import Code, Edit, Fix
 
 _LABEL_USE = re.compile(r":\s*(?:loop|while|for)\b")
 _REST_OF_LINE = re.compile(r"[^\n]*?(?=\r?\n|\Z)")
@@ -16,6 +17,7 @@ _ATTRIBUTE = re.compile(r"#!?\[[^\]\n]{0,200}\]|@[\w.]+(?:\([^()\n]{0,200}\))?")
 _DERIVED = re.compile(r"#\[derive\(([\w, ]*)\)\]\s*((?:pub |export )?(?:struct|record|enum) +\w+)(?= *\{)")
 _PROTOCOLS = {"Eq": "Eq", "PartialEq": "Eq", "Ord": "Order", "Order": "Order", "Show": "Show", "Serialize": "JSON"}
 _BORROW = re.compile(r"&(?:'\w+ +)?(?:mut +)?(?=[\w(\[\"])")
+_COLLECTION = re.compile(r"\[|(?:Vec|VecDeque|Array|HashMap|Map|HashSet|Set)<")
 _CONTINUATION = re.compile(r"\\[ \t]*\r?\n[ \t]*")
 _TYPE_ALIAS = re.compile(r"\btype \w+ *=[^\n]*\Z")
 _RAW_STRING = re.compile(r'(?<=r)(#+)".{0,2000}?"\1|@"(?:[^"\n]|""){0,2000}+"', re.DOTALL)
@@ -34,8 +36,11 @@ def pass_stray(lexer: LexerState, lo: int) -> int:
     character = text[lo]
     if text.startswith("/*", lo):
         message, advice = "this comment is never closed", "end it with `*/`; block comments do not nest"
-        lexer.report(Diagnostic(Code.UNTERMINATED_COMMENT, message, lexer.source, lo, len(text), help=advice))
+        lexer.mistake(Code.UNTERMINATED_COMMENT, lo, len(text), message, advice)
         return len(text)
+    if is_in_specifier(lexer, lo):
+        # No rule of the grammar takes this kind, and the parser stops at the colon before it.
+        return lexer.add("SPECIFIER_MARK", lo, lo + 1)
     if character == "'":
         end = name_end(text, lo + 1)
         is_lifetime = text[lo - 1 : lo] == "<" and not text.startswith("'", end)
@@ -46,17 +51,31 @@ def pass_stray(lexer: LexerState, lo: int) -> int:
         return pass_foreign_string(lexer, lo) or _quote(lexer, lo)
     if raw := _RAW_STRING.match(text, lo):
         advice = 'write `"..."`, or `"""..."""` for several lines, with `\\\\` for a backslash and `\\{` for a brace'
-        _report(lexer, lo, "there are no raw strings", advice, section=sections.STRINGS)
+        edit, is_guess = None, False
+        if hashes := raw[1]:
+            written, is_guess = rewritten(raw[0][len(hashes) + 1 : -len(hashes) - 1], "", is_raw=True)
+            edit = Edit(lo - 1, raw.end(), written)
+        _report(lexer, lo, "there are no raw strings", advice, edit, sections.STRINGS, is_guess)
         return raw.end() if character == "#" else lexer.add("NAME", lo, raw.end())
     handler = {"#": _hash, "@": _at, "&": _ampersand, "^": _caret, "$": _dollar, "\\": _backslash}.get(character)
     return (handler or _other)(lexer, lo)
 
 
-def _report(lexer: LexerState, lo: int, message: str, advice: str, edit: Edit | None = None, section: str = "") -> None:
-    title = f"write `{edit.text.strip()}`" if edit and edit.text.strip() else "remove it"
-    fixes = (Fix("write a plain space" if edit and edit.text.isspace() else title, (edit,)),) if edit else ()
-    code = Code.UNEXPECTED_CHARACTER
-    lexer.report(Diagnostic(code, message, lexer.source, lo, lo + 1, help=advice, fixes=fixes, section=section))
+def _report(
+    lexer: LexerState,
+    lo: int,
+    message: str,
+    advice: str,
+    edit: Edit | None = None,
+    section: str = "",
+    is_guess: bool = False,
+) -> None:
+    fix = None
+    if edit and edit.text.strip():
+        fix = Fix(f"write `{edit.text.strip()}`" if len(edit.text) < 60 else "rewrite it", (edit,))
+    elif edit:
+        fix = Fix("write a plain space" if edit.text else "remove it", (edit,))
+    lexer.mistake(Code.UNEXPECTED_CHARACTER, lo, lo + 1, message, advice, section, fix, is_guess)
 
 
 def _follows_operand(lexer: LexerState) -> bool:
@@ -79,7 +98,8 @@ def _hash(lexer: LexerState, lo: int) -> int:
         if derived := _DERIVED.match(text, lo, lo + 400):
             protocols = dict.fromkeys(_PROTOCOLS[name] for name in re.findall(r"\w+", derived[1]) if name in _PROTOCOLS)
             edit = Edit(lo, derived.end(), derived[2] + f" derives {', '.join(protocols)}" * bool(protocols))
-        _report(lexer, lo, "Topaz has no attributes", advice, edit, sections.DATA)
+        removal = Edit(lo, attribute.end(), "")
+        _report(lexer, lo, "Topaz has no attributes", advice, edit or removal, sections.DATA, is_guess=not edit)
         return attribute.end()
     if text.startswith("#{", lo):
         _report(lexer, lo, "`#{` does not start a set", "write `set { 1, 2 }`", Edit(lo, lo + 1, "set "))
@@ -89,8 +109,10 @@ def _hash(lexer: LexerState, lo: int) -> int:
         return lo + 1
     rest = _REST_OF_LINE.match(text, lo)
     assert rest
+    # `#if` is a directive, and `#xs` a length or a private name.
+    is_code = name_end(text, lo + 1) > lo + 1
     message = "Topaz has no `#!` line" if text.startswith("#!", lo) else "`#` does not start a comment"
-    _report(lexer, lo, message, "a comment starts with `//`", Edit(lo, lo + 1, "//"))
+    _report(lexer, lo, message, "a comment starts with `//`", Edit(lo, lo + 1, "//"), is_guess=is_code)
     return rest.end()
 
 
@@ -99,8 +121,8 @@ def _at(lexer: LexerState, lo: int) -> int:
     if decorator and not _follows_operand(lexer):
         advice = "leave it out; a data class is `record P derives Eq { x: int }`, and a cache is a `Map` that you keep"
         is_inert = decorator[0] in ("@dataclass", "@Override", "@override")
-        removal = Edit(lo, decorator.end(), "") if is_inert else None
-        _report(lexer, lo, "Topaz has no decorators or annotations", advice, removal, sections.DATA)
+        removal = Edit(lo, decorator.end(), "")
+        _report(lexer, lo, "Topaz has no decorators or annotations", advice, removal, sections.DATA, not is_inert)
         return decorator.end()
     advice = (
         "to bind and test a value, use a guard: `case n if n in 1..5 => ...`; to label a loop, `loop 'outer { ... }`"
@@ -112,14 +134,20 @@ def _at(lexer: LexerState, lo: int) -> int:
 def _ampersand(lexer: LexerState, lo: int) -> int:
     borrow = _BORROW.match(lexer.text, lo)
     if borrow and not _follows_operand(lexer):
-        is_str = lexer.text[borrow.end() : name_end(lexer.text, borrow.end())] == "str"
+        borrowed = lexer.text[borrow.end() : name_end(lexer.text, borrow.end())]
+        is_str = borrowed == "str"
         edit = Edit(lo, borrow.end() + 3, "string") if is_str else Edit(lo, borrow.end(), "")
         advice = (
             "write `string`"
             if is_str
             else "remove the `&` and write the value or type itself: `self`, `xs`, `Array<int>`"
         )
-        _report(lexer, lo, "Topaz has no references or borrowing", advice, edit)
+        # Collections are shared, but a change to any other value would be made to a copy, and lost.
+        is_argument = bool(lexer.tokens) and lexer.tokens[-1].kind in ("(", ",")
+        is_shared = _COLLECTION.match(lexer.text, borrow.end()) or (is_argument and borrowed != "self")
+        is_guess = "mut " in borrow[0] and not is_shared
+        advice += "; to change a value, return the new one" if is_guess else ""
+        _report(lexer, lo, "Topaz has no references or borrowing", advice, edit, is_guess=is_guess)
         return borrow.end()
     advice = f"for bools write `&&`, and for sets `a.intersection(b)`. {_NO_BIT_OPERATORS}"
     if _TYPE_ALIAS.search(lexer.text, max(lo - 200, 0), lo):
@@ -145,7 +173,10 @@ def _dollar(lexer: LexerState, lo: int) -> int:
         _report(lexer, lo, "Topaz has no `$0` parameters", "name the parameter: `xs.map(x => x * 2)`")
     elif following == '"':
         advice = 'every string interpolates: `"{name}"`'
-        _report(lexer, lo, "a string needs no `$` before it", advice, Edit(lo, lo + 1, ""), sections.STRINGS)
+        is_doubled = "{{" in lexer.text[lo : lo + REACH].partition("\n")[0]
+        _report(
+            lexer, lo, "a string needs no `$` before it", advice, Edit(lo, lo + 1, ""), sections.STRINGS, is_doubled
+        )
     else:
         advice = 'leave it out: names are letters, digits and `_`, and interpolation is `"{name}"`'
         _report(lexer, lo, "`$` cannot be part of a name", advice)
@@ -193,8 +224,15 @@ def _other(lexer: LexerState, lo: int) -> int:
         return name_run_end(text, end)
     plain = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
     if plain != character and plain.isascii() and plain.strip() and category != "No":
-        advice = f"write the plain ASCII `{plain}`"
-        _report(lexer, lo, f"`{character}` ({described}) is not Topaz punctuation", advice, Edit(lo, end, plain))
+        advice = f"write the plain ASCII `{plain}`" + (", which truncates on ints" if character == "÷" else "")
+        _report(
+            lexer,
+            lo,
+            f"`{character}` ({described}) is not Topaz punctuation",
+            advice,
+            Edit(lo, end, plain),
+            is_guess=character == "÷",
+        )
     elif character.isprintable():
         _report(
             lexer, lo, f"unexpected character `{character}` ({described})", "it can stand only in a string or comment"

@@ -30,9 +30,12 @@ def unbalanced(scene: Scene) -> Remedy | None:
     if not (token.kind == "EOF" or token.line_break >= 0 or token.closes or is_body):
         return None
     message = f"the `{scene.text(opener)}` on line {line} is never closed"
-    is_certain = closer != "}" and closer in scene.expected and scene.source.line_number(scene[at - 1].lo) == line
-    edits = (scene.after(at - 1, closer),) if is_certain else ()
-    return Remedy(message, f"add the missing `{closer}`", "", f"add `{closer}`", edits, opener=place)
+    fits = closer != "}" and closer in scene.expected
+    edits = (scene.after(at - 1, closer),) if fits else ()
+    # In `f(g(a, b)` and `(a + b * c` the bracket may be missing from further left.
+    is_certain = scene.text(opener - 1) == "print" and scene.operand_end(opener + 1) == at - 1
+    advice = f"add the missing `{closer}`"
+    return Remedy(message, advice, "", f"add `{closer}`", edits, opener=place, is_guess=not is_certain)
 
 
 def _described(scene: Scene) -> str:
@@ -53,7 +56,10 @@ def plain(scene: Scene) -> Remedy:
         return Remedy(
             f"`{scene.shown(scene.start, scene.start)}` does not start a statement",
             f"did you mean `{word}`?",
+            title=f"write `{word}`",
+            edits=(scene.replace(scene.start, scene.start, word),),
             span=scene.span(scene.start, scene.start),
+            is_guess=True,
         )
     if scene.token.kind == "else" and scene.kind(scene.start) in ("for", "while"):
         advice = "set a flag before `break` and test it afterwards, or `return` from inside the loop"

@@ -1,15 +1,16 @@
-"""A place where parsing failed, with the ways of looking around it that rules of advice share."""
+"""A place where parsing failed, with the ways of looking around it that rules share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
-from topaz.compiler.syntax.outline import Outline
+from topaz.compiler.syntax.mistakes.draft import Draft
 from topaz.compiler.syntax.recovery import Misfit
 from topaz.compiler.syntax.tokens import ASSIGNMENTS, CLOSERS, FIELD_NAMES, OPERAND_ENDS, SELECTORS, Token, words
-from topaz.diagnostics import Code, Edit, SourceFile
+from topaz.diagnostics import Code, Edit
 
-# No rule looks further than this many tokens, so that many mistakes in one long list take linear time.
+# A search for a word gives up after this many tokens, so that many mistakes in one long list take linear time.
 _REACH = 600
 _SHOWN = 48
 
@@ -19,7 +20,11 @@ _DECLARED_BODIES = {"ENUM": "enum", "RECORD": "record", "IMPL": "impl", "PROTOCO
 
 
 class Remedy(NamedTuple):
-    """`span` replaces that of the misfit token. Other misfits before the offset `covers` are echoes of this one."""
+    """What to say about a misfit, and the edits that mend it, under their `title`.
+
+    `span` replaces that of the misfit token. Other misfits before the offset `covers` are echoes of this one. Edits at
+    one place are made in the order in which they are listed.
+    """
 
     message: str
     help: str
@@ -30,13 +35,19 @@ class Remedy(NamedTuple):
     covers: int = 0
     code: Code = Code.UNEXPECTED_TOKEN
     opener: tuple[int, int] | None = None
+    is_guess: bool = False
+
+    def is_fix(self, draft: Draft) -> bool:
+        return bool(self.edits) and not self.is_guess and not draft.loses_a_comment(self.edits)
 
 
 class Scene:
     """Indexes are those of tokens, and a pair of them includes both ends."""
 
-    def __init__(self, source: SourceFile, outline: Outline, misfit: Misfit) -> None:
-        self.source = source
+    def __init__(self, draft: Draft, misfit: Misfit) -> None:
+        outline = draft.outline
+        self.draft = draft
+        self.source = draft.source
         self.tokens = outline.tokens
         self.first, self.last, self.parent = outline.first, outline.last, outline.parent
         self.unclosed = outline.unclosed
@@ -64,6 +75,9 @@ class Scene:
         text = self.written(first, last) if self[last].hi - self[first].lo <= _SHOWN else ""
         return text if text and text.isprintable() else otherwise
 
+    def shown_as_operand(self, first: int, last: int) -> str:
+        return self.shown(first, last) if self.operand_end(first) == last else f"({self.shown(first, last)})"
+
     def span(self, first: int, last: int) -> tuple[int, int]:
         return self[first].lo, max(self[first].lo, self[last].hi)
 
@@ -75,6 +89,54 @@ class Scene:
 
     def after(self, index: int, text: str) -> Edit:
         return Edit(self[index].hi, self[index].hi, text)
+
+    def between(self, left: int, right: int, text: str) -> Edit:
+        """Replaces whatever stands between two tokens."""
+        return Edit(self[left].hi, self[right].lo, text)
+
+    def remove(self, first: int, last: int) -> Edit:
+        """Takes one of the spaces around the tokens with them."""
+        lo, hi = self.span(first, last)
+        text = self.source.text
+        if text.startswith(" ", hi) and not (self.touches(first) and self.ends_operand(first - 1)):
+            return Edit(lo, hi + 1, "")
+        return Edit(lo - 1 if self.ends_statement(last + 1) and text[lo - 1 : lo] == " " else lo, hi, "")
+
+    def parenthesise(self, first: int, last: int) -> tuple[Edit, ...]:
+        """Makes an operand of an expression that is none."""
+        return () if self.operand_end(first) == last else (self.before(first, "("), self.after(last, ")"))
+
+    def margin(self, index: int) -> str:
+        start = self.source.line_start(self.source.line_number(self[index].lo))
+        line = self.source.text[start : min(self[index].lo, start + _REACH)]
+        return line[: len(line) - len(line.lstrip(" \t"))]
+
+    def separator(self, index: int) -> str:
+        """What to put between the statement that starts here and a new one."""
+        return f"\n{self.margin(index)}" if self.starts_line(index) else "; "
+
+    def names(self, first: int, last: int) -> set[str]:
+        """The variables and functions that these tokens mention."""
+        return {
+            self.text(place)
+            for place in range(first, last + 1)
+            if self.kind(place) == "NAME" and self.kind(place - 1) not in SELECTORS
+        }
+
+    def holds(self, first: int, last: int, texts: str) -> bool:
+        wanted = texts.split()
+        return any(self.text(place) in wanted for place in range(first, last + 1))
+
+    def has_call(self, first: int, last: int) -> bool:
+        return any(self.kind(place) == "(" and self.ends_operand(place - 1) for place in range(first + 1, last + 1))
+
+    def is_step(self, index: int) -> bool:
+        """Whether `++` or `--` starts here."""
+        return self.kind(index) in ("+", "-") and self.kind(index + 1) == self.kind(index) and self.touches(index + 1)
+
+    def starts_afresh(self, index: int) -> bool:
+        """Whether a line starts here that its author meant as a new statement, though `n++` holds the last one open."""
+        return self[index].line_break >= 0 and self.is_step(index - 2)
 
     def touches(self, index: int) -> bool:
         return index > 0 and self[index].lo == self[index - 1].hi
@@ -95,18 +157,18 @@ class Scene:
     def is_closed(self, index: int) -> bool:
         return 0 <= index < len(self.tokens) and self.last[index] > index and index not in self.unclosed
 
-    def onward(self, index: int) -> Iterator[int]:
+    def onward(self, index: int, *, to_the_end: bool = False) -> Iterator[int]:
         """The tokens from here to the end of the enclosing brackets, with each inner pair as its opener."""
-        for _ in range(_REACH):
+        for _ in range(len(self.tokens) if to_the_end else _REACH):
             if self.kind(index) == "EOF" or self.kind(index) in CLOSERS:
                 return
             yield index
             index = self.last[index] + 1
 
-    def backward(self, index: int) -> Iterator[int]:
+    def backward(self, index: int, *, to_the_start: bool = False) -> Iterator[int]:
         """The tokens before this one in its brackets, nearest first, with each inner pair as its opener."""
         opener = self.parent[index]
-        for _ in range(_REACH):
+        for _ in range(index if to_the_start else _REACH):
             if index - 1 <= opener:
                 return
             index = self.first[index - 1]
@@ -123,8 +185,9 @@ class Scene:
         return None
 
     def expression_start(self, index: int) -> int:
-        for place in self.backward(index):
-            if self.kind(place) in _EXPRESSION_EDGES and self.kind(place - 1) not in SELECTORS:
+        for place in self.backward(index, to_the_start=True):
+            is_edge = self.kind(place) in _EXPRESSION_EDGES and self.kind(place - 1) not in SELECTORS
+            if is_edge or self.starts_afresh(index):
                 break
             index = place
         return index
@@ -132,8 +195,9 @@ class Scene:
     def expression_end(self, index: int, *stops: str) -> int:
         """One less than `index` if nothing is there."""
         end = index - 1
-        for place in self.onward(index):
-            if self.kind(place) in ("SEP", ",") or self.text(place) in stops:
+        for place in self.onward(index, to_the_end=True):
+            is_stop = self.text(place) in stops and self.kind(place - 1) not in SELECTORS
+            if self.kind(place) in ("SEP", ",") or is_stop or self.starts_afresh(place):
                 break
             end = self.last[place]
         return end
@@ -199,15 +263,29 @@ class Scene:
 
     def items(self, opener: int) -> list[tuple[int, int]]:
         """What commas and line ends divide a pair of brackets into."""
+        return self.divided(opener + 1, self.last[opener])
+
+    def divided(self, first: int, end: int) -> list[tuple[int, int]]:
+        """The items from `first` up to the token `end`. The comma of `Map<K, V>` divides none."""
         found: list[tuple[int, int]] = []
-        divided = True
-        for place in self.onward(opener + 1):
-            if self.kind(place) in (",", "SEP"):
-                divided = True
+        is_new = True
+        for place in self.onward(first, to_the_end=True):
+            if place >= end:
+                break
+            if found and place <= found[-1][1]:
                 continue
-            found.append((place if divided else found.pop()[0], self.last[place]))
-            divided = False
+            if self.kind(place) in (",", "SEP"):
+                is_new = True
+                continue
+            found.append((place if is_new else found.pop()[0], self._arguments_end(place) or self.last[place]))
+            is_new = False
         return found
+
+    def _arguments_end(self, name: int) -> int | None:
+        is_generic = self.text(name)[:1].isupper() and self.text(name + 1) == "<" and self.touches(name + 1)
+        if self.kind(name + 1) == "TYPE_OPEN" or (is_generic and self.kind(name + 2) != "INT"):
+            return self.type_end(name)
+        return None
 
     def header_of(self, opener: int) -> int:
         """The nearest keyword before this bracket in its statement, or else the statement's first token."""
@@ -229,8 +307,11 @@ class Scene:
             return {"INTERP_OPEN": "interpolation", "LAMBDA_OPEN": "lambda", "UPDATE_OPEN": "fields"}[kind]
         if kind == "[":
             return "index" if self.ends_operand(opener - 1) else "array"
+        if kind == "(" and self.parent[opener] >= 0 and self.text(self.parent[opener]) != "{":
+            # No function is declared directly inside such brackets, and a long list is slow to search for one.
+            return "arguments" if self.ends_operand(opener - 1) or before == ">" else "group"
         head = self.header_of(opener)
-        between = [self.kind(place) for place in self.onward(head) if place < opener]
+        between = [self.kind(place) for place in takewhile(lambda place: place < opener, self.onward(head))]
         if kind == "(":
             if self.kind(head) == "function" and "(" not in between:
                 return "parameters"
@@ -264,3 +345,6 @@ class Scene:
 
     def within(self, names: str) -> bool:
         return not self.context.isdisjoint(names.split())
+
+
+Rule = Callable[[Scene], Remedy | None]

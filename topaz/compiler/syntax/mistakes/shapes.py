@@ -1,19 +1,21 @@
-"""Advice as data: a shape of tokens, and what to say and to write when a mistake has that shape.
+"""Rules as data: a shape of tokens, and what to say and to write when a mistake has that shape.
 
 A shape is a row of parts. `•` stands before the token that did not fit; a shape without it is matched at the start of
 the statement. A part is a token's text or kind, with `/` between choices and `·` in front if it must touch the token
 before; or one of `ANY`, `VALUE` (an operand), `TYPE`, `(…)`, `[…]`, `{…}` and `REST` (of the statement). `START`
 and `END` are a statement's edges, and take no number.
 
-In the texts, `$0`, `$1` and so on stand for what the parts matched.
+In the texts, `$0`, `$1` and so on stand for what the parts matched. So `Habit("• until", ..., {"0": "..<"})`
+speaks where the misfit is the word `until`, and replaces it with `..<`.
 """
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 
 from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
 from topaz.compiler.syntax.tokens import ASSIGNMENTS
-from topaz.diagnostics import Code, Edit
+from topaz.diagnostics import Code
 
 _REFERENCE = re.compile(r"\$(\d)")
 _GROUPS = {"(…)": "(", "[…]": "[", "{…}": "{"}
@@ -23,8 +25,9 @@ _Range = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Habit:
-    """`fix` maps a part (`"1"`) or a run of parts (`"1-3"`) to its new text. `when` lists contexts, one of which must
-    hold. `at` is the part to point at, if not the misfit token.
+    """`fix` maps a part (`"1"`) or a run of parts (`"1-3"`) to its new text. `guess` takes its place where the new text
+    may not mean the same. `when` lists contexts, one of which must hold. `at` is the part to point at, if not the
+    misfit token.
     """
 
     shape: str
@@ -35,6 +38,7 @@ class Habit:
     at: int | None = None
     section: str = ""
     code: Code = Code.UNEXPECTED_TOKEN
+    guess: dict[str, str] | None = None
 
     def __call__(self, scene: Scene) -> Remedy | None:
         parts = _match(scene, self.shape)
@@ -45,36 +49,42 @@ class Habit:
             return _REFERENCE.sub(lambda found: scene.shown(*parts[int(found[1])]), text)
 
         edits, title = [], ""
-        for key, template in (self.fix or {}).items():
+        for key, template in (self.fix or self.guess or {}).items():
             first, last = parts[int(key[0])][0], parts[int(key[-1])][1]
             text = _REFERENCE.sub(lambda found: scene.written(*parts[int(found[1])]), template)
-            edits.append(scene.replace(first, last, text) if text else _removal(scene, first, last))
+            edits.append(scene.replace(first, last, text) if text else scene.remove(first, last))
             title = title or (
                 f"write `{shown(template).strip()}`" if text else f"remove the `{scene.shown(first, last)}`"
             )
         at = 0 if self.at is None and "•" not in self.shape else self.at
         span = None if at is None else scene.span(*parts[at])
-        return Remedy(shown(self.message), shown(self.help), self.section, title, tuple(edits), span, code=self.code)
+        return Remedy(
+            shown(self.message),
+            shown(self.help),
+            self.section,
+            title,
+            tuple(edits),
+            span,
+            code=self.code,
+            is_guess=not self.fix,
+        )
 
 
 def under(section: str, *habits: Habit) -> tuple[Habit, ...]:
     return tuple(replace(habit, section=habit.section or section) for habit in habits)
 
 
-def _removal(scene: Scene, first: int, last: int) -> Edit:
-    """Takes one of the spaces around the tokens with them."""
-    lo, hi = scene.span(first, last)
-    text = scene.source.text
-    if text.startswith(" ", hi) and not (scene.touches(first) and scene.ends_operand(first - 1)):
-        return Edit(lo, hi + 1, "")
-    return Edit(lo - 1 if scene.ends_statement(last + 1) and text[lo - 1 : lo] == " " else lo, hi, "")
+@cache
+def _split(shape: str) -> tuple[list[str], str, list[str]]:
+    behind, mark, ahead = shape.rpartition("•")
+    return behind.split(), mark, ahead.split()
 
 
 def _match(scene: Scene, shape: str) -> list[_Range] | None:
-    behind, mark, ahead = shape.rpartition("•")
+    behind, mark, ahead = _split(shape)
     after: list[_Range] = []
     index = scene.at if mark else scene.start
-    for part in ahead.split():
+    for part in ahead:
         if part == "END":
             if not scene.ends_statement(index):
                 return None
@@ -89,7 +99,7 @@ def _match(scene: Scene, shape: str) -> list[_Range] | None:
         return None
     before: list[_Range] = []
     index = scene.at
-    for part in reversed(behind.split()):
+    for part in reversed(behind):
         if part == "START":
             if not scene.starts_statement(index):
                 return None

@@ -40,7 +40,6 @@ TYPES = under(
         "wants-type",
     ),
     Habit("• [ TYPE ; ANY ]", "an array's type has no length", "write `Array<$1>`", {"0-4": "Array<$1>"}, "wants-type"),
-    Habit("• [ TYPE ,", "Topaz has no tuples", "use a record type: `{ name: string, age: int }`", when="wants-type"),
     Habit("• [", "this is not how an array type is written", "write `Array<int>`", when="wants-type"),
     Habit(
         "TYPE • [ ]",
@@ -56,9 +55,6 @@ TYPES = under(
         {"0-4": "Map<$2, $4>"},
         "after-type",
     ),
-    Habit(
-        "tuple/Tuple • [", "Topaz has no tuples", "use a record type: `{ name: string, age: int }`", when="after-type"
-    ),
     Habit("Callable • [", "there is no `Callable`", _FUNCTION_TYPE, when="after-type"),
     Habit(
         "Union/Literal • [",
@@ -72,12 +68,14 @@ TYPES = under(
         "nothing is optional by `?`",
         "write `$0: Option<$3> = None`",
         {"1-3": ": Option<$3> = None"},
-        "parameters record",
+        "record",
     ),
+    # The original toolchain faults on a parameter's default `None`.
     Habit(
-        "NAME • ? :",
+        "NAME • ? : TYPE",
         "nothing is optional by `?`",
-        "write `$0: Option<T>`; a parameter, or a field of a `record`, can also have the default `= None`",
+        "write `$0: Option<$3>`, and give `None` where there is no value",
+        guess={"1-3": ": Option<$3>"},
     ),
     Habit("• function/fn/func (", "a function type has no keyword", _FUNCTION_TYPE, {"0": ""}, "wants-type"),
     Habit("fn/Fn/FnMut/func • (", "a function type has no keyword", _FUNCTION_TYPE, {"0": ""}, "after-type", at=0),
@@ -89,7 +87,10 @@ TYPES = under(
         when="after-type",
         at=0,
     ),
-    Habit("readonly/inout • NAME/[", "there is no `$0`", "write the type alone", {"0": ""}, "after-type", at=0),
+    Habit("readonly • NAME/[", "there is no `readonly`", "write the type alone", {"0": ""}, "after-type", at=0),
+    Habit(
+        "inout • NAME/[", "there is no `inout`", "return the changed value", when="after-type", at=0, guess={"0": ""}
+    ),
     Habit(
         "keyof/typeof • NAME",
         "there is no `$0` type",
@@ -101,8 +102,8 @@ TYPES = under(
         "• *",
         "Topaz has no pointers",
         "write the type itself; for a value that may be absent, `Option<T>`",
-        {"0": ""},
-        "wants-type",
+        when="wants-type",
+        guess={"0": ""},
     ),
     Habit("NAME : • ...", "`...` comes before the parameter's name", "write `...$0: int`", {"0-2": "...$0: "}),
     Habit("• >=", "`>=` is one token", "put a space between the type's `>` and the `=`", {"0": "> ="}, "after-type"),
@@ -123,10 +124,15 @@ def bracketed_type_arguments(scene: Scene) -> Remedy | None:
         or not scene.is_closed(at)
     ):
         return None
-    if scene.last[at] - at > 200 or any(
-        scene.text(place) in ("tuple", "Tuple", "Callable") for place in range(at, scene.last[at])
-    ):
+    if scene.last[at] - at > 200 or scene.holds(at, scene.last[at], "Callable ..."):
         return None
+    if scene.holds(at, scene.last[at], "tuple Tuple"):
+        # One level at a time, so that the rule for tuples meets its brackets.
+        name = _GENERICS.get(scene.text(at - 1), scene.text(at - 1))
+        edits = (scene.replace(at - 1, at, f"{name}<"), scene.replace(scene.last[at], scene.last[at], ">"))
+        return Remedy(
+            "type arguments stand in angle brackets", f"write `{name}<...>`", sections.BINDINGS, "use `< >`", edits
+        )
     written = re.sub(
         r"(\w+)\[", lambda found: f"{_GENERICS.get(found[1], found[1])}<", scene.written(at - 1, scene.last[at])
     )
@@ -139,7 +145,7 @@ def bracketed_type_arguments(scene: Scene) -> Remedy | None:
 
 
 def function_type(scene: Scene) -> Remedy | None:
-    """`(x: int) => int`, and names in `(x: int) -> int` or in a variant's payload."""
+    """`(x: int) => int`, and names in `(x: int) -> int`."""
     at = scene.at
     is_arrow = scene.token.kind == "LAMBDA_OPEN" and scene.within("wants-type")
     opener = at if is_arrow else scene.opener
@@ -151,11 +157,8 @@ def function_type(scene: Scene) -> Remedy | None:
         for first, _ in scene.items(opener)
         if scene.kind(first + 1) == ":"
     ]
-    if scene.role_of(scene.parent[opener]) == "enum":
-        advice = "write `Circle(float)`, or give it a record: `Circle({ radius: float })`"
-        return Remedy("a variant's payloads have no names", advice, sections.DATA, "remove the names", tuple(edits))
     if scene.text(closer + 1) not in ("=>", "->"):
-        return Remedy("Topaz has no tuples", "use a record type: `{ low: int, high: int }`", sections.DATA)
+        return None
     if is_arrow:
         edits.append(scene.replace(closer + 1, closer + 1, "->"))
     message = "a function type has a thin arrow and no parameter names"

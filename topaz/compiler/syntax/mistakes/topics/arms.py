@@ -6,6 +6,7 @@ from topaz.compiler.syntax.tokens import ASSIGNMENTS
 from topaz.diagnostics import Edit
 
 _ARROWS = ("=>", "->")
+_CATCH_ALL = "the catch-all is `case _ => ...`"
 
 
 def _arms(scene: Scene, opener: int) -> list[tuple[int, int | None, int]]:
@@ -13,7 +14,7 @@ def _arms(scene: Scene, opener: int) -> list[tuple[int, int | None, int]]:
     found = []
     first = opener + 1
     arrow: int | None = None
-    for place in scene.onward(opener + 1):
+    for place in scene.onward(opener + 1, to_the_end=True):
         text = scene.text(place)
         if text == "else" and scene.text(place + 1) in _ARROWS and place > first and scene.kind(place - 1) != "case":
             found.append((first, arrow, place))
@@ -32,60 +33,64 @@ def _end(scene: Scene, opener: int) -> int:
 
 def arm_shape(scene: Scene) -> Remedy | None:
     """A missing `case`, `default`, a thin arrow, and commas between arms or alternatives."""
-    opener = scene.opener
+    at, opener = scene.at, scene.opener
     if not scene.within("arms"):
         return None
-    if scene.at == opener + 1 and scene.token.kind == "}":
-        return Remedy(
-            "a `match` needs at least one arm",
-            "write `case _ => ...`",
-            sections.CONTROL,
-            span=scene.span(opener, scene.at),
-        )
-    edits = []
-    problem = None
+    if at == opener + 1 and scene.token.kind == "}":
+        span = scene.span(opener, at)
+        return Remedy("a `match` needs at least one arm", "write `case _ => ...`", sections.CONTROL, span=span)
+    slips = scene.draft.once(("arms", opener), lambda: _slips(scene, opener))
+    if at in slips:
+        edits = tuple(edit for slip in slips.values() for edit in slip.edits)
+        is_guess = any(slip.is_guess for slip in slips.values())
+        return slips[at]._replace(title="rewrite the arms", edits=edits, covers=_end(scene, opener), is_guess=is_guess)
+    if at != scene.start:
+        return None
+    if scene.text(at) == "default":
+        edits = (scene.replace(at, at, "case _"),)
+        return Remedy("there is no `default` arm", _CATCH_ALL, sections.CONTROL, "write `case _`", edits)
+    advice = "write `case pattern => value`; an arm of several statements needs braces: `case 1 => { ...; ... }`"
+    return Remedy("an arm starts with `case`", advice, sections.CONTROL, covers=_end(scene, opener))
+
+
+def _slips(scene: Scene, opener: int) -> dict[int, Remedy]:
+    """What is wrong with the frame of each arm, by the token at which the parser would stop."""
+    slips = {}
+
+    def slip(place: int, message: str, advice: str, edit: Edit, is_guess: bool = False) -> None:
+        slips[place] = Remedy(message, advice, sections.CONTROL, edits=(edit,), is_guess=is_guess)
+
+    # After `match a, b`, the commas of an arm divide the parts of a tuple.
+    is_over_several = scene.text(scene.header_of(opener) + 2) in ("first", ",")
     for first, arrow, end in _arms(scene, opener):
         if arrow is None:
             continue
-        arm_problem = {}
+        pattern = scene.shown(first + (scene.kind(first) == "case"), arrow - 1)
         if scene.text(first) in ("default", "else", "otherwise") and arrow == first + 1:
             is_separated = scene.kind(first - 1) in ("SEP", ",", "{") or scene.starts_line(first)
-            start = scene[first].lo if is_separated else scene[first - 1].hi
-            edits.append(Edit(start, scene[first].hi, "case _" if is_separated else "; case _"))
-            arm_problem[first] = (f"there is no `{scene.text(first)}` arm", "the catch-all is `case _ => ...`")
+            edit = (
+                scene.replace(first, first, "case _")
+                if is_separated
+                else Edit(scene[first - 1].hi, scene[first].hi, "; case _")
+            )
+            slip(first, f"there is no `{scene.text(first)}` arm", _CATCH_ALL, edit)
         elif scene.kind(first) != "case":
-            edits.append(scene.before(first, "case "))
-            arm_problem[first] = (
-                "an arm starts with `case`",
-                f"write `case {scene.shown(first, arrow - 1, '_')} => ...`",
+            slip(first, "an arm starts with `case`", f"write `case {pattern} => ...`", scene.before(first, "case "))
+        for _, last in scene.divided(first, arrow)[:-1]:
+            advice = f"write `case {pattern.replace(',', ' |')} => ...`"
+            slip(
+                last + 1,
+                "alternatives are joined by `|`",
+                advice,
+                scene.replace(last + 1, last + 1, " |"),
+                is_over_several,
             )
-        for place in scene.onward(first):
-            if place >= arrow:
-                break
-            if scene.text(place) == ",":
-                edits.append(scene.replace(place, place, " |"))
-                arm_problem[place] = ("alternatives are joined by `|`", "write `case 1 | 2 => ...`")
         if scene.text(arrow) == "->":
-            edits.append(scene.replace(arrow, arrow, "=>"))
-            arm_problem[arrow] = ("an arm has a fat arrow", "write `case pattern => value`")
+            slip(arrow, "an arm has a fat arrow", f"write `case {pattern} => ...`", scene.replace(arrow, arrow, "=>"))
         if scene.text(end) == ",":
-            edits.append(scene.replace(end, end, "" if scene.ends_statement(end + 1) else ";"))
-            arm_problem[end] = (
-                "arms are not separated by commas",
-                "remove the commas, and put each arm on its own line",
-            )
-        problem = problem or arm_problem.get(scene.at)
-    if problem:
-        return Remedy(*problem, sections.CONTROL, "rewrite the arms", tuple(edits), covers=_end(scene, opener))
-    if scene.at != scene.start:
-        return None
-    if scene.text(scene.at) == "default":
-        edit = scene.replace(scene.at, scene.at, "case _")
-        return Remedy(
-            "there is no `default` arm", "the catch-all is `case _ => ...`", sections.CONTROL, "write `case _`", (edit,)
-        )
-    advice = "write `case pattern => value`; an arm of several statements needs braces: `case 1 => { ...; ... }`"
-    return Remedy("an arm starts with `case`", advice, sections.CONTROL, covers=_end(scene, opener))
+            edit = scene.replace(end, end, "" if scene.ends_statement(end + 1) else ";")
+            slip(end, "arms are not separated by commas", "remove the commas, and put each arm on its own line", edit)
+    return slips
 
 
 def statement_after_arrow(scene: Scene) -> Remedy | None:
@@ -102,6 +107,8 @@ def statement_after_arrow(scene: Scene) -> Remedy | None:
     if first is None or scene.text(first - 1) != "=>":
         return None
     end = scene.expression_end(first)
+    if end < first:
+        return None
     what = "an assignment" if kind in ASSIGNMENTS else f"`{kind}`"
     edits = () if kind == "let" else (scene.before(first, "{ "), scene.after(end, " }"))
     advice = f"put it in braces: `=> {{ {scene.shown(first, end)} }}`"

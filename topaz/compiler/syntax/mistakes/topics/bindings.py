@@ -3,7 +3,6 @@
 from topaz.compiler.syntax import sections
 from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
 from topaz.compiler.syntax.mistakes.shapes import Habit, under
-from topaz.compiler.syntax.mistakes.topics.functions import C_TYPES
 from topaz.compiler.syntax.tokens import words
 
 _PLAIN_TYPES = words("int float double long bool boolean string char byte decimal")
@@ -14,14 +13,19 @@ BINDINGS = under(
     Habit("var/auto/local/my/mut NAME", "there is no `$0` declaration", "write `let mut $1 = ...`", {"0": "let mut"}),
     Habit("val NAME", "there is no `val`", "write `let $1 = ...`", {"0": "let"}),
     Habit("const val NAME", "there is no `val`", "write `const $2 = ...`", {"1": ""}),
-    Habit("var/val {…} =", "there is no `$0`", "write `let { a, b } = value`", {"0": "let"}),
-    Habit("mut let/var", "`mut` comes after `let`", "write `let mut name = ...`", {"0-1": "let mut"}),
+    Habit("var/val {…} =", "there is no `$0`", "write `let $1 = ...`", {"0": "let"}),
+    Habit("mut let/var ANY", "`mut` comes after `let`", "write `let mut $2 = ...`", {"0-1": "let mut"}),
     Habit("let NAME • mut", "`mut` comes before the name", "write `let mut $1 = ...`", {"1-2": "mut $1"}),
     Habit("let var/mutable • NAME", "the word is `mut`", "write `let mut $2 = ...`", {"1": "mut"}),
-    Habit("const • mut", "a `const` cannot change", "write `let mut name = ...`", {"0": "let"}),
-    Habit("const • [", "`const` takes a single name", "an array may not fit, so test it: `if let [a, b] = xs { ... }`"),
+    Habit("const • mut ANY", "a `const` cannot change", "write `let mut $2 = ...`", {"0": "let"}),
+    Habit(
+        "const • […]",
+        "`const` takes a single name",
+        "an array may not fit, so test it: `if let $1 = ... { ... }`",
+        {"0": "let"},
+    ),
     Habit("const • (", "there are no `const` groups", "write a `const` for each name, or `enum E { A, B }`"),
-    Habit("const • {", "`const` takes a single name", "destructure with `let`: `let { a, b } = value`", {"0": "let"}),
+    Habit("const • {…}", "`const` takes a single name", "destructure with `let`: `let $1 = ...`", {"0": "let"}),
     Habit("let mut • {/[/(", "`let mut` takes a single name", "declare each name with its own `let mut`"),
     Habit("let mut • _", "`let mut` takes a name", "to discard a value, write `let _ = ...`", {"1": ""}),
     Habit(
@@ -32,7 +36,6 @@ BINDINGS = under(
     ),
     Habit("let/mut NAME : • ·=", "there is no `:=`", "write `=`", {"2-3": "="}),
     Habit("NAME • : ·=", "there is no `:=`", "declare the name in a statement of its own: `let $0 = ...`"),
-    Habit(f"{C_TYPES} NAME =", "the type does not come first", "write `let mut $1: $0 = ...`", {"0": "let mut"}),
     Habit(
         "global/nonlocal NAME END", "there is no `$0`", "a function can assign to any `let mut` in scope", {"0-1": ""}
     ),
@@ -47,7 +50,9 @@ def missing_initialiser(scene: Scene) -> Remedy | None:
         return None
     if scene.token.kind not in ("SEP", "EOF", "}"):
         return None
-    advice = "give it a first value, `let mut n = 0`, or choose one with an expression: `let n = if c { 1 } else { 2 }`"
+    place = scene.start + 1 + (scene.kind(scene.start + 1) == "mut")
+    name = scene.shown(place, place)
+    advice = f"give `{name}` a first value, or choose one: `let {name} = if ... {{ ... }} else {{ ... }}`"
     return Remedy("a binding needs a value", advice, sections.BINDINGS)
 
 
@@ -94,7 +99,7 @@ def type_first(scene: Scene) -> Remedy | None:
     shown = written if scene.shown(first, end, "") else "T"
     if scene.kind(name + 1) == "(" and scene.kind(scene.last[name + 1] + 1) == "{":
         edits = (scene.replace(first, end, "function"), scene.after(scene.last[name + 1], f" -> {written}"))
-        advice = f"write `function {scene.shown(name, name)}(x: int) -> {shown} {{ ... }}`"
+        advice = f"write `function {scene.shown(name, name)}(...) -> {shown} {{ ... }}`"
         return Remedy("the result type does not come first", advice, sections.FUNCTIONS, "use `function`", edits)
     if scene.kind(name + 1) != "=" and not scene.ends_statement(name + 1):
         return None

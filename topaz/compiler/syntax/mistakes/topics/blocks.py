@@ -1,6 +1,7 @@
 """Bodies without their braces, and braces in the wrong place."""
 
 import re
+from bisect import bisect_left
 
 from topaz.compiler.syntax import sections
 from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
@@ -15,8 +16,7 @@ _MAX_BLOCK = 20_000
 def indented_block(scene: Scene, index: int) -> tuple[str, int, int | None]:
     """The margin of this token's line, where the deeper lines after it end, and where an `else` then starts."""
     source = scene.source
-    line = source.line_text(source.line_number(scene[index].lo))
-    margin = line[: len(line) - len(line.lstrip(" \t"))]
+    margin = scene.margin(index)
     end = scene[index].hi
     limit = end + _MAX_BLOCK
     in_string = False
@@ -35,56 +35,61 @@ def indented_block(scene: Scene, index: int) -> tuple[str, int, int | None]:
 
 def colon_block(scene: Scene) -> Remedy | None:
     """`if x:` and its like."""
-    head = scene.at if scene.token.kind == "else" else scene.start
-    if scene.kind(head) != "case" and scene.kind(scene.header_of(scene.at)) in _HEADERS and head != scene.at:
-        head = scene.header_of(scene.at)
-    colon = scene.at + 1 if scene.token.kind == "else" else scene.at
-    if scene.kind(colon) != ":" and scene.kind(colon - 1) == ":" and scene.kind(head) == "case":
-        colon -= 1
-    if scene.kind(colon) != ":" or scene.parent[colon] != scene.parent[head] or scene.text(head) not in _HEADERS:
+    found = _header_and_colon(scene)
+    if found is None:
         return None
-    if scene.kind(colon + 1) in (":", "=") or scene.kind(colon - 1) == ":":
-        return None
-    if scene.kind(head) != "case" and scene.token.kind != "else" and not scene.within("wants-body"):
-        return None
+    head, colon = found
     is_arm = scene.kind(head) == "case"
-    covers = 0
-    opening = " => {" if is_arm else " {"
-    message = "an arm's value follows `=>`, not `:`" if is_arm else "a block stands in braces; `:` does not start one"
-    example = {"case": "case 1 => ...", "function": "function f(x: int) -> int { ... }", "else": "} else { ... }"}
-    advice = f"write `{example.get(scene.text(head), scene.shown(head, colon - 1, 'if c') + ' { ... }')}`"
+    opening = scene.replace(colon, colon, " => {" if is_arm else " {")
+    header = scene.shown(head, colon - 1, f"{scene.text(head)} ...")
+    remedy = Remedy(
+        "an arm's value follows `=>`, not `:`" if is_arm else "a block stands in braces; `:` does not start one",
+        f"write `{header} => ...`" if is_arm else f"write `{header} {{ ... }}`",
+        sections.CONTROL,
+        "use `=>`" if is_arm else "use braces",
+        span=scene.span(colon, colon),
+    )
+    if is_arm:
+        # The `break` that ends an arm of a `switch` would leave a loop.
+        closer = scene.last[scene.parent[head]]
+        breaks = scene.draft.places("break")
+        remedy = remedy._replace(is_guess=bisect_left(breaks, head) < bisect_left(breaks, closer))
     if scene.starts_line(colon + 1) or scene.text(colon + 1) == "\n":
         # The header may run over several lines, and its first line has the margin.
         margin, end, following = indented_block(scene, head)
         if end <= scene[colon + 1].hi:
-            return Remedy(message, advice, sections.CONTROL, span=scene.span(colon, colon))
-        # Outside braces, arms and their lines would each be one more mistake.
-        covers = end + 1 if scene.kind(head) in ("match", "case") else 0
+            return remedy
         closing = Edit(end, end, f"\n{margin}}}") if following is None else Edit(following, following, "} ")
-        edits: tuple[Edit, ...] = (scene.replace(colon, colon, opening), closing)
-    elif is_arm:
-        if scene.find(colon, "=>") is not None:
-            return None
-        edits = (scene.replace(colon, colon, " =>"),)
-    elif scene.kind(head) == "function" and scene.kind(colon + 1) != "return":
+        # Outside braces, arms and their lines would each be one more mistake.
+        return remedy._replace(edits=(opening, closing), covers=end + 1 if scene.kind(head) in ("match", "case") else 0)
+    if is_arm:
+        return None if scene.find(colon, "=>") else remedy._replace(edits=(scene.replace(colon, colon, " =>"),))
+    if scene.kind(head) == "function" and scene.kind(colon + 1) != "return":
         return None
+    return remedy._replace(edits=(opening, scene.after(_end_of_line(scene, colon + 1), " }")))
+
+
+def _header_and_colon(scene: Scene) -> tuple[int, int] | None:
+    at = scene.at
+    if scene.token.kind == "else":
+        head, colon = at, at + 1
+    elif scene.kind(scene.start) == "case":
+        # `case x: f()` gets past its colon, as a typed pattern.
+        head, colon = scene.start, at - (scene.token.kind != ":")
+    elif scene.token.kind == ":" and scene.within("wants-body"):
+        nearest = scene.header_of(at)
+        head, colon = nearest if scene.kind(nearest) in _HEADERS else scene.start, at
     else:
-        edits = (scene.replace(colon, colon, opening), scene.after(_end_of_line(scene, colon + 1), " }"))
-    return Remedy(
-        message,
-        advice,
-        sections.CONTROL,
-        "use `=>`" if is_arm else "use braces",
-        edits,
-        scene.span(colon, colon),
-        covers,
-    )
+        return None
+    if scene.kind(colon) != ":" or scene.parent[colon] != scene.parent[head] or scene.text(head) not in _HEADERS:
+        return None
+    return None if scene.kind(colon + 1) in (":", "=") or scene.kind(colon - 1) == ":" else (head, colon)
 
 
-def _end_of_line(scene: Scene, index: int) -> int:
+def _end_of_line(scene: Scene, index: int, *stops: str) -> int:
     end = index
-    for place in scene.onward(index):
-        if scene.kind(place) in ("SEP", "else") or scene.text(place) == ";":
+    for place in scene.onward(index, to_the_end=True):
+        if scene.text(place) in ("\n", "else", *stops) or (place > index and scene.starts_afresh(place)):
             break
         end = scene.last[place]
     return end
@@ -135,8 +140,8 @@ def body_without_braces(scene: Scene) -> Remedy | None:
         return None
     head = scene.header_of(at)
     if scene.kind(head) == "function" and kind in ("=", "=>"):
-        edits = (scene.replace(at, at, "{"), scene.after(scene.expression_end(at + 1), " }"))
-        advice = "write `function f(x: int) -> int { x * 2 }`: the last expression is the result"
+        edits: tuple[Edit, ...] = (scene.replace(at, at, "{"), scene.after(scene.expression_end(at + 1), " }"))
+        advice = f"write `{{ {scene.shown(at + 1, scene.expression_end(at + 1))} }}`: the last expression is the result"
         return Remedy("a function's body stands in braces", advice, sections.FUNCTIONS, "use braces", edits)
     if scene.kind(head) not in ("if", "else", "while", "for"):
         return None
@@ -147,24 +152,27 @@ def body_without_braces(scene: Scene) -> Remedy | None:
     body = scene.find(first, "{", "else")
     if scene.kind(first) in ("EOF", "}", "=") or (body is not None and scene.kind(first) == "NAME"):
         return None
-    end = _end_of_line(scene, first)
-    # Several indented lines may or may not all be meant as the body.
-    is_certain = first == at or indented_block(scene, head)[1] <= scene[end + 1].hi
-    if scene.text(end + 1) == ";" and scene.kind(end + 2) == "else":
+    edits, is_certain = braces_around_body(scene, head, at)
+    end = _end_of_line(scene, first, ";")
+    message = f"the body of `{scene.text(head)}` needs braces"
+    advice = f"write `{scene.shown(head, at - 1, 'if c')} {{ {scene.shown(first, end)} }}`"
+    covers = scene[end + 2].lo + 1 if edits[-1].hi > edits[-1].lo else 0
+    return Remedy(message, advice, sections.CONTROL, "add braces", edits, covers=covers, is_guess=not is_certain)
+
+
+def braces_around_body(scene: Scene, head: int, index: int) -> tuple[tuple[Edit, ...], bool]:
+    """The edits for the one statement that follows a header at `index`, and whether it surely is the whole body."""
+    first = index + 1 if scene.text(index) == "\n" else index
+    end = _end_of_line(scene, first, ";")
+    has_else = scene.kind(end + 1 + (scene.text(end + 1) == ";")) == "else"
+    if has_else and scene.text(end + 1) == ";":
         closing = scene.replace(end + 1, end + 1, " }")
     else:
         closing = scene.after(end, " }")
-    message = f"the body of `{scene.text(head)}` needs braces"
-    advice = f"write `{scene.shown(head, at - 1, 'if c')} {{ {scene.shown(first, end)} }}`"
-    edits = (scene.after(at - 1, " {"), closing)
-    return Remedy(
-        message,
-        advice,
-        sections.CONTROL,
-        "add braces",
-        edits if is_certain else (),
-        covers=scene[end + 2].lo + 1 if closing.hi > closing.lo else 0,
-    )
+    # Several indented lines may or may not all be meant as the body, and an `else` belongs to the nearest `if`.
+    is_whole = first == index or indented_block(scene, head)[1] <= max(scene[end].hi, scene[end + 1].hi)
+    takes_else = has_else and (scene.kind(head) != "if" or scene.find(first, "if", "else") is not None)
+    return (scene.after(index - 1, " {"), closing), is_whole and not takes_else
 
 
 def construction_in_header(scene: Scene) -> Remedy | None:
@@ -188,5 +196,5 @@ def construction_in_header(scene: Scene) -> Remedy | None:
             covers=scene[closer + 2].hi,
         )
     edits = (scene.after(opener, " {"), scene.before(closer, "} "))
-    advice = "a body that gives a record needs two pairs of braces: `{ { x: 1 } }`"
+    advice = f"a body that gives a record needs two pairs of braces: `{{ {scene.shown(opener, closer, '{ ... }')} }}`"
     return Remedy("these braces are a body, not a record", advice, sections.DATA, "add a pair of braces", edits)

@@ -9,16 +9,17 @@ from topaz.compiler.syntax.mistakes.topics.blocks import indented_block
 from topaz.diagnostics import Edit
 
 _FIELD_LINES = re.compile(r"(?:\s++\w++[ \t]*+:[^\n]*+)++")
+_FUNCTION_WORDS = ("function", "fn", "func", "fun", "def")
 _METHODS = "write them in `impl T { function area(self) -> int { ... } }`, after the declaration"
 
 
 TYPE_DECLARATIONS = under(
     sections.DATA,
-    Habit("struct NAME {/</derives", "there is no `struct`", "write `record $1 { x: int, y: int }`", {"0": "record"}),
+    Habit("struct NAME {/</derives", "there is no `struct`", "write `record $1 { ... }`", {"0": "record"}),
     Habit(
         "struct NAME", "there is no `struct`", "write `record $1 { x: int }`, or `newtype $1 = int` to wrap one value"
     ),
-    Habit("type NAME struct {", "there is no `struct`", "write `record $1 { x: int, y: int }`", {"0-2": "record $1"}),
+    Habit("type NAME struct {", "there is no `struct`", "write `record $1 { ... }`", {"0-2": "record $1"}),
     Habit("object NAME", "there are no objects", "write top-level functions, and keep data in `record $1 { x: int }`"),
     Habit(
         "interface NAME { NAME :/?",
@@ -70,9 +71,9 @@ TYPE_DECLARATIONS = under(
         "record/enum NAME derive/deriving/with", "the word is `derives`", "write `$0 $1 derives Eq`", {"2": "derives"}
     ),
     Habit("DERIVES • (…)", "`derives` takes no parentheses", "write `derives Eq, Show`"),
-    Habit("record NAME =", "a record takes no `=`", "write `record $1 { x: int }`", {"2": ""}),
+    Habit("record NAME =", "a record takes no `=`", "write `record $1 { ... }`", {"2": ""}),
     Habit("enum NAME =", "an enum lists its variants in braces", "write `enum $1 { A, B(int) }`"),
-    Habit("type NAME • {/UPDATE_OPEN", "a type alias needs `=`", "write `type $1 = { x: int }`", {"1": "$1 ="}),
+    Habit("type NAME • {/UPDATE_OPEN", "a type alias needs `=`", "write `type $1 = { ... }`", {"1": "$1 ="}),
     Habit(
         "type NAME • NAME END", "a type alias needs `=`", "write `type $1 = $2`, or `newtype $1 = $2`", {"1": "$1 ="}
     ),
@@ -90,23 +91,13 @@ DATA_BODIES = under(
         "record fields",
         at=0,
     ),
-    Habit("• function", "methods do not stand inside the declaration", _METHODS, when="record enum"),
-    Habit(
-        "fn/func/fun/def/mutating • NAME", "methods do not stand inside the declaration", _METHODS, when="record enum"
-    ),
     Habit("NAME • (", "methods do not stand inside the declaration", _METHODS, when="record"),
     Habit("NAME • =/,/}", "a field needs a type", "write `$0: int`, or with a default, `$0: int = 0`", when="record"),
-    Habit("• case NAME", "a variant takes no `case`", "write `enum E { A, B(int) }`", {"0": ""}, "enum"),
+    Habit("• case NAME", "a variant takes no `case`", "write `$1` alone, with a `,` after it", {"0": ""}, "enum"),
     Habit(
         "NAME • =/:",
         "a variant has no value",
         "write `enum E { A, B }`, and map variants to values with `match`",
-        when="enum",
-    ),
-    Habit(
-        "NAME • {",
-        "a variant's payloads are positional",
-        "write `$0(float, float)`, or give it a record: `$0({ w: float })`",
         when="enum",
     ),
     Habit("• |", "variants are separated by commas", "write `enum E { A, B }`", {"0": ","}, "enum"),
@@ -168,3 +159,33 @@ def empty_list(scene: Scene) -> Remedy | None:
             (edit,),
         )
     return None
+
+
+def late_derives(scene: Scene) -> Remedy | None:
+    """`record P { ... } derives Eq`."""
+    at = scene.at
+    if scene.token.text != "derives" or scene.kind(at - 1) != "}" or scene.kind(scene.start) not in ("RECORD", "ENUM"):
+        return None
+    body, clause = scene.first[at - 1], scene.written(at, scene.end - 1)
+    edits = (scene.after(body - 1, f" {clause}"), Edit(scene[at - 1].hi, scene[scene.end - 1].hi, ""))
+    advice = f"write `{scene.shown(scene.start, body - 1)} {scene.shown(at, scene.end - 1)} {{ ... }}`"
+    return Remedy("`derives` comes before the braces", advice, sections.DATA, "move `derives`", edits)
+
+
+def methods_inside(scene: Scene) -> Remedy | None:
+    """Methods after the last field or variant go into an `impl`, by ending the declaration before them."""
+    first = scene.at + (scene.token.kind == "SEP")
+    if scene.text(first - 1) in _FUNCTION_WORDS and scene.token.kind == "NAME":
+        first -= 1
+    if scene.text(first) not in _FUNCTION_WORDS or scene.kind(first + 1) != "NAME" or not scene.within("record enum"):
+        return None
+    head = scene.header_of(scene.opener)
+    name = scene.text(head + 1)
+    edits = [scene.before(first, f"}}\nimpl {name} {{{scene.separator(first).removeprefix(';')}")]
+    for place in scene.onward(first, to_the_end=True):
+        if scene.text(place) == "," and scene.text(place - 1) == "}":
+            edits.append(scene.replace(place, place, ";"))
+    if scene.starts_line(first):
+        edits[0] = edits[0]._replace(lo=edits[0].lo - len(scene.margin(first)))
+    advice = f"write them in `impl {name} {{ function {scene.text(first + 1)}(self) ... }}`, after the declaration"
+    return Remedy("methods do not stand inside the declaration", advice, sections.DATA, "start an `impl`", tuple(edits))

@@ -5,7 +5,7 @@ from topaz.compiler.syntax.mistakes.shapes import Habit, under
 
 _FUNCTION_WORDS = "fn/def/func/fun/proc/sub/fnc/funct/Function/defn"
 DECLARATION_WORDS = "NAME/function/let/const/type"
-C_TYPES = "int/float/double/long/bool/boolean/string/String/char/void"
+_C_TYPES = "int/float/double/long/bool/boolean/string/String/char/void"
 CONCURRENT_FORM = "calls simply return their value; to run several at once, `concurrent { a: f(); b: g() }`"
 
 
@@ -15,15 +15,34 @@ DECLARATIONS = under(
         "async/suspend NAME/function",
         "Topaz has no `$0` functions",
         f"remove the `$0`: {CONCURRENT_FORM}",
-        {"0": ""},
+        guess={"0": ""},
         section=sections.CONCURRENCY,
     ),
     Habit("const enum NAME", "an enum is not `const`", "write `enum $2 { A, B }`", {"0": ""}),
     Habit("enum class NAME", "there is no `enum class`", "write `enum $2 { A, B }`", {"1": ""}),
-    Habit("static/final NAME :/=", "there is no `$0`", "write `let $1 = ...`, or `const` for a literal", {"0": "let"}),
     Habit(
-        "private/protected/internal/fileprivate/static/final/override/inline/mutating/readonly/declare/lateinit/"
-        f"tailrec/indirect/unsafe/lazy/pub/public {DECLARATION_WORDS}",
+        "static/final NAME :/=",
+        "there is no `$0`",
+        "write `let $1 = ...`, or `const` for a literal",
+        {"0": "let"},
+        "file",
+    ),
+    Habit(
+        f"static {DECLARATION_WORDS}",
+        "Topaz has no `static` variables",
+        "to keep a value between calls, declare it with `let mut` at the top level",
+        when="body block",
+        guess={"0": ""},
+    ),
+    Habit(
+        f"lazy/mutating {DECLARATION_WORDS}",
+        "Topaz has no `$0` modifier",
+        "remove the `$0`: a value is worked out where it is declared, and a method returns a changed copy",
+        guess={"0": ""},
+    ),
+    Habit(
+        "private/protected/internal/fileprivate/static/final/override/inline/readonly/declare/lateinit/"
+        f"tailrec/indirect/unsafe/pub/public {DECLARATION_WORDS}",
         "Topaz has no `$0` modifier",
         "remove the `$0`: a declaration is private to its module unless it has `export`",
         {"0": ""},
@@ -31,7 +50,7 @@ DECLARATIONS = under(
     Habit(
         f"{_FUNCTION_WORDS} NAME (/<",
         "a function is not declared with `$0`",
-        "write `function $1`; the whole form is `function f(x: int) -> int { ... }`",
+        "write `function $1(name: Type) -> Type { ... }`",
         {"0": "function"},
     ),
     Habit("func (…) NAME (", "a method has no receiver list", "write `impl T { function $2(self) -> int { ... } }`"),
@@ -44,12 +63,12 @@ DECLARATIONS = under(
         "write `function $3(value: $1)`, or for a type of your own, `impl $1 { function $3(self) { ... } }`",
     ),
     Habit(
-        f"{C_TYPES} NAME (…) {{",
+        f"{_C_TYPES} NAME (…) {{",
         "the result type does not come first",
-        "write `function $1(x: int) -> $0 { ... }`",
+        "write `function $1(...) -> $0 { ... }`",
         {"0": "function", "2": "$2 -> $0"},
     ),
-    Habit(f"{C_TYPES} NAME (", "the result type does not come first", "write `function $1(x: int) -> $0 { ... }`"),
+    Habit(f"{_C_TYPES} NAME (", "the result type does not come first", "write `function $1(...) -> $0 { ... }`"),
     Habit(
         "• NAME (", "a method is declared with `function`", "write `function $0(self)`", {"0": "function $0"}, "impl"
     ),
@@ -91,7 +110,7 @@ SIGNATURES = under(
     Habit(
         "(…) • NAME/(/[/*",
         "a result type needs `->` before it",
-        "write `function f(x: int) -> int`",
+        "write `-> $1`",
         {"1": "-> $1"},
         "signature",
     ),

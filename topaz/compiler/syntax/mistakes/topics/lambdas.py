@@ -5,30 +5,9 @@ from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
 from topaz.compiler.syntax.mistakes.shapes import Habit, under
 from topaz.diagnostics import Edit
 
-_UNUSED = "name it, with a leading `_` if it is unused: `(a, _b) => a`"
-_NO_LAMBDA_PATTERNS = "take one name and select from it: `entry => entry.value`"
-
-
 LAMBDAS = under(
     sections.FUNCTIONS,
     Habit("• ||", "a lambda has no bars", "write `() => ...`", {"0": "() =>"}, "wants-value"),
-    Habit(
-        "_ • =>",
-        "`_` is not a parameter name",
-        "name it, with a leading `_` if it is unused: `_x => 0`",
-        {"0": "_x"},
-        at=0,
-    ),
-    Habit(
-        "Array . from ( {…} , LAMBDA_OPEN • _",
-        "there is no `Array.from`",
-        "build an array with a comprehension: `[for i in 0..<n => i * 2]`",
-        section=sections.COLLECTIONS,
-    ),
-    Habit("LAMBDA_OPEN • _", "`_` is not a parameter name", _UNUSED, {"1": "_first"}),
-    Habit("• _ )", "`_` is not a parameter name", _UNUSED, {"0": "_last"}, "lambda"),
-    Habit("• _", "`_` is not a parameter name", _UNUSED, when="lambda"),
-    Habit("• {/[/(", "a lambda's parameter is a plain name", _NO_LAMBDA_PATTERNS, when="lambda"),
     Habit("• =/...", "a lambda has no defaults or `...`", "declare a named function", when="lambda"),
     Habit(
         "• < NAME >/,/extends",
@@ -92,7 +71,7 @@ def _lambda(scene: Scene, message: str, first: int, parameters: tuple[int, int],
     written = scene.written(*parameters)
     head = written if parameters[0] == parameters[1] else f"({written})"
     shown = head if len(head) < 40 and head.isprintable() else "(a, b)"
-    edit = scene.replace(first, last, f"{head} =>")
+    edit = scene.replace(first, last, f"{head} =>" + " " * scene.touches(last + 1))
     return Remedy(message, f"write `{shown} => ...`", sections.FUNCTIONS, "use `=>`", (edit,), scene.span(first, first))
 
 
@@ -110,9 +89,10 @@ def _typed_lambda(scene: Scene) -> Remedy | None:
     if scene.kind(after) not in (":", "->") or scene.within("after-type") or scene.kind(opener - 1) in (":", "?"):
         return None
     arrow = scene.find(after, "=> {", ",")
-    if arrow is not None and arrow > after + 1:
+    is_record = arrow is not None and scene.kind(arrow) == "UPDATE_OPEN"
+    if arrow is not None and scene.type_end(after + 1) == arrow - 1 and not is_record:
         edit = Edit(scene[after - 1].hi, scene[arrow].lo, " " if scene.text(arrow) == "=>" else " => ")
-        advice = "leave it out: `(a: int, b: int) => a + b`; a named `function` can have one"
+        advice = f"leave it out: `{scene.shown(opener, after - 1, '(...)')} => ...`; a named `function` can have one"
         return Remedy(
             "a lambda has no result type",
             advice,
@@ -126,7 +106,7 @@ def _typed_lambda(scene: Scene) -> Remedy | None:
     edit = scene.replace(after, after, "=>")
     return Remedy(
         "a lambda has a fat arrow",
-        "write `(a, b) => ...`",
+        f"write `{scene.shown(opener, after - 1, '(...)')} => ...`",
         sections.FUNCTIONS,
         "use `=>`",
         (edit,),
@@ -162,7 +142,10 @@ def _trailing_lambda(scene: Scene) -> Remedy | None:
     start = scene[at - 1].hi if callee == at - 1 else scene[at - 1].lo
     head = f"({names})" if "," in names else names
     edits = (Edit(start, body, f"{opening}{head} => {{"), scene.after(closer, ")"))
-    return Remedy(message, advice, sections.FUNCTIONS, "pass a lambda", edits)
+    # In Kotlin, a `return` there leaves the function around the lambda.
+    is_guess = scene.holds(at, closer, "return")
+    advice = f"pass the lambda as an argument: `.{scene.text(callee)}({head[:40]} => ...)`"
+    return Remedy(message, advice, sections.FUNCTIONS, "pass a lambda", edits, is_guess=is_guess)
 
 
 def print_option(scene: Scene) -> Remedy | None:
@@ -174,4 +157,36 @@ def print_option(scene: Scene) -> Remedy | None:
     advice = '`print` takes one string and always ends the line: build the line first, as in `print(parts.join(" "))`'
     return Remedy(
         f"`print` has no `{scene.text(scene.at - 1)}` option", advice, span=scene.span(scene.at - 1, scene.at)
+    )
+
+
+def parameters(scene: Scene) -> Remedy | None:
+    """`_` and patterns in the place of a lambda's parameters."""
+    if scene.token.kind == "=>" and scene.kind(scene.at - 1) == "_":
+        items, arrow = [(scene.at - 1, scene.at - 1)], scene.at
+    elif scene.token.kind in ("_", "(", "[", "{") and scene.within("lambda") and scene.kind(scene.at - 1) != ":":
+        items, arrow = scene.items(scene.opener), scene.last[scene.opener] + 1
+    else:
+        return None
+    edits, unpacking = [], ""
+    for first, _ in items:
+        if scene.kind(first) == "_":
+            edits.append(scene.replace(first, first, scene.draft.fresh_name("_unused")))
+        elif scene.kind(first) in ("(", "[", "{"):
+            name, last = scene.draft.fresh_name("item"), scene.last[first]
+            # In JavaScript, `([key, value]) =>` takes a pair.
+            pattern = (
+                f"({scene.written(first + 1, last - 1)})" if scene.kind(first) == "[" else scene.written(first, last)
+            )
+            edits.append(scene.replace(first, last, name))
+            unpacking += f" let {pattern} = {name};"
+    if not edits:
+        return None
+    if not unpacking:
+        advice = f"name it, with a leading `_` if it is unused: `{edits[0].text}`"
+        return Remedy("`_` is not a parameter name", advice, sections.FUNCTIONS, "name it", tuple(edits), edits[0][:2])
+    edits += [scene.after(arrow, " {" + unpacking), scene.after(scene.expression_end(arrow + 1), " }")]
+    advice = "take one name, and select from it or take it apart with `let` in the body"
+    return Remedy(
+        "a lambda's parameter is a plain name", advice, sections.FUNCTIONS, "take it apart in the body", tuple(edits)
     )

@@ -1,12 +1,12 @@
 """Rust's macros."""
 
-import re
-
 from topaz.compiler.syntax import sections
 from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
-from topaz.diagnostics import Edit
+from topaz.compiler.syntax.mistakes.topics.formats import filled
 
-_MACROS = {
+_MESSAGE = "Topaz has no macros"
+_INSTEAD = {
+    "assert": "call `assert`, without the `!`",
     "panic": 'return `Err("...")`, or stop with `assert(false, "...")`',
     "unreachable": 'stop with `assert(false, "...")`',
     "dbg": 'write `print("{x}")`: interpolation shows any value',
@@ -14,8 +14,16 @@ _MACROS = {
     "matches": "write `match value { case Some(_) => true; case _ => false }`",
     "write": 'build a string by interpolation: `"{x}"`',
 }
-_COMPARING_MACROS = {"assert_eq": "==", "assert_ne": "!="}
-_PLACEHOLDER = re.compile(r"\{(?::#?\?)?\}")
+_COMPARISONS = {"assert_eq": "==", "assert_ne": "!="}
+# What each becomes a call of, and why that is only a guess, if it is.
+_FORMATTING = {
+    "format": ("", ""),
+    "println": ("print", ""),
+    "panic": ("panic", ""),
+    "print": ("print", "it always ends the line"),
+    "eprintln": ("print", "there is no standard error to write to"),
+    "eprint": ("print", "there is no standard error to write to"),
+}
 
 
 def macro(scene: Scene) -> Remedy | None:
@@ -23,34 +31,42 @@ def macro(scene: Scene) -> Remedy | None:
     if scene.token.kind != "!" or not scene.touches(at) or scene.kind(at - 1) != "NAME" or not scene.is_closed(at + 1):
         return None
     name, closer = scene.text(at - 1), scene.last[at + 1]
-    message, covers = "Topaz has no macros", scene[closer].hi
     if name == "vec":
-        return Remedy(
-            message, "write `[1, 2, 3]`", sections.COLLECTIONS, "remove `vec!`", (scene.replace(at - 1, at, ""),)
-        )
-    if name in _COMPARING_MACROS:
-        return _comparing_macro(scene, _COMPARING_MACROS[name])._replace(covers=covers)
-    if name not in ("println", "print", "eprintln", "format"):
-        edits = (scene.replace(at, at, ""),) if name == "assert" else ()
-        return Remedy(
-            message, _MACROS.get(name, "call a function, without the `!`"), "", "remove the `!`", edits, covers=covers
-        )
-    items = scene.items(at + 1)
-    advice = 'write `"{a} and {b}"`' if name == "format" else 'write `print("{a} and {b}")`'
-    template = scene.written(*items[0]) if items else '""'
-    values = [scene.written(*item) for item in items[1:]]
-    if len(_PLACEHOLDER.findall(template)) != len(values) or not template.startswith('"') or "\n" in "".join(values):
-        return Remedy(message, f"{advice}; there are no format specifiers", sections.STRINGS, covers=covers)
-    filled = _PLACEHOLDER.sub(lambda _: f"{{{values.pop(0)}}}", template)
-    edit = scene.replace(at - 1, closer, filled if name == "format" else f"print({filled})")
-    return Remedy(message, advice, sections.STRINGS, "interpolate the values", (edit,), covers=covers)
+        advice = f"write `{scene.shown(at + 1, closer, '[...]')}`"
+        return Remedy(_MESSAGE, advice, sections.COLLECTIONS, "remove `vec!`", (scene.replace(at - 1, at, ""),))
+    if name in _COMPARISONS:
+        remedy = _comparing(scene, _COMPARISONS[name])
+    elif name in _FORMATTING:
+        remedy = _formatting(scene, name)
+    else:
+        advice = _INSTEAD.get(name, "call a function, without the `!`")
+        remedy = Remedy(_MESSAGE, advice, "", "remove the `!`", (scene.replace(at, at, ""),), is_guess=name != "assert")
+    return remedy._replace(covers=scene[closer].hi)
 
 
-def _comparing_macro(scene: Scene, operator: str) -> Remedy:
+def _formatting(scene: Scene, name: str) -> Remedy:
+    at, items = scene.at, scene.items(scene.at + 1)
+    callee, doubt = _FORMATTING[name]
+    text = filled(scene, items[0][0], items[1:]) if items else '""'
+    if text is None or (items and scene.last[items[0][0]] != items[0][1]):
+        return Remedy(_MESSAGE, 'put each value between the braces of the string: `"{a} and {b}"`', sections.STRINGS)
+    written = f"{callee}({text})" if callee else text
+    advice = f"write `{written}`" if len(written) < 120 else "put each value between the braces of the string"
+    advice = _INSTEAD.get(name, advice) + (f"; {doubt}" if doubt else "")
+    edit = scene.replace(at - 1, scene.last[at + 1], written)
+    return Remedy(_MESSAGE, advice, sections.STRINGS, "interpolate the values", (edit,), is_guess=bool(doubt))
+
+
+def _comparing(scene: Scene, operator: str) -> Remedy:
     at, sides = scene.at, scene.items(scene.at + 1)
-    edits: tuple[Edit, ...] = ()
-    # Anything but an operand might bind more loosely than the comparison.
-    if len(sides) == 2 and all(scene.operand_end(first) == last for first, last in sides):
-        comma = sides[0][1] + 1
-        edits = (scene.replace(at - 1, at, "assert"), scene.replace(comma, comma, f" {operator}"))
-    return Remedy("Topaz has no macros", f"write `assert(a {operator} b)`", "", "call `assert`", edits)
+    if len(sides) < 2:
+        return Remedy(_MESSAGE, f"write `assert(a {operator} b)`")
+    left, right = sides[:2]
+    edits = (
+        scene.replace(at - 1, at, "assert"),
+        *scene.parenthesise(*left),
+        scene.replace(left[1] + 1, left[1] + 1, f" {operator}"),
+        *scene.parenthesise(*right),
+    )
+    advice = f"write `assert({scene.shown_as_operand(*left)} {operator} {scene.shown_as_operand(*right)})`"
+    return Remedy(_MESSAGE, advice, "", "call `assert`", edits)

@@ -9,7 +9,7 @@ from topaz.compiler.syntax.mistakes.topics.functions import DECLARATION_WORDS
 from topaz.compiler.syntax.tokens import KEYWORDS
 from topaz.diagnostics import Code, Edit
 
-_USE_STD = re.compile(r"use std::[\w:{}, *]+;")
+_USE_STD = re.compile(r"use std::[\w:{}, *]+(?:;|(?=\r?\n))")
 _FROM_IMPORT = re.compile(r"from[ \t]+([\w.]+)[ \t]+import[ \t]+([\w, ]*\w)[ \t]*(?=\r?\n|\Z|;)")
 _BRACED_IMPORT = re.compile(r"""import[ \t]*(\{[\w\s,]*\})[ \t]*from[ \t]*["']\./([\w/]+)(?:\.\w+)?["']""")
 _PYTHON_MODULES = re.compile(

@@ -1,4 +1,4 @@
-"""Operators, casts and paths."""
+"""Operators."""
 
 from topaz.compiler.syntax import sections
 from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
@@ -9,35 +9,27 @@ from topaz.diagnostics import Edit
 _NO_BITS = "Topaz has no bit operators"
 _UNWRAP = "give a default with `value ?? 0`, or unwrap with `if let Some(v) = value { ... }`"
 _TYPE_TEST = "test a union's member with a typed pattern: `match value { case n: int => ...; case _ => ... }`"
-_INT_TYPES = "int/Int/i32/i64/u32/u64/usize/isize"
-_TO_INT = (
-    'there is one int type; `toInt(text)` parses a string, and `toInt("{x}".split(".")[0]) ?? 0` truncates a float'
-)
-_NEW_ARRAY = "write `[]`, or to fill an array, `[for _ in 0..<n => 0]`"
-_NO_PATHS = "there is no `::`"
 _NO_PREFIX_STAR = "there is no prefix `*`"
-_LOOSER_THAN_NOT = ("and", "or", "&&", "||", "{", ":", "=>", "if", "else", "for")
+_LOOSER_THAN_NOT = ("and", "or", "&&", "||", "{", ":", "=>", "if", "else", "for", "??", "|>")
+_CONNECTIVES = {"and": "&&", "AND": "&&", "or": "||", "OR": "||"}
+_ARITHMETIC = words("+ - * / % **")
+_COMPARISONS_AND_LOOSER = words("< <= > >= == != in && ||")
 VALUE_STARTS = words("NAME INT FLOAT STR_OPEN true false null")
 
 
 OPERATORS = under(
     sections.OPERATORS,
-    Habit("START VALUE + ·+ •", "there is no `++`", "write `$0 += 1`", {"1-2": " += 1"}, at=1),
-    Habit("START VALUE - ·- •", "there is no `--`", "write `$0 -= 1`", {"1-2": " -= 1"}, at=1),
-    Habit(
-        "VALUE + ·+ •", "there is no `++`", "write `$0 += 1` as a statement of its own (after `=>`, in braces)", at=1
-    ),
-    Habit(
-        "VALUE - ·- •", "there is no `--`", "write `$0 -= 1` as a statement of its own (after `=>`, in braces)", at=1
-    ),
     Habit("== • ·=", "there is no `===`", "write `==`, which compares by value and never converts", {"0-1": "=="}),
     Habit("!= • ·=", "there is no `!==`", "write `!=`, which compares by value and never converts", {"0-1": "!="}),
     Habit("< • ·>", "there is no `<>`", "write `!=`", {"0-1": "!="}),
     Habit("• = ·<", "there is no `=<`", "write `<=`", {"0-1": "<="}),
-    Habit("START VALUE ** • ·= VALUE END", "there is no `**=`", "write `$0 = $0 ** $3`", {"1-2": "= $0 **"}),
-    Habit("START VALUE &&/|| • ·=", "there is no `$1=`", "write `$0 = $0 $1 ...`; for a missing value, `??=`"),
-    Habit("VALUE ** • ·=", "there is no `**=`", "write `$0 = $0 ** n`"),
-    Habit("< • ·<", _NO_BITS, "to shift left, multiply: `a * 2 ** n`; to append to an array, `xs.push(x)`"),
+    Habit(
+        "VALUE < • ·< VALUE",
+        _NO_BITS,
+        "to shift left, multiply: `$0 * 2 ** $3`; to append to an array, `$0.push($3)`",
+        guess={"1-2": "* 2 **"},
+    ),
+    Habit("< • ·<", _NO_BITS, "to shift left, multiply by a power of 2"),
     Habit("< • <=", _NO_BITS, "to shift left, multiply: `a *= 2 ** n`"),
     Habit("GT_JOINED > • =/>", _NO_BITS, "to shift right, divide: `a / 2 ** n`"),
     Habit(
@@ -45,13 +37,21 @@ OPERATORS = under(
         "a single `|` is not an operator",
         f"for bools write `||`, for sets `a.union(b)`, and to pipe, `|>`. {_NO_BITS}",
         when="after-value",
+        guess={"0": "||"},
     ),
-    Habit("• and/AND", "there is no `$0`", "write `&&`", {"0": "&&"}, "after-value"),
-    Habit("• or/OR", "there is no `$0`", "write `||`; for a default value, `??`", {"0": "||"}, "after-value"),
     Habit("START and • ANY", "there is no `and`", "write `&&`", {"0": "&&"}, at=0),
     Habit("START or • ANY", "there is no `or`", "write `||`", {"0": "||"}, at=0),
-    Habit("• mod/rem", "there is no `$0`", "write `%`", {"0": "%"}, "after-value"),
-    Habit("• div", "there is no `div`", "write `/`, which truncates on ints", {"0": "/"}, "after-value"),
+    Habit("• rem", "there is no `rem`", "write `%`", {"0": "%"}, "after-value"),
+    Habit(
+        "• mod",
+        "there is no `mod`",
+        "write `%`, whose result has the sign of its left side",
+        when="after-value",
+        guess={"0": "%"},
+    ),
+    Habit(
+        "• div", "there is no `div`", "write `/`, which rounds ints toward zero", when="after-value", guess={"0": "/"}
+    ),
     Habit("• xor/shl/shr/ushr", _NO_BITS, "use arithmetic, or `!=` on bools", when="after-value"),
     Habit(
         "• is not None/null/true/false",
@@ -69,86 +69,33 @@ OPERATORS = under(
     ),
     Habit("• is/instanceof", "there is no `$0`", f"compare with `==`, or {_TYPE_TEST}", when="after-value"),
     Habit("typeof • NAME", "there is no `typeof`", _TYPE_TEST, at=0),
-    Habit(
-        "VALUE • as float/f64/f32/Double/Float/double",
-        "there are no casts",
-        "convert an int with `toFloat($0)`",
-        {"0-2": "toFloat($0)"},
-        "after-value",
-    ),
-    Habit("• as const", "there is no `as const`", "leave it out", {"0-1": ""}, "after-value"),
-    Habit(f"• as {_INT_TYPES}", "there are no casts", _TO_INT, when="after-value", section=sections.FLOAT_TO_INT),
-    Habit(
-        "• as/satisfies",
-        "there are no casts",
-        'convert with `toFloat(n)`, `toInt(text)` or `"{x}"`; nothing turns a float into an int directly; '
-        "narrow a union with `match v { case n: int => ... }`",
-        when="after-value",
-    ),
-    Habit("( float/double ) • VALUE", "there are no casts", "write `toFloat($3)`", {"0-3": "toFloat($3)"}),
-    Habit("( int/long ) • NAME/INT/FLOAT", "there are no casts", _TO_INT, section=sections.FLOAT_TO_INT),
-    Habit("new • Map/HashMap ( )", "there is no `new`", "write `Map.new()`", {"0-1": "Map.new"}, at=0),
-    Habit("new • Map/HashMap TYPE_OPEN", "there is no `new`", "write `Map.new<K, V>()`", {"0-1": "Map.new"}, at=0),
-    Habit(
-        "new • Map/HashMap/TreeMap/Dictionary",
-        "there is no `new`",
-        'write `map { "key": 1 }`, or `let mut m: Map<string, int> = map {}`',
-        at=0,
-    ),
-    Habit(
-        "new • Set/HashSet",
-        "there is no `new`",
-        "write `let mut seen: Set<int> = set {}`, or `set { for x in xs => x }`",
-        at=0,
-    ),
-    Habit("new • Array/ArrayList/List/LinkedList/ArrayDeque/Stack/Queue", "there is no `new`", _NEW_ARRAY, at=0),
-    Habit("new • StringBuilder", "there is no `new`", 'append to a string: `let mut text = ""`, `text += "a"`', at=0),
-    Habit("new • Error/Exception", "there is no `new`", 'an error is a value: `Err("...")`', at=0),
-    Habit("new • RegExp", "there is no `new`", 'write `Regex.compile("[0-9]+")`, which gives a `Result`', at=0),
-    Habit("new • Date", "there is no `new`", "write `Date.parseIso(text)`; a program has no clock", at=0),
-    Habit("new • int/float/double/bool/boolean/string/String [", "there is no `new`", _NEW_ARRAY, at=0),
-    Habit("new • NAME", "there is no `new`", "build a record with `$1 { x: 1, y: 2 }`, naming each field", at=0),
-    Habit("? • ·:", "there is no `?:`", "write `??`", {"0-1": "??"}, at=0),
     Habit("START • ?/:", "Topaz has no `? :` operator", "write `if c { a } else { b }`"),
     Habit(
-        ". collect • : ·: ·< Vec < ANY > >",
-        "`collect` needs no type",
-        "`map` and `filter` already give an Array",
-        {"2-9": ""},
+        "• ·! ·!",
+        "there is no `!!` after a value",
+        _UNWRAP,
+        {"0-1": ".unwrap()"},
+        "after-value",
+        section=sections.FAILURE,
     ),
     Habit(
-        ". collect • : ·: ·< TYPE > ( )",
-        "there is no `collect`",
-        "`map` and `filter` already give an Array; for a Set, write `Set.of(...xs)`",
+        "• ·!", "there is no `!` after a value", _UNWRAP, {"0": ".unwrap()"}, "after-value", section=sections.FAILURE
     ),
     Habit(
-        "std • : ·: cmp : ·: max/min", _NO_PATHS, "for ints, `a.atLeast(b)` is the larger and `a.atMost(b)` the less"
+        "• * VALUE =/+=/-=/*=",
+        _NO_PREFIX_STAR,
+        "there are no pointers: assign to the variable or element itself",
+        when="wants-value",
+        guess={"0": ""},
     ),
-    Habit("• : ·: ·< TYPE > (", "type arguments need no `::`", "write `f<int>(x)`", {"0-1": ""}),
     Habit(
-        "• : ·: ·<", "type arguments need no `::`", "they stand directly before a call's `(`: `Map.new<string, int>()`"
+        "(/[/, • * VALUE )/]/,",
+        _NO_PREFIX_STAR,
+        "to spread an array, write `...$2`; there are no pointers",
+        when="arguments array",
+        guess={"1": "..."},
     ),
-    Habit("String • : ·: from ( VALUE )", _NO_PATHS, "there is one string type: write `$5`", {"0-6": "$5"}),
-    Habit("String • : ·: new ( )", _NO_PATHS, 'an empty string is `""`', {"0-5": '""'}),
-    Habit("Vec/VecDeque • : ·: new/with_capacity (…)", _NO_PATHS, "an empty Array is `[]`", {"0-4": "[]"}),
-    Habit("HashMap/BTreeMap • : ·: new ( )", _NO_PATHS, "write `Map.new()`", {"0-2": "Map."}),
-    Habit("HashSet/BTreeSet • : ·: new ( )", _NO_PATHS, "an empty Set is `set {}`", {"0-5": "set {}"}),
-    Habit("Box/Rc • : ·: new (", _NO_PATHS, "write the value alone: recursive data needs no `$0`", {"0-3": ""}),
-    Habit(
-        f"{_INT_TYPES} • : ·: MAX/MIN",
-        _NO_PATHS,
-        "write the number: an int runs from `-9223372036854775807 - 1` to `9223372036854775807`",
-    ),
-    Habit("• : ·: NAME", _NO_PATHS, "select with a dot: `Color.Red`, `Map.new()`", {"0-1": "."}, "after-value"),
-    Habit(": • ·: NAME", "there is no `::`", "select with a dot: `Color.Red`, `Map.new()`", {"0-1": "."}),
-    Habit(
-        "• : ·: NAME",
-        "there is no `::`",
-        "select with a dot; a function is passed by its bare name",
-        when="wants-value after-type",
-    ),
-    Habit("• ·!", "there is no `!` after a value", _UNWRAP, when="after-value", section=sections.FAILURE),
-    Habit("START • * NAME", _NO_PREFIX_STAR, "there are no pointers: write `$1` alone", {"0": ""}, "wants-value"),
+    Habit("• * ·VALUE", _NO_PREFIX_STAR, "there are no pointers: write `$1` alone", {"0": ""}, "wants-value"),
     Habit(
         "• * NAME/[",
         _NO_PREFIX_STAR,
@@ -163,7 +110,10 @@ OPERATORS = under(
         when="wants-value",
     ),
     Habit(
-        "STR_CLOSE • STR_OPEN", "strings side by side are not joined", "join them with `+`, or put a `,` between them"
+        "STR_CLOSE • STR_OPEN",
+        "strings side by side are not joined",
+        "join them with `+`, or put a `,` between them",
+        guess={"0": "$0 +"},
     ),
     Habit(
         "Map/HashMap/dict • { STR_OPEN/INT", "a map literal starts with `map`", 'write `map { "key": 1 }`', {"0": "map"}
@@ -178,38 +128,115 @@ OPERATORS = under(
         {"1": ":"},
         "map",
     ),
-    Habit(". • INT", "Topaz has no tuples", "use a record with named fields, or index an array: `xs[$1]`"),
     Habit("?. • [/(", "`?.` takes a field or method name", "for an element that may be missing, write `xs.get(i)`"),
     Habit("|> • ?.", "there is no `|> ?.`", "write `value?.field`"),
     Habit("|> . NAME • ./(/[/?./?", "nothing can follow `|> .$2` directly", "use a lambda: `|> x => x.$2...`"),
     Habit("VALUE • ·-> NAME", "there is no `->` on a value", "select with a dot: `$0.$2`", {"1": "."}, "after-value"),
-    Habit("• . NAME", "a variant needs its enum's name before the dot", "write `Color.$1`", when="wants-value"),
+    Habit(
+        "• . NAME",
+        "a variant needs its enum's name before the dot",
+        "write the enum's name before `.$1`",
+        when="wants-value",
+    ),
 )
 
 
 def word_not(scene: Scene) -> Remedy | None:
     at = scene.at
     if scene.text(at) in ("not", "!") and scene.kind(at + 1) == "in":
-        first = scene.operand_start(at - 1)
-        last = scene.expression_end(at + 2, *_LOOSER_THAN_NOT)
-        is_certain = first is not None and scene.kind(first - 1) not in ("+", "-", "*", "/", "%") and last > at + 1
-        edits = (scene.before(first or 0, "!("), Edit(scene[at].lo, scene[at + 1].lo, ""), scene.after(last, ")"))
-        shown = (
-            f"{scene.shown(first or 0, at - 1, 'x')} in {scene.shown(at + 2, last, 'xs')}" if is_certain else "x in xs"
-        )
-        return Remedy(
-            f"there is no `{scene.written(at, at + 1)}`",
-            f"write `!({shown})`",
-            sections.OPERATORS,
-            "use `!`",
-            edits if is_certain else (),
-        )
+        return _not_in(scene)
     if scene.text(at - 1) != "not" or scene.token.kind not in VALUE_STARTS:
         return None
     last = scene.expression_end(at, *_LOOSER_THAN_NOT)
-    word = scene[at - 1].lo, scene.token.lo
-    is_simple = scene.operand_end(at) == last
-    negation = (Edit(*word, "!"),) if is_simple else (Edit(*word, "!("), scene.after(last, ")"))
-    operand = scene.shown(at, last, "x") if is_simple else f"({scene.shown(at, last)})"
-    advice = f"write `!{operand}`; only a bool can be negated"
-    return Remedy("there is no `not`", advice, sections.OPERATORS, "use `!`", negation, scene.span(at - 1, at - 1))
+    advice = f"write `!{scene.shown_as_operand(at, last)}`; only a bool can be negated"
+    edits = (Edit(scene[at - 1].lo, scene.token.lo, "!"), *scene.parenthesise(at, last))
+    return Remedy("there is no `not`", advice, sections.OPERATORS, "use `!`", edits, scene.span(at - 1, at - 1))
+
+
+def _not_in(scene: Scene) -> Remedy:
+    at, message = scene.at, f"there is no `{scene.written(scene.at, scene.at + 1)}`"
+    first, last = scene.operand_start(at - 1), scene.expression_end(at + 2, *_LOOSER_THAN_NOT)
+    while first is not None and scene.kind(first - 1) in _ARITHMETIC:
+        first = scene.operand_start(first - 2) if scene.ends_operand(first - 2) else first - 1
+    if first is None or last <= at + 1:
+        return Remedy(message, "negate the whole test: `!(... in ...)`", sections.OPERATORS)
+    edits = (scene.before(first, "!("), Edit(scene[at].lo, scene[at + 1].lo, ""), scene.after(last, ")"))
+    advice = f"write `!({scene.shown(first, at - 1)} in {scene.shown(at + 2, last)})`"
+    return Remedy(message, advice, sections.OPERATORS, "use `!`", edits)
+
+
+def word_connective(scene: Scene) -> Remedy | None:
+    """Each `and` and `or` of the expression."""
+    word = scene.token.text
+    if word not in _CONNECTIVES or not scene.within("after-value"):
+        return None
+    edits = [
+        scene.replace(place, place, _CONNECTIVES[scene.text(place)])
+        for place in range(scene.at, scene.expression_end(scene.at, "{") + 1)
+        if scene.text(place) in _CONNECTIVES and scene.ends_operand(place - 1)
+    ]
+    title = f"write `{_CONNECTIVES[word]}`"
+    advice = title + ("; for a default value, `??`" if word.lower() == "or" else "")
+    return Remedy(f"there is no `{word}`", advice, sections.OPERATORS, title, tuple(edits))
+
+
+def step(scene: Scene) -> Remedy | None:
+    """`n++` and `n--`."""
+    at = scene.at
+    first = scene.operand_start(at - 3) if scene.is_step(at - 2) else None
+    if first is None:
+        return None
+    sign, value = scene.text(at - 1), scene.shown(first, at - 3)
+    message, advice = f"there is no `{sign}{sign}`", f"write `{value} {sign}= 1`"
+    remedy = Remedy(message, advice, sections.OPERATORS, advice, span=scene.span(at - 2, at - 1))
+    assignment = Edit(scene[at - 3].hi, scene[at - 1].hi, f" {sign}= 1")
+    is_last = scene.ends_statement(at) or scene.kind(at) == "else"
+    if is_last and scene.starts_statement(first) and scene.within("file body block"):
+        return remedy._replace(edits=(assignment,))
+    if (is_last or scene.token.kind == ",") and scene.kind(first - 1) == "ARM_ARROW" and scene.within("arms"):
+        return remedy._replace(edits=(scene.before(first, "{ "), assignment, scene.after(at - 1, " }")))
+    # Its value is the old one. Languages differ on when the step is taken, which shows if the name is read again.
+    old = f"{scene.written(first, at - 3)} {'-' if sign == '+' else '+'} 1"
+    name = scene.text(at - 3)
+    is_read_again = sum(scene.text(place) == name for place in range(scene.start, scene.end)) > 1
+    return remedy._replace(
+        help=f"{advice} as a statement of its own",
+        title="step in a block",
+        edits=(scene.before(first, "{ "), assignment, scene.after(at - 1, f"; {old} }}")),
+        is_guess=is_read_again or scene.has_call(first, at - 3) or scene.kind(scene.start) in ("if", "while", "for"),
+    )
+
+
+def compound_assignment(scene: Scene) -> Remedy | None:
+    """`**=`, `&&=` and `||=`."""
+    at, operator = scene.at, scene.kind(scene.at - 1)
+    if scene.token.kind != "=" or operator not in ("**", "&&", "||") or not scene.touches(at):
+        return None
+    first, last = scene.operand_start(at - 2), scene.expression_end(at + 1)
+    if first is None or last <= at:
+        return None
+    target = scene.shown(first, at - 2)
+    advice = f"write `{target} = {target} {operator} {scene.shown_as_operand(at + 1, last)}`"
+    advice += "; for a missing value, `??=`" if operator == "||" else ""
+    edits = (
+        scene.replace(at - 1, at, f"= {scene.written(first, at - 2)} {operator}"),
+        *scene.parenthesise(at + 1, last),
+    )
+    is_guess = scene.has_call(first, at - 2)  # it would be made twice
+    return Remedy(f"there is no `{operator}=`", advice, sections.OPERATORS, "write it out", edits, is_guess=is_guess)
+
+
+def elvis(scene: Scene) -> Remedy | None:
+    at = scene.at
+    if scene.token.kind != ":" or scene.kind(at - 1) != "?" or not scene.touches(at):
+        return None
+    # `?:` binds more tightly than a comparison, and `??` more loosely.
+    first, last = scene.expression_start(at - 1), scene.expression_end(at + 1, "{")
+    is_guess = any(
+        scene.kind(place) in _COMPARISONS_AND_LOOSER and scene.parent[place] == scene.opener
+        for place in range(first, last + 1)
+    )
+    advice = "write `??`" + (", in parentheses with its two sides" if is_guess else "")
+    edits = (scene.replace(at - 1, at, "??"),)
+    span = scene.span(at - 1, at - 1)
+    return Remedy("there is no `?:`", advice, sections.OPERATORS, "write `??`", edits, span, is_guess=is_guess)

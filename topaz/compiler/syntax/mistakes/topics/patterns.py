@@ -60,17 +60,21 @@ PATTERNS = under(
 def qualified_pattern(scene: Scene) -> Remedy | None:
     """`case Color.Red` and `case Color::Red`."""
     at = scene.at - (scene.kind(scene.at - 1) == ":")
-    if not scene[at].in_pattern or not _qualifier_end(scene, at - 1):
+    variant = _qualifier_end(scene, at - 1) if scene[at].in_pattern else None
+    if not variant:
         return None
     block = scene.parent[scene.start]
-    first, last = (block, scene.last[block]) if scene.role_of(block) == "arms" else (scene.start, scene.end)
-    edits = []
-    for place in range(max(first, at - 1), min(last, at + 2000)):
-        name = scene[place + 1].in_pattern and _qualifier_end(scene, place)
-        if name:
+    last = scene.last[block] if scene.role_of(block) == "arms" else scene.end
+    edits, qualifiers = [], set()
+    for place in range(at - 1, last):
+        if name := scene[place + 1].in_pattern and _qualifier_end(scene, place):
             edits.append(Edit(scene[place].lo, scene[name].lo, ""))
-    variant = scene.text(_qualifier_end(scene, at - 1) or at)
-    advice = f"write the variant alone, `case {variant}`: the matched value's type says which enum it belongs to"
+            qualifiers.add(scene.text(place))
+    if not edits:
+        return None
+    advice = (
+        f"write the variant alone, `case {scene.text(variant)}`: the matched value's type says which enum it belongs to"
+    )
     return Remedy(
         "a variant in a pattern is never qualified",
         advice,
@@ -78,6 +82,39 @@ def qualified_pattern(scene: Scene) -> Remedy | None:
         "remove the enum's name",
         tuple(edits),
         covers=edits[-1].hi,
+        # Alone, the name of a constant such as `Limits.MAX` would match anything.
+        is_guess=not all(_may_be_enum(scene, name) for name in qualifiers),
+    )
+
+
+def _may_be_enum(scene: Scene, name: str) -> bool:
+    return name in ("Self", "Option", "Result") or scene.draft.once(
+        ("enum", name),
+        lambda: any(
+            scene.text(place - 1) in ("enum", "class") or scene.role_of(scene.parent[place]) == "import"
+            for place in scene.draft.places(name)
+        ),
+    )
+
+
+def comparison(scene: Scene) -> Remedy | None:
+    """`case >= 90` and `case 90..`."""
+    at, start = scene.at, scene.start
+    if scene.kind(start) != "case":
+        return None
+    arrow = scene.find(at, "=>", "if && || and or |")
+    if arrow is not None and at == start + 1 and scene.token.kind in ("<", ">", "<=", ">=", "==", "!="):
+        name = scene.draft.fresh_name("n")
+        test, edits = scene.shown(at, arrow - 1), [scene.before(at, f"{name} if {name} ")]
+    elif at == arrow == start + 3 and scene.kind(at - 1) == ".." and scene.kind(start + 1) == "INT":
+        name = scene.draft.fresh_name("n")
+        test = f">= {scene.text(start + 1)}"
+        edits = [scene.replace(start + 1, at - 1, f"{name} if {name} {test}")]
+    else:
+        return None
+    advice = f"use a guard: `case {name} if {name} {test} => ...`"
+    return Remedy(
+        "a pattern cannot compare, or leave a range open", advice, sections.CONTROL, "use a guard", tuple(edits)
     )
 
 
