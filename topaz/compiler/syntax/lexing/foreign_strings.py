@@ -19,7 +19,7 @@ _QUOTED = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _FORMATTED = re.compile(rf'"((?:\{{\{{|{_BRACED}|[^"\\\n]|\\.)*+)"')
-_PIECE = re.compile(rf"""\$?{_BRACED}|\\.|["{{}}\n\r]""", re.DOTALL)
+_PIECE = re.compile(rf"""\${_BRACED}|\{{[^{{}}\\\n]*\}}|\\.|["{{}}\n\r]""", re.DOTALL)
 _FORMATTED_PIECE = re.compile(rf"""\{{\{{|\}}\}}|{_BRACED}|\\[^{{}}]|["\\{{}}\n\r]""", re.DOTALL)
 _LIKE_AN_INTERPOLATION = re.compile(r"\{[^\W\d][^:\"]*\}|\{[\w.]+:\S+\}")
 
@@ -48,9 +48,7 @@ def rewritten(content: str, interpolates: _Interpolates, is_raw: bool) -> Rewrit
             interpolates and text == "{" and content.endswith("$", 0, found.start())
         ):
             doubts.append(text)
-        return (
-            re.sub(r'["{}\\]' if is_raw else r'(?<!\\)["{}]', r"\\\g<0>", text).replace("\n", "\\n").replace("\r", "")
-        )
+        return re.sub(r'["{}\\]', r"\\\g<0>", text).replace("\n", "\\n").replace("\r", "")
 
     pieces = _FORMATTED_PIECE if interpolates == "{}" else _PIECE
     return Rewritten(f'"{pieces.sub(piece, content)}"', bool(doubts))

@@ -319,6 +319,9 @@ class Scene:
         if before in ("SET", "MAP"):
             return before.lower()
         role = {"match": "arms", "concurrent": "tasks", **_DECLARED_BODIES}.get(self.kind(head))
+        # In `match { x: 1 } { ... }` the first braces are the value.
+        if role == "arms" and self.kind(head + 1) == "{" and self.kind(head + 3) == ":":
+            return "fields" if opener == head + 1 else role
         if role and "{" not in between:
             return role
         is_body = self.ends_operand(opener - 1) or before in (">", "else", "LOOP", "LABEL", "defer")

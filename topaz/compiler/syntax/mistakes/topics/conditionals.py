@@ -108,7 +108,7 @@ def trailing_if(scene: Scene) -> Remedy | None:
     at = scene.at
     if scene.token.kind != "if" or not scene.within("after-value") or scene.starts_afresh(at):
         return None
-    if scene.token.line_break >= 0 and not scene.within("group"):
+    if scene.within("wants-body") or (scene.token.line_break >= 0 and not scene.within("group")):
         return None
     other = scene.find(at, "else", ", {")
     message = "`if` comes before what it chooses"

@@ -79,7 +79,7 @@ def let_else(scene: Scene) -> Remedy | None:
     advice = f"put the rest of the block into `if let {pattern} = {value} {{ ... }} else {{ ... }}`"
     edits = (
         scene.before(start, "if "),
-        Edit(scene[at - 1].hi, scene[closer].hi, " {"),
+        Edit(scene[at - 1].hi, scene[closer + (scene.text(closer + 1) == ";")].hi, " {"),
         _closing(scene, start, scene.written(at + 1, closer)),
     )
     # A pattern that is one name cannot fail, so its author meant it to unwrap.
@@ -111,14 +111,14 @@ def jump_as_value(scene: Scene) -> Remedy | None:
         return remedy
     declared, bound = _bound_names(scene, start + 1, word - 2), _bound_names(scene, first + 1, arrow - 1)
     pattern, value = scene.written(first + 1, arrow - 1), scene.written(arrow + 1, last)
-    declaration = f"{scene.separator(start)}{scene.written(start, word - 1)} {value}"
+    declaration = f"{scene.separator(start).removeprefix(';')}{scene.written(start, word - 1)} {value}"
     if bound == [value] and word == start + 3:
         pattern, declaration = re.sub(rf"\b{value}\b(?!:)", scene.text(start + 1), pattern), ""
     elif not scene.names(closer, scene.last[scene.parent[start]]).isdisjoint(set(bound) - set(declared)):
         return remedy  # the pattern's names would hide those that the rest of the block means
     edits = (
         scene.replace(start, word, f"if let {pattern} ="),
-        scene.replace(opener, closer, "{" + declaration),
+        scene.replace(opener, closer + (scene.text(closer + 1) == ";" and not declaration), "{" + declaration),
         _closing(scene, start, f"{{ {scene.written(at, jumping[1])} }}"),
     )
     is_guess = scene.parent[start] < 0 or (first > at and not pattern.startswith(("Some(", "Ok(")))

@@ -37,7 +37,7 @@ def format_specifier(scene: Scene) -> Remedy | None:
 def _formatting(value: str, specifier: str) -> tuple[str, str]:
     if places := re.search(r"\.(\d+)", specifier):
         return (
-            f"write `{value}` with {places[1][:4]} decimals by the recipe for fixed decimals",
+            f"write `{value}` with {places[1][:4]} decimals by the recipe for fixed decimals; for money, use `Decimal`",
             sections.FIXED_DECIMALS,
         )
     if width := re.search(r"[1-9]\d*|\{\w+\}", specifier):

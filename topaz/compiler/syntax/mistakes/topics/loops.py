@@ -7,6 +7,7 @@ from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
 from topaz.compiler.syntax.mistakes.topics.tuples import as_record, record_remedy, shown_as_record
 from topaz.compiler.syntax.tokens import words
 
+_VARIABLE = re.compile(r"(?<![\w.\"])[^\W\d]\w*+(?:\.\w++(?!\())*+(?![(\"])")
 _GROWS = words("push append add insert unshift set")
 
 
@@ -30,9 +31,30 @@ def for_header(scene: Scene) -> Remedy | None:
     name = first + (scene.text(first) in ("const", "let", "var", "val", "int", "String") and first + 1 < word)
     if is_wrapped or name > first or scene.text(word) == "of":
         return _rewritten(scene, head, name, word)
-    if scene.token.kind != "," or len(items := scene.divided(first, word)) < 2 or scene.opener != scene.parent[head]:
+    opener = first if scene.kind(first) == "(" and scene.last[first] == word - 1 else None
+    items = scene.divided(first, word) if opener is None else scene.items(opener)
+    if scene.token.kind != "," or len(items) < 2:
         return None
-    return record_remedy(scene, items)
+    remedy = record_remedy(scene, items, opener)
+    return remedy._replace(help=_pair_advice(scene, items, word) or remedy.help)
+
+
+def _pair_advice(scene: Scene, items: list[tuple[int, int]], word: int) -> str:
+    """What to write by hand for the pairs that other languages' libraries give."""
+    one, other = (scene.shown(*item) for item in items[:2])
+    iterable = scene.shown(word + 1, scene.expression_end(word + 1, "{", ":", "=>", "if"), "")
+    names = [*(name for name in _VARIABLE.findall(iterable) if name != "start"), "xs", "ys"]
+    if "enumerate" in iterable or "ndex" in iterable:
+        counter = "i" if one == "_" else one
+        return (
+            f"count, and index: `for {counter} in 0..<{names[0]}.length {{ let {other} = {names[0]}[{counter}] ... }}`"
+        )
+    if "zip" in iterable:
+        return f"count, and index both: `for i in 0..<{names[0]}.length {{ ... {names[0]}[i] ... {names[1]}[i] }}`"
+    if len(items) > 2 or scene.kind(word + 1) == "[":
+        return ""
+    entries = f"for {{ key: {one}, value: {other} }} in {names[0].removesuffix('.entries')}.entries"
+    return f"take a record apart, `{shown_as_record(scene, items)}`; a map's entries are records too: `{entries}`"
 
 
 def _without_in(scene: Scene, head: int) -> Remedy | None:

@@ -96,12 +96,6 @@ OPERATORS = under(
         guess={"1": "..."},
     ),
     Habit("• * ·VALUE", _NO_PREFIX_STAR, "there are no pointers: write `$1` alone", {"0": ""}, "wants-value"),
-    Habit(
-        "• * NAME/[",
-        _NO_PREFIX_STAR,
-        "there are no pointers, so drop the `*`; to spread an array, write `...xs`",
-        when="wants-value",
-    ),
     Habit("• ** NAME", "there is no prefix `**`", "pass named arguments one by one: `f(size: 2)`", when="wants-value"),
     Habit(
         "• /",

@@ -106,8 +106,21 @@ def _as_while(scene: Scene, header: _Header, body: int, remedy: Remedy) -> Remed
         or scene.holds(body, closer, "defer")
     )
     advice = f"write `while {test} {{ ...; {step[:60] or '...'} }}`, with the step before each `continue` too"
-    advice += "; over fixed bounds, a range is shorter: `for i in 0..<n`"
+    advice += _range_advice(scene, header, first)
     return remedy._replace(help=advice, edits=tuple(edits), is_guess=is_guess)
+
+
+def _range_advice(scene: Scene, header: _Header, counter: int) -> str:
+    test, equals = header.before_test + 1, scene.find(counter, "=", ";")
+    dots = {"<": "..<", "<=": ".."}.get(scene.text(test + 1))
+    is_by_one = scene.written(header.before_step + 1, header.end - 1).replace(scene.text(counter), "") in (
+        "++",
+        " += 1",
+    )
+    if not (dots and equals and is_by_one and scene.text(test) == scene.text(counter)):
+        return ""
+    bounds = scene.shown(equals + 1, header.before_test - 1) + dots + scene.shown(test + 2, header.before_step - 1)
+    return f"; if the body changes neither counter nor bound, `for {scene.text(counter)} in {bounds}` is shorter"
 
 
 def _ends(places: Sequence[int]) -> Sequence[int]:
