@@ -36,7 +36,19 @@ def for_header(scene: Scene) -> Remedy | None:
     if scene.token.kind != "," or len(items) < 2:
         return None
     remedy = record_remedy(scene, items, opener)
+    if len(items) == 2 and _is_entries(scene, scene.expression_end(word + 1, "{", ":", "=>", "if", "for")):
+        remedy = remedy._replace(edits=as_record(scene, items, opener, ("key", "value")))
     return remedy._replace(help=_pair_advice(scene, items, word) or remedy.help)
+
+
+def _is_entries(scene: Scene, last: int) -> bool:
+    """Whether a map's `.entries` or `.items()` ends here, and not a field or method of the author's own."""
+    name = last - 2 if scene.text(last - 1) == "(" else last
+    word = scene.text(name)
+    if scene.text(name - 1) != "." or (word != "entries" and (word != "items" or name == last)):
+        return False
+    places = scene.draft.places(word)
+    return not any(scene.text(place + 1) == ":" or scene.text(place - 1) == "function" for place in places[:50])
 
 
 def _pair_advice(scene: Scene, items: list[tuple[int, int]], word: int) -> str:

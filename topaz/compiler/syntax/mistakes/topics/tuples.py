@@ -18,17 +18,17 @@ _MESSAGE = "Topaz has no tuples"
 _Items = list[tuple[int, int]]
 
 
-def as_record(scene: Scene, items: _Items, opener: int | None = None) -> tuple[Edit, ...]:
+def as_record(
+    scene: Scene, items: _Items, opener: int | None = None, fields: tuple[str, ...] = _FIELDS
+) -> tuple[Edit, ...]:
     """The edits that make a record of the items, which stand in the brackets at `opener`, or in none."""
     is_labelled = all(scene.text(first + 1) == ":" and not scene[first].in_pattern for first, _ in items)
     if not is_labelled and (
-        len(items) > len(_FIELDS) or any(scene.kind(first) in ("..", "...", "*") for first, _ in items)
+        len(items) > len(fields) or any(scene.kind(first) in ("..", "...", "*") for first, _ in items)
     ):
         return ()
     labels = (
-        []
-        if is_labelled
-        else [scene.before(item[0], f"{field}: ") for item, field in zip(items, _FIELDS, strict=False)]
+        [] if is_labelled else [scene.before(item[0], f"{field}: ") for item, field in zip(items, fields, strict=False)]
     )
     if opener is None:
         return scene.before(items[0][0], "{ "), *labels, scene.after(items[-1][1], " }")
