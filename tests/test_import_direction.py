@@ -27,7 +27,7 @@ LAYERS = {
         {"resolve"},
         {"checker"},
         {"advice"},
-        {"lints"},
+        {"lints", "instruments"},
         {"codegen", "evaluator"},  # one row, so that neither engine can borrow from the other
         {"launch"},
         {"pipeline"},

@@ -42,6 +42,8 @@ _MODULES = {
 }
 
 TABLE_NAMES = tuple(_MODULES)
+"""Those of the language. The one that is added below is for tools, and no program can spell its name."""
+_MODULES["<instruments>"] = "instruments"
 
 _tables: dict[str, Table] = {}
 

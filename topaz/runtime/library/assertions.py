@@ -7,8 +7,8 @@ from topaz.runtime.faults import ASSERTION_FAILED, Fault
 from topaz.runtime.files import FileError
 from topaz.runtime.host import Host
 from topaz.runtime.library.declare import Table
+from topaz.runtime.library.differences import first_difference, quoted, text_difference
 from topaz.runtime.library.prelude import assert_true
-from topaz.runtime.render import excerpt
 from topaz.runtime.values import ERR, NONE, OK, Value
 
 TEST = Table("Test")
@@ -16,40 +16,44 @@ TEST = Table("Test")
 TEST.function('assert(condition: bool, message: string = "assertion failed") -> ()')(assert_true)
 
 
-def _failure(detail: str) -> Fault:
-    return Fault(ASSERTION_FAILED, f"assertion failed: {detail}")
+class Mismatch(Fault):
+    """A failed assertion that keeps the parts of its message, for reports that give them as fields."""
 
-
-def _shown(value: Value) -> str:
-    return excerpt(value, limit=2000)
+    def __init__(self, expected: str, actual: str, difference: str = "", subject: str = "") -> None:
+        detail = subject or f"expected {expected}, found {actual}"
+        first = difference and f"; the first difference is {difference}"
+        super().__init__(ASSERTION_FAILED, f"assertion failed: {detail}{first}")
+        self.fields = {"expected": expected, "actual": actual, "difference": difference}
 
 
 @TEST.function("assertEq<T>(actual: T, expected: T) -> ()")
 def assert_equal(actual: Value, expected: Value) -> None:
-    """Fault TPZ4007, showing both values, unless `actual == expected`."""
+    """Fault TPZ4007, showing both values and where they first differ, unless `actual == expected`."""
     if not equal(actual, expected):
-        raise _failure(f"expected {_shown(expected)}, found {_shown(actual)}")
+        raise Mismatch(quoted(expected), quoted(actual), first_difference(expected, actual))
 
 
 @TEST.function("assertNe<T>(actual: T, expected: T) -> ()")
 def assert_unequal(actual: Value, expected: Value) -> None:
     """Fault TPZ4007 unless `actual != expected`."""
     if equal(actual, expected):
-        raise _failure(f"expected different values, but both are {_shown(actual)}")
+        both = quoted(actual)
+        raise Mismatch(f"anything but {both}", both, subject=f"expected different values, but both are {both}")
 
 
 @TEST.function("assertContains(text: string, needle: string) -> ()")
 def assert_contains(text: str, needle: str) -> None:
     """Fault TPZ4007 unless `needle` occurs in `text`."""
     if needle not in text:
-        raise _failure(f"{_shown(text)} does not contain {_shown(needle)}")
+        whole, part = quoted(text), quoted(needle)
+        raise Mismatch(f"a string that contains {part}", whole, subject=f"{whole} does not contain {part}")
 
 
 @TEST.function("assertOk<T, E>(value: Result<T, E>) -> T")
 def assert_ok(value: Value) -> Value:
     """The payload of an `Ok`. An `Err` is fault TPZ4007."""
     if value[0] is not OK:
-        raise _failure(f"expected Ok, found {_shown(value)}")
+        raise Mismatch("Ok", quoted(value))
     return value[1]
 
 
@@ -57,7 +61,7 @@ def assert_ok(value: Value) -> Value:
 def assert_err(value: Value) -> Value:
     """The payload of an `Err`. An `Ok` is fault TPZ4007."""
     if value[0] is not ERR:
-        raise _failure(f"expected Err, found {_shown(value)}")
+        raise Mismatch("Err", quoted(value))
     return value[1]
 
 
@@ -65,7 +69,7 @@ def assert_err(value: Value) -> Value:
 def assert_some(value: Value) -> Value:
     """The payload of a `Some`. `None` is fault TPZ4007."""
     if value is NONE:
-        raise _failure("expected Some, found None")
+        raise Mismatch("Some", "None")
     return value[1]
 
 
@@ -73,7 +77,7 @@ def assert_some(value: Value) -> Value:
 def assert_none(value: Value) -> None:
     """Fault TPZ4007 unless the value is `None`."""
     if value is not NONE:
-        raise _failure(f"expected None, found {_shown(value)}")
+        raise Mismatch("None", quoted(value))
 
 
 @TEST.function("assertGolden(path: string, actual: string) -> ()", uses_host=True)
@@ -85,13 +89,8 @@ def assert_golden(host: Host, path: str, actual: str) -> None:
         step = "read"
         expected = file.read()
     except FileError as error:
-        raise _failure(f"golden file `{path}` could not be {step}: {error}") from None
+        message = f"assertion failed: golden file `{path}` could not be {step}: {error}"
+        raise Fault(ASSERTION_FAILED, message) from None
     if expected != actual:
-        raise _failure(f"golden file `{path}` differs {_first_difference(expected, actual)}")
-
-
-def _first_difference(expected: str, actual: str) -> str:
-    # The empty line added to each stands for its end, so there is a difference even if one begins the other.
-    pairs = zip([*expected.splitlines(keepends=True), ""], [*actual.splitlines(keepends=True), ""], strict=False)
-    number, (wanted, found) = next((number, pair) for number, pair in enumerate(pairs, 1) if pair[0] != pair[1])
-    return f"at line {number}: expected {excerpt(wanted)}, found {excerpt(found)}"
+        difference = text_difference(expected, actual)
+        raise Mismatch(quoted(expected), quoted(actual), difference, f"golden file `{path}` differs")
