@@ -8,6 +8,8 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+WITNESS = "Which model is this?"
+
 
 def stated_vector(text):
     """A text says what its vector is, as in `v(1, 0.3, 0, 1)`."""
@@ -52,6 +54,7 @@ class Endpoint:
                     self.send_response(status)
                     self.send_header("Content-Length", str(len(data)))
                     self.send_header("Location", endpoint.url + "/elsewhere")
+                    self.send_header("Retry-After", endpoint.retry_after)
                     self.end_headers()
                     self.wfile.write(data)
 
@@ -61,6 +64,7 @@ class Endpoint:
 
     def reset(self):
         self.requests = []
+        self.retry_after = ""
         self.interfere = lambda seen: None
 
     def refuse_everything(self):
@@ -68,7 +72,8 @@ class Endpoint:
 
     @property
     def texts(self):
-        return [text for seen in self.requests for text in seen.texts]
+        """All that was sent, but for the text that asks which model is answering."""
+        return [text for seen in self.requests for text in seen.texts if not text.startswith(WITNESS)]
 
     def close(self):
         self._server.shutdown()

@@ -67,7 +67,7 @@ class NotesServer(Served):
         if isinstance(blocks[0], dict):
             assert reply["structuredContent"] == blocks[0]
             Draft202012Validator(self.tools.get(tool, {}).get("outputSchema", {})).validate(blocks[0])
-        assert str(self.vault) not in json.dumps(blocks), "D17: no absolute paths"
+        assert str(self.vault) not in json.dumps(blocks), "no result has an absolute path"
         return reply["isError"], blocks
 
     def call(self, tool, /, **arguments):

@@ -31,7 +31,7 @@ def notes_command(shell, endpoint):
     return run
 
 
-def test_d15_index_keeps_vectors_by_model(notes_command, endpoint):
+def test_index_keeps_vectors_by_model(notes_command, endpoint):
     first = notes_command("index")
     assert (first.status, first.stdout) == (0, "indexed 3 notes; 3 embedded, 3 new chunks; 0 errors\n")
     assert "100% 3/3" in first.stderr and "c.md: no note is called `gone`" in first.stderr
@@ -99,7 +99,7 @@ def test_without_vectors_the_map_shows_the_hierarchy_and_never_replaces_a_note(n
 @pytest.mark.parametrize("words", [["notes", "index"], ["mcp", "serve", "--tools", "notes", "--access", "read"]])
 def test_without_the_extra_it_says_what_to_install(tmp_path, endpoint, words):
     (tmp_path / "obsidian").mkdir()
-    program = "import sys; sys.modules['yaml'] = None; from topaz.cli import main; sys.exit(main())"
+    program = "import sys; sys.modules['numpy'] = None; from topaz.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", program, *words, "--data-dir", "data"]
     done = subprocess.run(
         command, cwd=tmp_path, env=environment(endpoint.url), input=b"", capture_output=True, timeout=60

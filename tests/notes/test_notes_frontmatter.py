@@ -6,7 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from topaz.workspace.formats import frontmatter
-from topaz.workspace.formats.yaml_editing import same
+from topaz.workspace.formats.frontmatter import REMOVE
+from topaz.workspace.formats.values import same
 
 BOM = "\ufeff"
 
@@ -29,10 +30,18 @@ def edited(text, **changes):
             "a:\n  - 'x' # one\n  # about y\n  - y\n  - new\n# about b\nb: 1\n",
         ),
         ("a: |\n  one\n  two\n\n# about b\nb: 1\n", {"a": "x"}, "a: x\n\n# about b\nb: 1\n"),
-        ("# top\na:\n- 1\n- 2\n\n# about b\nb: 1\n", {"a": None}, "# top\n\n# about b\nb: 1\n"),
+        ("# top\na:\n- 1\n- 2\n\n# about b\nb: 1\n", {"a": REMOVE}, "# top\n\n# about b\nb: 1\n"),
         ("  a: 1\n  b: 2\n", {"c": [1]}, "  a: 1\n  b: 2\n  c:\n  - 1\n"),
-        ("{a: 1, b: 2}\n", {"a": None, "b": 3, "c": [4]}, "{b: 3, c: [4]}\n"),
+        ("{a: 1, b: 2}\n", {"a": REMOVE, "b": 3, "c": [4]}, "{b: 3, c: [4]}\n"),
         ("a: 2024-01-05\nb: 0x10\n", {"a": "2024-01-05", "b": 16}, "a: 2024-01-05\nb: 0x10\n"),
+        ("a: [C++,  '1.10', 1.10] # why\n", {"a": ["C++", "1.10", 1.1, "z"]}, "a: [C++,  '1.10', 1.10, z] # why\n"),
+        ("a: [x, # one\n    y]\n", {"a": ["x", "y", "z"]}, "a: [x, # one\n    y,\n    z]\n"),
+        ("a: [x, # one\n    y]\n", {"a": ["x"]}, "a: [x, # one\n    ]\n"),
+        ("a:\n  v: 1.10 # v\n  w: 1\nb: 1\n", {"a": {"v": 1.1, "x": [2]}}, "a:\n  v: 1.10 # v\n  x:\n  - 2\nb: 1\n"),
+        ("a:\n- k: 1.10 # k\n  l: 2\n", {"a": [{"k": 1.1, "l": 3}]}, "a:\n- k: 1.10 # k\n  l: 3\n"),
+        ('a: 2024-01-05\nb: "x"\n', {"a": "2025-02-03", "b": "y"}, 'a: 2025-02-03\nb: "y"\n'),
+        ("a: {{date}}\nb: 1\n", {"a": "{{date}}", "b": None}, "a: {{date}}\nb: null\n"),
+        ("a: 1\n", {"a": 2**70}, f"a: {2**70}\n"),
         ("a: 1\n", {"a": True}, "a: true\n"),
         ("😀: 😀\nназвание: Тест\n", {"название": "Ещё"}, "😀: 😀\nназвание: Ещё\n"),
         ("a: &x 1\nb: *x\n", {"b": 2}, "a: &x 1\nb: 2\n"),
@@ -59,7 +68,7 @@ def test_an_edit_is_a_splice(before, changes, after):
         ("", "---\nsign: S\n---\n"),
     ],
 )
-def test_d2_d3_whatever_surrounds_the_keys_stays(before, after):
+def test_whatever_surrounds_the_keys_stays(before, after):
     assert edited(before, sign="S") == after
 
 
@@ -78,12 +87,12 @@ def test_d2_d3_whatever_surrounds_the_keys_stays(before, after):
     ],
     ids=range(9),
 )
-def test_d3_what_cannot_be_edited_safely_is_refused(source, cause):
+def test_what_cannot_be_edited_safely_is_refused(source, cause):
     with pytest.raises(frontmatter.UnsafeEdit, match=cause):
         edited(f"---\n{source}---\nbody", a=5)
 
 
-def test_d8_scalars_read_as_in_yaml_1_2():
+def test_scalars_read_as_in_yaml_1_2():
     source = "a: 12:30\nb: no\nc: [2024-01-05]\nd: 2024-01-05 10:00:00\ne: 01234\nf: .nan\ng: 1e3\n7: ~\n"
     assert frontmatter.read(f"---\n{source}---\n").values == {
         "a": "12:30",
@@ -101,7 +110,7 @@ TRICKY = ["@home", "2024-01-05", "12:30", "no", "~", "1e3", "08", "0o7", "[[Top]
 WORDS = st.one_of(st.sampled_from(TRICKY), st.text(max_size=8))
 SCALARS = st.one_of(WORDS, st.integers(-99, 10**20), st.booleans(), st.floats(allow_nan=False, allow_infinity=False))
 INNER = st.one_of(SCALARS, st.dictionaries(st.sampled_from(["entity", "no", "1"]), SCALARS, max_size=2))
-VALUES = st.one_of(st.none(), INNER, st.lists(INNER, max_size=3))
+VALUES = st.one_of(st.just(REMOVE), st.none(), INNER, st.lists(INNER, max_size=3))
 
 KEYS = ["sign", "tags", "title", "название", "two words"]
 WRITTEN_VALUES = [
@@ -155,5 +164,7 @@ def test_every_byte_outside_the_passed_keys_stays(entries, changes, bom, newline
     # PyYAML's own loader is a second opinion, and the reader that NOUZ uses.
     independent = yaml.safe_load(after.source) or {}
     for key, value in changes.items():
-        assert key not in independent if value is None else same(independent[key], value) or before.values[key] == value
-    assert list(independent) == [key for key in entries | changes if changes.get(key, 1) is not None]
+        assert (
+            key not in independent if value is REMOVE else same(independent[key], value) or before.values[key] == value
+        )
+    assert list(independent) == [key for key in entries | changes if changes.get(key) is not REMOVE]

@@ -1,13 +1,14 @@
 """Reading notes and their links, through a real server."""
 
 import hashlib
+import json
 import unicodedata
 
 import pytest
 from notes_client import note
 
 
-def test_d17_read_file_is_flat_and_keeps_colliding_keys_apart(notes):
+def test_read_file_is_flat_and_keeps_colliding_keys_apart(notes):
     text = "---\r\ntitle: T\r\ndays: [2024-01-05]\r\npath: /x\r\nerror: e\r\nstatus: error\r\n"
     text += "parents: Gone\r\n---\r\nb\r\n"
     notes.put({"a b/ü.md": text})
@@ -35,7 +36,7 @@ def test_broken_and_unreadable_notes_are_reported(notes):
     assert [problem["path"] for problem in result["problems"]] == ["wide.md", "broken.md"]
 
 
-def test_d13_list_files_filters(notes):
+def test_list_files_filters(notes):
     skipped = [".trash/x.md", "a/templates/x.md", "Шаблоны/x.md", "plugins/x.md", "memory/x.md", "x.txt"]
     notes.put(dict.fromkeys(skipped, "x"))
     notes.put({"a/q.md": note(type="quant", level=4, sign="nS"), "ab/c.md": note(level="1", sign="D"), "raw.md": "x"})
@@ -46,7 +47,34 @@ def test_d13_list_files_filters(notes):
     assert listed() == ["a/q.md", "ab/c.md", "raw.md"]
     assert notes.call("list_files", no_metadata=True) == [{"path": "raw.md", "type": "", "level": None, "sign": ""}]
     assert listed(sign="S") == listed(subfolder="a") == listed(subfolder="a/", level=4) == ["a/q.md"]
+    assert listed(level=5) == ["raw.md"]
     assert (listed(level=1), listed(sign="s"), listed(level=1, sign="S")) == (["ab/c.md"], [], [])
+
+
+def test_what_is_left_out_is_counted_and_named(notes):
+    settings = {"templates": '\ufeff{"folder": "My Forms"}', "app": '{"userIgnoreFilters": ["Old/", "/draft\\\\d/"]}'}
+    notes.put({f".obsidian/{name}.json": text for name, text in settings.items()})
+    left_out = ["My Forms/a.md", "Old/a.md", "a/draft7.md", "b/TEMPLATES/a.md", "memory/a.md"]
+    notes.put(dict.fromkeys([*left_out, "Older/a.md"], note(parents=["gone"])))
+    result = notes.call("index_all")
+    assert (result["indexed"], result["left_out_total"]) == (1, 5)
+    assert [(group["count"], *group["paths"]) for group in result["left_out"]] == [(1, path) for path in left_out]
+    assert [row["path"] for row in notes.call("process_orphans")["orphans"]] == ["Older/a.md"]
+    assert "`memory`" in notes.outcome("list_files", subfolder="memory")[1][1]["left_out"]
+    assert notes.call("get_parents", path="memory/a.md") == [{"entity": "gone", "link_type": "hierarchy"}]
+
+    notes.put({".obsidian/app.json": "{"})
+    result = notes.call("index_all")
+    assert (result["indexed"], result["problems"][0]["path"]) == (3, ".obsidian/app.json")
+
+
+def test_without_a_limit_a_list_pages_at_30_000_characters(notes):
+    paths = [f"{'long ' * 30}{n:03}.md" for n in range(300)]
+    notes.put(dict.fromkeys(paths, ""))
+    _, [first, cut] = notes.outcome("list_files")
+    assert 28_000 < len(json.dumps([first, cut], separators=(",", ":"))) <= 30_000
+    rest = notes.call("list_files", offset=cut["next_offset"], limit=300)
+    assert [row["path"] for row in first + rest] == paths
 
 
 def test_a_cut_list_says_so(notes):
@@ -65,7 +93,7 @@ def test_an_enormous_list_is_cut_unasked(notes):
     assert (result["chunk_count"], result["truncated"], result["next_offset"]) == (12_000, True, len(result["chunks"]))
 
 
-def test_d6_d16_descendants_come_breadth_first_through_every_parent(notes):
+def test_descendants_come_breadth_first_through_every_parent(notes):
     notes.put(
         {
             "A.md": note(parents=["z"]),  # a cycle, made outside
@@ -79,7 +107,6 @@ def test_d6_d16_descendants_come_breadth_first_through_every_parent(notes):
     assert notes.call("get_children", path="A.md") == ["m.md", "z.md", "deep.md"]
     assert notes.call("get_children", path="B.md") == ["m.md", "deep.md", "z.md", "A.md"]
     assert notes.call("get_parents", path="loose.md") == [{"entity": "B", "link_type": "temporary"}]
-    assert notes.call("get_parents", path="none.md") == notes.call("get_children", path="none.md") == []
 
 
 @pytest.mark.parametrize(
@@ -100,7 +127,7 @@ def test_d6_d16_descendants_come_breadth_first_through_every_parent(notes):
         ("parents: [op]", None),
     ],
 )
-def test_d9_names_resolve_as_in_obsidian(notes, written, parent):
+def test_names_resolve_as_in_obsidian(notes, written, parent):
     targets = {"x/Top.md": note(aliases=["Summit"]), "Café.md": "", "Smith, John.md": "", "1.10.md": "", "aXb.md": ""}
     notes.put({unicodedata.normalize("NFD", path): text for path, text in targets.items()})
     notes.put({"y/child.md": f"---\n{written}\n---\n"})
@@ -108,7 +135,7 @@ def test_d9_names_resolve_as_in_obsidian(notes, written, parent):
     assert ("warnings" in notes.call("read_file", path="y/child.md")) == (parent is None)
 
 
-def test_d9_an_ambiguous_name_is_reported(notes):
+def test_an_ambiguous_name_is_reported(notes):
     notes.put({"a/Dup.md": "", "b/Dup.md": "", "a/near.md": note(parents=["Dup"]), "far.md": note(parents=["Dup"])})
     notes.put({"exact.md": note(parents=["b/Dup"])})
     assert notes.call("get_children", path="a/Dup.md") == ["a/near.md"]
@@ -123,12 +150,12 @@ def test_d9_an_ambiguous_name_is_reported(notes):
     ]
 
 
-OPENERS = ("read_file", "chunk_file", "suggest_metadata", "update_metadata")
+OPENERS = ("read_file", "chunk_file", "suggest_metadata", "update_metadata", "get_parents", "get_children")
 NEEDED = {"update_metadata": {"metadata": {}}, "write_file": {"content": "x"}, "add_entity": {"content": "x"}}
 
 
 def test_a_missing_note_is_refused_in_plain_text(notes):
-    assert [notes.path_fault(tool, path="none.md", **NEEDED.get(tool, {})) for tool in OPENERS] == ["not_found"] * 4
+    assert [notes.path_fault(tool, path="none.md", **NEEDED.get(tool, {})) for tool in OPENERS] == ["not_found"] * 6
     assert notes.refusal("suggest_parents", path="none.md")["candidates"] == []
 
 
@@ -147,13 +174,13 @@ def test_a_context_is_as_free_as_frontmatter(notes):
     assert result["tag_quality"]["dropped"] == [{"value": "NoneType", "reason": "invalid_type"}]
 
 
-def test_d14_nothing_outside_the_vault_is_reached(notes, tmp_path):
+def test_nothing_outside_the_vault_is_reached(notes, tmp_path):
     (tmp_path / "secret.md").write_text("secret")
     (notes.vault / "link.md").symlink_to(tmp_path / "secret.md")
     (notes.vault / "folder").symlink_to(tmp_path)
     assert notes.embed_all()["indexed"] == 0 and notes.endpoint.texts == []
     for path in ("link.md", "folder/secret.md", "../secret.md", str(tmp_path / "secret.md")):
-        for tool in (*OPENERS, "get_parents", "get_children", "suggest_parents", "write_file", "add_entity"):
+        for tool in (*OPENERS, "suggest_parents", "write_file", "add_entity"):
             assert notes.path_fault(tool, path=path, **NEEDED.get(tool, {})) in ("symlink", "invalid_path")
         assert notes.path_fault("list_files", subfolder=path) in ("symlink", "invalid_path")
         assert notes.refusal("search_chunks", query="secret", path=path)["matches"] == []

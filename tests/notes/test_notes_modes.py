@@ -2,7 +2,11 @@
 
 import asyncio
 import json
+import os
+import shutil
+import sqlite3
 import threading
+from contextlib import closing
 
 from mcp import Client, StdioServerParameters
 from notes_client import ETALONS, NotesServer, environment, note
@@ -25,14 +29,15 @@ def test_the_hints(notes):
 
     destructive = {"write_file", "update_metadata", "process_orphans"}
     assert len(notes.tools) == 18
-    assert having("readOnlyHint") == SEMANTIC_READERS | {"list_files", "get_parents", "get_children"}
+    assert having("readOnlyHint") == SEMANTIC_READERS | GRAPH_READERS
     assert having("destructiveHint") == destructive
     assert having("idempotentHint") == notes.tools.keys() - destructive - {"add_entity"}
     open_world = "embed suggest_metadata suggest_parents index_all add_entity process_orphans"
+    open_world += " search_chunks calibrate_cores recalc_signs"
     assert having("openWorldHint") == set(open_world.split())
 
 
-def test_d16_luca_through_the_official_client_and_a_linked_root(tmp_path, endpoint):
+def test_luca_through_the_official_client_and_a_linked_root(tmp_path, endpoint):
     write_files(tmp_path / "real", {"top.md": "", "a.md": note(parents=["top"], level=4)})
     (tmp_path / "obsidian").symlink_to("real")
     words = [*TOPAZ[1:], "mcp", "serve", "--tools", "notes", "--access", "write", "--data-dir", "data"]
@@ -59,7 +64,7 @@ def test_d16_luca_through_the_official_client_and_a_linked_root(tmp_path, endpoi
     assert endpoint.requests == []
 
 
-def test_d16_read_only_writes_nothing_and_finds_what_others_index(tmp_path, endpoint, shell):
+def test_read_only_writes_nothing_and_finds_what_others_index(tmp_path, endpoint, shell):
     with NotesServer(tmp_path, endpoint.url, NOUZ_READ_ONLY="Yes") as server:
         server.put({"a.md": note("v(1, 0.3, 0, 1)", level=3)})
         before = files_in(tmp_path)
@@ -76,10 +81,10 @@ def test_d16_read_only_writes_nothing_and_finds_what_others_index(tmp_path, endp
         assert [match["path"] for match in server.call("search_chunks", query="x")["matches"]] == ["a.md"]
 
 
-def test_d20_start_up_waits_for_neither_the_index_nor_the_endpoint(tmp_path, endpoint):
+def test_start_up_waits_for_neither_the_index_nor_the_endpoint(tmp_path, endpoint):
     write_files(tmp_path / "my vault", {"a.md": "x"})
     calibrating, released = threading.Event(), threading.Event()
-    endpoint.interfere = lambda seen: calibrating.set() or (released.wait(60) and None)
+    endpoint.interfere = lambda seen: (calibrating.set() or (released.wait(60) and None)) if endpoint.texts else None
     store = Workspace(str(tmp_path / "my vault"), str(tmp_path / "data"), Policy("write")).store
     with store.transaction():  # no scan can finish
         server = NotesServer(tmp_path, endpoint.url)
@@ -89,7 +94,7 @@ def test_d20_start_up_waits_for_neither_the_index_nor_the_endpoint(tmp_path, end
     released.set()
 
 
-def test_d12_sloi_under_review_and_in_one_folder(tmp_path, endpoint, shell):
+def test_sloi_under_review_and_in_one_folder(tmp_path, endpoint, shell):
     files = {
         "in/core.md": note(type="core", level=1),
         "in/group.md": note(type="module", level=3, parents=["core"]),
@@ -121,3 +126,34 @@ def test_d12_sloi_under_review_and_in_one_folder(tmp_path, endpoint, shell):
         assert server.text("in/core.md") == files["in/core.md"] and not (server.vault / "in/new").exists()
         assert shell.topaz("workspace", "accept", queued["proposal_id"], *place).status == 0
         assert server.signs()["in/core.md"] == "S"
+
+
+def test_under_review_a_batch_is_queued_once_and_a_cycle_is_not_accepted(tmp_path, endpoint, shell):
+    write_files(tmp_path / "my vault", {"a.md": "A.\n", "b.md": "B.\n"})
+    place = ["--workspace", "my vault", "--data-dir", "data"]
+    assert shell.topaz("workspace", "init", *place).status == 0
+    with NotesServer(tmp_path, endpoint.url, flags=()) as server:
+        first = server.call("process_orphans")
+        server.put({"a.md": "A, edited.\n"})
+        again = server.call("process_orphans")
+        assert [row["proposal_id"] for row in first["orphans"]] == [row["proposal_id"] for row in again["orphans"]]
+        one, twice, other = (
+            server.call("update_metadata", path=f"{child}.md", metadata={"parents": [parent]})["proposal_id"]
+            for child, parent in ("ab", "ab", "ba")
+        )
+        assert one == twice
+        assert [shell.topaz("workspace", "accept", it, *place).status for it in (first["operation_id"], one)] == [0, 0]
+        refused = shell.topaz("workspace", "accept", other, *place)
+        assert (refused.status, "cycle" in refused.stderr) == (1, True)
+        assert server.text("a.md") == "---\nlevel: 5\nsign: n\nparents:\n- b\n---\nA, edited.\n"
+        assert "parents" not in server.text("b.md")
+
+        # The store is whole between calls, and a new one is begun if it is deleted.
+        [store] = (tmp_path / "data/stores").glob("*.sqlite*")
+        with closing(sqlite3.connect(shutil.copy(store, tmp_path / "copy"))) as copy:
+            assert copy.execute("SELECT count(*) FROM proposals").fetchone() == (4,)
+        if os.name != "nt":  # where an open file cannot be deleted
+            shutil.rmtree(tmp_path / "data")
+            late = server.call("update_metadata", path="b.md", metadata={"status": "late"})["proposal_id"]
+            assert shell.topaz("workspace", "accept", late, *place).status == 0
+            assert server.embed_all()["indexed"] == 2

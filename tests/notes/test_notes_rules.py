@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import arithmetic, chunks, config, tags
 from topaz.workspace.notes.artifacts import artifact_sign
 
@@ -151,8 +152,18 @@ def test_the_first_configuration_that_parses_is_used(load):
     assert load({}) == (config.Config(), [])
     assert load({"config.yaml": "\ufeffmode: prizma\r\n"})[0].mode == "prizma"
     assert load({"config_local.yaml": "mode: SLOI".encode("utf-16")})[0].mode == "sloi"
-    found, [warning] = load({"mine.yaml": "mode: [luca"}, NOUZ_CONFIG="mine.yaml")
-    assert found.mode == "sloi" and "mine.yaml" in warning and "line" in warning
+    found, [warning] = load({"config_local.yaml": "mode: [luca"})
+    assert found.mode == "prizma" and "config_local.yaml" in warning and "line" in warning
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [("mode: [luca", "line"), (b"a: caf\xe9 x", "UTF-8"), ("- a", "mapping")]
+)
+def test_a_named_configuration_that_cannot_be_used_is_an_error(load, content, cause):
+    with pytest.raises(WorkspaceError, match=f"mine.yaml.*NOUZ_CONFIG.*{cause}"):
+        load({"config.yaml": "mode: prizma", "mine.yaml": content}, NOUZ_CONFIG="mine.yaml")
+    with pytest.raises(WorkspaceError, match="NOUZ_CONFIG"):
+        load({}, NOUZ_CONFIG="absent.yaml")
 
 
 def test_a_profile_overrides_only_mode_and_etalons(load):

@@ -30,7 +30,7 @@ def test_calibration_shows_how_far_apart_the_etalons_are(notes):
     assert "401" in notes.refusal("embed", text="another")["error"]
 
 
-def test_d15_d20_only_new_text_is_embedded(notes):
+def test_only_new_text_is_embedded(notes):
     notes.put({"a.md": "# One\nfirst\n# Two\nsecond", "b.md": "other", "empty.md": note(" \n"), "My Root.md": "root"})
     notes.call("suggest_metadata", path="b.md")
     assert notes.call("search_chunks", query="first")["matches"] == []
@@ -48,7 +48,7 @@ def test_d15_d20_only_new_text_is_embedded(notes):
     assert counts(notes.call("index_all", with_embeddings=True, rebuild=True)) == [4, 2, 2, 3, 0]
 
 
-def test_d15_failures_are_counted_and_cost_only_their_notes(notes):
+def test_failures_are_counted_and_cost_only_their_notes(notes):
     notes.put({f"{n}.md": f"counted {n}" for n in range(9)})
     notes.endpoint.refuse_everything()
     result = notes.embed_all()
@@ -59,14 +59,24 @@ def test_d15_failures_are_counted_and_cost_only_their_notes(notes):
     assert counts(notes.embed_all()) == [9, 8, 8, 8, 1]
 
 
-def test_d15_another_model_under_the_same_name_is_noticed_and_mended(notes):
-    notes.put({"a.md": "swapped"})
+def test_another_model_under_the_same_name_is_noticed_and_mended(notes):
+    def serve_another(seen):
+        return 200, {"data": [{"embedding": stated_vector(text)[::-1]} for text in seen.texts]}
+
+    def best(query):
+        return [(match["path"], match["score"]) for match in notes.call("search_chunks", query=query)["matches"]][:1]
+
+    notes.put({"a.md": "v(1, 0, 0, 0)", "b.md": "v(0, 0, 0, 1)"})
     notes.embed_all()
-    notes.call("search_chunks", query="asked before")
-    notes.endpoint.interfere = lambda seen: (200, {"data": [{"embedding": [1, 2]} for _ in seen.texts]})
-    assert "rebuild" in notes.call("search_chunks", query="asked after")["hint"]
-    notes.call("index_all", with_embeddings=True, rebuild=True)
-    assert notes.call("search_chunks", query="asked before")["candidate_count"] == 1
+    notes.endpoint.interfere = serve_another
+    result = notes.call("search_chunks", query="first v(1, 0, 0, 0)")
+    assert result["matches"] == [] and "another model" in result["hint"]
+    assert notes.embed_all()["chunk_embedded"] == 2
+    assert best("first v(1, 0, 0, 0)") == [("a.md", 1.0)]
+
+    notes.endpoint.reset()
+    assert (notes.embed_all()["chunk_embedded"], notes.endpoint.texts) == (0, [])
+    assert best("first v(1, 0, 0, 0)") == [("a.md", 1.0)]
 
 
 def test_long_indexing_reports_progress_stops_and_resumes(notes):
@@ -74,7 +84,7 @@ def test_long_indexing_reports_progress_stops_and_resumes(notes):
     arrived, released = threading.Event(), threading.Event()
 
     def hold_the_second(seen):
-        if len(notes.endpoint.requests) == 2:
+        if len(notes.endpoint.texts) == 64:
             arrived.set()
             released.wait(60)
 
@@ -164,7 +174,7 @@ TREE = {
 }
 
 
-def test_d10_d19_signs_and_mixes(notes):
+def test_signs_and_mixes(notes):
     notes.put(TREE)
     assert notes.call("recalc_signs", dry_run=True) == {"updated": 5, "dry_run": True}
     assert notes.signs()["idea.md"] == ""

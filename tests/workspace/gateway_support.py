@@ -71,11 +71,12 @@ def table(fields, rows, views=None, table_id="0a1b2c"):
 
 
 class Site:
-    def __init__(self, folder, files=None):
+    def __init__(self, folder, files=None, is_plain=False):
         self.root, self.data = folder / "my project", folder / "data"
         self.root.mkdir(parents=True)
         self.write(files or {})
-        initialise(self.open())
+        if not is_plain:
+            initialise(self.open())
 
     def open(self, access="write"):
         return Workspace(str(self.root), str(self.data), Policy(access))
@@ -91,6 +92,10 @@ class Site:
 
     def tree(self):
         return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
+
+    def notes(self):
+        paths = (path.relative_to(self.root).as_posix() for path in self.root.rglob("*.md"))
+        return {path: self.read(path) for path in paths}
 
     def command(self, *words, **options):
         return Shell(self.root).topaz("workspace", *words, "--data-dir", self.data, **options)

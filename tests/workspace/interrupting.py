@@ -19,6 +19,7 @@ from gateway_support import Site, digest, new_id, record
 
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.review.decisions import Review
+from topaz.workspace.store.changes import Change
 from topaz.workspace.store.proposals import Proposal
 
 OBJECT = ".tano/objects/abcdef.tano.json"
@@ -51,7 +52,7 @@ def arm(fault, step):
                 take_step(True, sqlite3.OperationalError("database or disk is full"))
             return super().execute(statement, *values)
 
-    for name in ("write", "fchmod", "fsync", "replace", "link", "unlink"):
+    for name in ("write", "fchmod", "fsync", "replace", "link", "unlink", "rename"):
         setattr(os, name, watched(name, getattr(os, name)))
     connect = sqlite3.connect
     sqlite3.connect = lambda *arguments, **options: connect(*arguments, factory=Connection, **options)
@@ -82,7 +83,7 @@ def trial(folder, action, fault, step):
         if action.startswith("accept"):
             Review(workspace).accept(proposal_id)
         else:
-            workspace.write(path, NEW, old_hash, client="")
+            workspace.save(path, NEW, old_hash, client="", reason="")
 
     def interrupted():
         reached = arm(fault, step)
@@ -113,6 +114,39 @@ def trial(folder, action, fault, step):
             )
         )
 
+    return in_turn(prepare, interrupted, report)
+
+
+def trial_of_move(folder, action, fault, step):
+    """A note is edited and moved, and a link to it is changed. Whatever was done by the interruption is undone."""
+    site, files = Site.__new__(Site), {"a.md": "A", "b.md": "[[a]]"}
+    site.root, site.data = folder / "my project", folder / "data"
+    changes = [Change.edit("b.md", "[[z]]", digest("[[a]]")), Change.edit("a.md", "Z", digest("A"))]
+    changes.append(Change.move("a.md", "new/z.md", digest("Z")))
+
+    def prepare():
+        Site(folder, files, is_plain=action == "plain-move")
+
+    def interrupted():
+        reached = arm(fault, step)
+        with suppress(WorkspaceError):
+            site.open().save_all(changes, client="", reason="")
+        return 0 if reached() else UNINTERRUPTED
+
+    def report():
+        left, workspace = site.notes(), site.open()
+        Review(workspace).settle()
+        writes = workspace.activity.all()
+        if applied := sum(write.status == "applied" for write in writes):
+            Review(workspace).undo(writes)
+        litter = [found.name for found in site.root.rglob(".topaz-*-*.tmp")]
+        print(json.dumps({"left": left, "applied": applied, "restored": site.notes() == files, "litter": litter}))
+
+    return in_turn(prepare, interrupted, report)
+
+
+def in_turn(prepare, interrupted, report):
+    """Whether there was an interruption."""
     assert in_child(prepare) == 0
     status = in_child(interrupted)
     assert status in (0, UNINTERRUPTED, -signal.SIGKILL)
@@ -122,5 +156,7 @@ def trial(folder, action, fault, step):
 
 if __name__ == "__main__":
     for step in itertools.count(1):
-        if not trial(Path(sys.argv[1], str(step)), sys.argv[2], sys.argv[3], step):
+        if not (trial if sys.argv[2] in TARGETS else trial_of_move)(
+            Path(sys.argv[1], str(step)), sys.argv[2], sys.argv[3], step
+        ):
             break

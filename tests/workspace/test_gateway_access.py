@@ -178,7 +178,7 @@ def test_history_stays_out_of_scope_when_its_file_has_left(gateway, narrow, site
         os.rename(site.root / "papers" / name, site.root / "private" / name)
     site.write({"private/left.md": "1\nsecret\n"})
     assert site.command("accept", edited["operationId"]).status == 0
-    assert (site.command("undo", written).status, site.read("private/direct.md")) == (0, "")
+    assert (site.command("undo", written).status, (site.root / "private/direct.md").exists()) == (0, False)
 
     def assert_hidden():
         ids = {edited["operationId"], created["operationId"]}
@@ -187,7 +187,7 @@ def test_history_stays_out_of_scope_when_its_file_has_left(gateway, narrow, site
         assert not {item["id"] for item in narrow.ask("list_activity")["items"]} & {*ids, written}
 
     assert_hidden()
-    for name in ("left.md", "made.md", "direct.md"):
+    for name in ("left.md", "made.md"):
         os.remove(site.root / "private" / name)
     assert_hidden()
     site.write({"private/left.md": "a new file, which takes the tombstone's place"})

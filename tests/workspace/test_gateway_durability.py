@@ -17,16 +17,29 @@ from topaz.workspace.review.decisions import Review
 from topaz.workspace.store import database
 
 
-@pytest.mark.parametrize("fault", ["kill", "full-disk"])
-@pytest.mark.parametrize("action", ["write", "create", "accept", "accept-object"])
-def test_an_interruption_at_any_step_leaves_a_whole_file_and_a_true_record(tmp_path, action, fault):
+def interrupted(tmp_path, action, fault):
     command = [sys.executable, Path(__file__).with_name("interrupting.py"), tmp_path, action, fault]
     environment = ENVIRONMENT | {
         "PYTHONPATH": os.pathsep.join(str(REPOSITORY / it) for it in (".", "tests", "tests/server"))
     }
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
-    trials = [json.loads(line) for line in done.stdout.splitlines()]
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@pytest.mark.parametrize(("action", "fault"), [("move", "kill"), ("plain-move", "kill"), ("plain-move", "full-disk")])
+def test_an_operation_that_is_interrupted_at_any_step_can_be_undone(tmp_path, action, fault):
+    trials = interrupted(tmp_path, action, fault)
+    stages = [{"a.md": "A", "b.md": "[[a]]"}, {"a.md": "A", "b.md": "[[z]]"}, {"a.md": "Z", "b.md": "[[z]]"}]
+    stages.append({"new/z.md": "Z", "b.md": "[[z]]"})
+    assert {it["applied"] for it in trials} == {0, 1, 2, 3}
+    assert [it for it in trials if it["left"] != stages[it["applied"]] or it["litter"] or not it["restored"]] == []
+
+
+@pytest.mark.parametrize("fault", ["kill", "full-disk"])
+@pytest.mark.parametrize("action", ["write", "create", "accept", "accept-object"])
+def test_an_interruption_at_any_step_leaves_a_whole_file_and_a_true_record(tmp_path, action, fault):
+    trials = interrupted(tmp_path, action, fault)
     old = "old" if action in ("write", "accept") else None
     unwritten = {"awaiting_review"} if action.startswith("accept") else {"", "failed"}
     assert {(it["file"], it["state"]) for it in trials} == {("new", "applied"), *((old, state) for state in unwritten)}

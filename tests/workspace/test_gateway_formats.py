@@ -178,14 +178,20 @@ def test_frontmatter_is_yaml_1_2():
         "tags: [' a ', a, 1]\n标签: b，A\nno: no\nat: 12:30\nn: 010\nx: &x 1.50\ny: *x\nq: '1'\nyes: true\nnil:\n"
         "day: 2025-01-02\nslashed: 2025/01/02\nquoted: '2025/01/02'\nlist: [1]\nmap: {a: 1}\n负责人: Li\ninf: .inf\n"
     )
-    properties = {"no": "no", "at": "12:30", "n": 10, "x": 1.5, "y": 1.5, "q": "1", "yes": True, "nil": None}
+    properties = {"no": "no", "at": "12:30", "n": "010", "x": 1.5, "y": 1.5, "q": "1", "yes": True, "nil": None}
     properties |= {"day": "2025-01-02", "slashed": "2025-01-02", "quoted": "2025/01/02", "负责人": "Li", "inf": ".inf"}
-    assert read_frontmatter(text) == {"tags": ["a", "b", "A"], "properties": properties | {"owner": "Li"}}
+    properties |= {"list": [1], "map": {"a": 1}, "owner": "Li"}
+    assert read_frontmatter(text).fields == {"tags": ["a", "1", "b", "A"], "properties": properties}
 
 
-@pytest.mark.parametrize("text", ["a: [", "a: 1\na: 2", "- a", "text", "a: *b", "a: \0", "a: " + "[" * 5_000, "# none"])
-def test_broken_frontmatter_is_empty(text):
-    assert read_frontmatter(text) == {"tags": [], "properties": {}}
+@pytest.mark.parametrize("text", ["a: [", "a: 1\na: 2", "a: *b", "a: \0", "a: " + "[" * 5_000], ids=range(5))
+def test_broken_frontmatter_is_a_problem(text):
+    assert "frontmatter" in read_frontmatter(text + "\n").problem
+
+
+@pytest.mark.parametrize("text", ["- a", "text", "# none"])
+def test_what_is_not_a_mapping_has_no_properties(text):
+    assert read_frontmatter(text + "\n") == ({"tags": [], "properties": {}}, {}, None)
 
 
 def test_handlers_go_by_suffix():
@@ -194,4 +200,4 @@ def test_handlers_go_by_suffix():
 
 
 def test_a_tag_that_looks_like_a_date_keeps_its_slashes():
-    assert read_frontmatter("tags: [2025/01/02]\n标签: 2025/03/04\n")["tags"] == ["2025/01/02", "2025/03/04"]
+    assert read_frontmatter("tags: [2025/01/02]\n标签: 2025/03/04\n").fields["tags"] == ["2025/01/02", "2025/03/04"]

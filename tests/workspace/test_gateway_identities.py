@@ -122,7 +122,7 @@ def test_a_folder_that_cannot_be_listed_is_reported_and_keeps_its_ids(own, monke
 
 def test_the_log_follows_a_moved_workspace_but_not_a_copy(own, tmp_path):
     workspace = own.open()
-    saved = workspace.write("c.md", "c", None, client="")
+    saved = workspace.save("c.md", "c", None, client="", reason="")
     workspace.store.close()
     shutil.copytree(own.root, tmp_path / "copy")
     os.rename(own.root, tmp_path / "moved")

@@ -1,4 +1,6 @@
+import difflib
 import json
+import random
 
 import pytest
 from gateway_support import record, table
@@ -6,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.review.diffing import combine, shortest_replacements
+from topaz.workspace.review.diffing import combine, replacements, shortest_replacements, unified
 from topaz.workspace.review.merging import merge
 
 OBJECT = ".tano/objects/abcdef.tano.json"
@@ -45,7 +47,8 @@ def test_lines_merge_unless_their_changes_overlap(one, other, expected):
 
 
 def test_a_merge_never_joins_two_lines():
-    assert merged("a.md", "a\nb\n", "a\nB", "a\nb\nc\n") is None
+    assert merged("a.tpz", "a\nb\n", "a\nB", "a\nb\nc\n") is None
+    assert merged("a.md", "a\nb\n", "a\nB", "a\nb\nc\n") == "a\nB\nc"
 
 
 def test_a_long_rewrite_still_merges():
@@ -65,6 +68,29 @@ def test_replacements_rebuild_the_new_sequence_with_the_fewest_edits(old, new):
         for place, other in enumerate(new):
             common[place + 1] = above[place] + 1 if item == other else max(above[place + 1], common[place])
     assert sum(end - start + len(items) for start, end, items in found) == len(old) + len(new) - 2 * common[-1]
+
+
+@pytest.mark.parametrize("kinds", [2, 50, 10**6])
+def test_a_large_change_is_found_piece_by_piece(kinds):
+    rng = random.Random(kinds)
+    old = [f"{rng.randrange(kinds)}\n" for _ in range(1_200)]
+    new = [line for item in old for line in rng.choice([[item], [item], [], [item, f"{rng.randrange(kinds)}\n"]])]
+    found = replacements(old, new)
+    assert combine(old, found, found, "line") == new
+    assert sum(end - start for start, end, _ in found) < len(old) // 2
+
+
+def test_every_other_line_changed_is_one_replacement_each():
+    old = [f"{n}\n" for n in range(20_000)]
+    new = [f"new {line}" if n % 2 else line for n, line in enumerate(old)]
+    assert replacements(old, new) == [(n, n + 1, (new[n],)) for n in range(1, 20_000, 2)]
+
+
+@pytest.mark.parametrize("after", ["", "0\nnew\n2\n", "".join(f"{n}\n" for n in range(30) if n % 11)])
+def test_a_diff_has_the_usual_form(after):
+    before = "".join(f"{n}\n" for n in range(30))
+    for old, new in ((before, after), (after, before)):
+        assert list(unified(old, new)) == list(difflib.unified_diff(old.splitlines(True), new.splitlines(True)))[2:]
 
 
 def test_objects_merge_by_property_and_their_descriptions_by_character():

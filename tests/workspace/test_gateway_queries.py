@@ -209,3 +209,50 @@ def test_a_linked_sidecar_or_record_is_not_taken_for_an_absent_one(tmp_path):
             os.symlink(tmp_path / name, site.root / ".tano" / name)
         assert errors("query_files") == {"a.png": "symlink"}
         assert errors("query_objects") == {".tano/objects": "symlink"}
+
+
+def test_a_list_matches_by_any_item_and_what_is_left_out_is_named(gateway, site):
+    book = "---\nauthors: [Ann, '[[Bo]]']\nisbn: 0201483408\nedition: 1.10\n---\n"
+    site.write({"shelf/book.md": book, "shelf/broken.md": "---\nauthors: [Ann\n---\n", "shelf/dist/a.md": book})
+
+    def query(name, operator, value):
+        filters = [{"field": f"property:{name}", "operator": operator, "value": value}]
+        order = {"sort": {"field": "property:authors", "direction": "asc"}, "groupBy": ""}
+        return gateway.ask(
+            "query_files", database={"directory": "shelf", "recursive": True, "filters": filters, **order}
+        )
+
+    for rule in [
+        ("authors", "equals", "ann"),
+        ("authors", "contains", "bo"),
+        ("isbn", "equals", "0201483408"),
+        ("edition", "equals", "1.10"),
+    ]:
+        result = query(*rule)
+        assert [item["metadata"]["properties"]["isbn"] for item in result["items"]] == ["0201483408"]
+    assert (result["complete"], [error["path"] for error in result["errors"]]) == (False, ["shelf/broken.md"])
+    assert (result["skippedFolders"], result["skippedTotal"]) == (["shelf/dist"], 1)
+    assert "shelf/dist" in gateway.ask("list_documents", query="shelf")["skippedFolders"]
+    (site.root / "shelf/broken.md").unlink()
+
+
+def test_without_a_limit_a_page_ends_at_30_000_characters(gateway, site):
+    site.write({f"wordy/{n}.md": f"---\nabout: {'word ' * 600}\n---\n" for n in range(12)})
+    result = gateway.ask("query_files", query="wordy/")
+    assert len(json.dumps(result, separators=(",", ":"))) <= 30_000
+    assert (result["total"], result["nextOffset"], len(result["items"])) == (12, 8, 8)
+    assert len(gateway.ask("query_files", query="wordy/", limit=12)["items"]) == 12
+
+
+def test_a_long_operation_gives_diffs(gateway, site):
+    old = "".join(f"This is line {n}.\n" for n in range(1_000))
+    site.write({"long/a.md": old})
+    operation = gateway.propose({"long/a.md": old.replace("line 500.", "the middle."), "long/b.md": old * 3})
+    assert site.command("accept", operation["operationId"]).status == 0
+    for result in (operation, gateway.ask("get_operation", operationId=operation["operationId"])):
+        edit, creation = (item["proposal"] for item in result["items"])
+        assert "-This is line 500.\n+This is the middle.\n" in edit["diff"] and "base" not in edit
+        assert creation["diffTruncated"] and len(json.dumps(result)) < 30_000
+    assert result["written"] and edit["applied"]["hash"] == digest(site.read("long/a.md"))
+    whole = gateway.ask("get_operation", operationId=operation["operationId"], fullTexts=True)
+    assert whole["items"][0]["proposal"]["base"] == old

@@ -30,6 +30,7 @@ _ABOUT = (
 )
 _EXCERPT_COLUMNS = 100
 _MOST_LISTED = 20
+_MOST_NAMED = 3
 
 
 def main(words: list[str]) -> int:
@@ -119,6 +120,9 @@ def _index(vault: Vault, options: argparse.Namespace) -> int:
     ]
     for remark in remarks[:_MOST_LISTED] + ["there is more; `--json` lists it"] * (len(remarks) > _MOST_LISTED):
         tell(remark)
+    for group in result.get("left_out", ()):
+        named = ", ".join(group["paths"][:_MOST_NAMED]) + (", …" if group["count"] > _MOST_NAMED else "")
+        tell(f"left out {counted(group['count'], 'note')} ({named}): {group['reason']}")
     if work.failure:
         tell(f"{counted(work.failed, 'note')} could not be embedded: {work.failure}")
     vectors = f"; {work.embedded} embedded, {counted(work.chunk_embedded, 'new chunk')}" if embeds else ""

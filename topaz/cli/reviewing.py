@@ -1,4 +1,4 @@
-"""`topaz workspace review`, `accept`, `reject`, `undo` and `log`."""
+"""`topaz workspace review`, `show`, `accept`, `reject`, `undo` and `log`."""
 
 import os
 import sys
@@ -11,6 +11,7 @@ from topaz.cli.output import ToolError, complain, say
 from topaz.text import Json, counted
 from topaz.workspace.disk.paths import is_topaz
 from topaz.workspace.errors import WorkspaceError
+from topaz.workspace.notes.cycles import CycleGuard
 from topaz.workspace.place import Workspace
 from topaz.workspace.review.decisions import OPEN_STATES, Preview, Review
 from topaz.workspace.review.display import Painter, moment
@@ -30,7 +31,7 @@ class Desk:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._review = Review(workspace)
+        self._review = Review(workspace, CycleGuard(workspace).refuse_cycles)
         forced = os.environ.get("FORCE_COLOR") or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
         self._painter = Painter(colour=bool(forced) and not os.environ.get("NO_COLOR"))
         self._sandbox: Sandbox | None = None
@@ -49,10 +50,29 @@ class Desk:
         return self._decide(given, reopen, "rejected", self._reject)
 
     def undo(self, given: str) -> int:
-        changes = self._named(given)
-        # Of an operation, only what was written and still stands.
-        standing = [it for it in changes if it.status == "applied" and not self._workspace.activity.is_undone(it.id)]
-        return max(_attempt(self._undo, change) for change in reversed(standing or changes))
+        named = self._named(given)
+        try:
+            writes, gone = self._review.undo(named)
+        except WorkspaceError as error:
+            kept = "; nothing was written" if error.code != "write_uncertain" else ""
+            alone = "; each change can also be undone by its own id" if named[1:] and error.code == "conflict" else ""
+            raise ToolError(f"cannot undo {given}: {error}{kept}{alone}") from None
+        for write in writes:
+            how = {"delete": ", which is removed", "move": f", moved back from {write.moved_from}"}.get(write.kind, "")
+            say(f"undone {write.path}{how} ({write.id})")
+        for path in gone:
+            say(f"nothing to undo: {path} is gone")
+        if not (writes or gone):
+            say(f"nothing to undo: {', '.join(change.path for change in named)} is already as it was")
+        return 0
+
+    def show(self, given: str) -> int:
+        named = self._named(given)
+        for number, change in enumerate(named, start=1):
+            place = f"[{number}/{len(named)}]"
+            _print(self._shown_write(change, place) if isinstance(change, Write) else self._shown(change, place))
+            print()
+        return 0
 
     def review(self, given: str | None) -> int:
         proposals = self._workspace.proposals
@@ -78,12 +98,20 @@ class Desk:
             lines = [f"{moment(it.created_at)}  operation {it.id}  {it.client}"]
             for member in members[it.id]:
                 state = "awaiting_review" if member.status == "ready" else member.status
-                lines.append(f"  {member.id}  {self._log_state(member.id, state)}  {member.path}")
+                lines.append(f"  {member.id}  {self._state(member.id, state):15}  {member.path}")
             entries.append((it.created_at, lines))
+        writes = defaultdict(list)
         for write in workspace.activity.all():
-            what = f"undo of {write.undoes}" if write.undoes else f"direct write  {write.client}"
-            details = f"  {write.id}  {self._log_state(write.id, write.status)}  {write.path}  {write.error}"
-            entries.append((write.created_at, [f"{moment(write.created_at)}  {what}", details]))
+            writes[write.operation_id].append(write)
+        for operation_id, (first, *others) in writes.items():
+            what = (first.reason or f"undo of {first.undoes}") if first.undoes else f"direct write  {first.client}"
+            lines = [
+                f"{moment(first.created_at)}  {f'operation {operation_id}  ' if operation_id != first.id else ''}{what}"
+            ]
+            for write in (first, *others):
+                place = f"{write.moved_from} -> {write.path}" if write.moved_from else write.path
+                lines.append(f"  {write.id}  {self._state(write.id, write.status):15}  {place}  {write.error}")
+            entries.append((first.created_at, lines))
         for _, lines in sorted(entries, key=lambda entry: entry[0])[::-1]:
             for line in lines:
                 say(line.rstrip())
@@ -91,9 +119,9 @@ class Desk:
             say("nothing has been proposed or written yet")
         return 0
 
-    def _log_state(self, change_id: str, state: str) -> str:
+    def _state(self, change_id: str, state: str) -> str:
         undone = state == "applied" and self._workspace.activity.is_undone(change_id)
-        return f"{'applied, undone' if undone else state:15}"
+        return "applied, undone" if undone else state
 
     def _decide(self, given: str, reopen: bool, goal: str, decide: Callable[[Proposal], None]) -> int:
         """Of an operation, the proposals that are still open. Repeating a decision does no harm."""
@@ -116,12 +144,33 @@ class Desk:
         self._review.reject(proposal.id)
         say(f"rejected {proposal.path} ({proposal.id})")
 
-    def _undo(self, change: Proposal | Write) -> None:
-        if (write := self._review.undo(change)) is None:
-            say(f"nothing to undo: {change.path} is already as it was")
-        else:
-            created = (change.base_hash if isinstance(change, Proposal) else change.before_hash) is None
-            say(f"undone {write.path}{', which stays, as undo deletes no file' if created else ''} ({write.id})")
+    def _shown_write(self, write: Write, place: str) -> Iterator[str]:
+        painter = self._painter
+        yield from painter.write_heading(place, write)
+        yield from painter.field("status", self._state(write.id, write.status))
+        yield from painter.field("error", write.error)
+        if write.kind != "move":
+            before, after = self._workspace.activity.texts(write)
+            yield from painter.diff(before or "", after)
+
+    def _shown(self, proposal: Proposal, place: str) -> Iterator[str]:
+        """What was written; else what accepting would write now; else what was proposed."""
+        painter, state, problem = self._painter, self._state(proposal.id, proposal.state), proposal.error
+        before, after, path = proposal.base, proposal.content, proposal.outline.path
+        if proposal.applied:
+            before, after = proposal.applied["before"], proposal.applied["after"]
+        elif proposal.status in OPEN_STATES:
+            try:
+                before, after, _, path = self._review.outcome(proposal)
+                state, problem = "awaiting_review", ""
+            except WorkspaceError as error:
+                problem = f"it cannot be accepted now: {error}"
+        yield from painter.heading(place, proposal, self._workspace.proposals.operation(proposal.operation_id), path)
+        yield from painter.field("status", state)
+        yield from painter.field("error", problem)
+        yield from painter.diff(before, after)
+        if proposal.findings:
+            yield from painter.findings(proposal.findings)
 
     def _walk_through(self, proposal: Proposal, place: str) -> None:
         while True:
@@ -194,7 +243,8 @@ class Desk:
 
     def _named(self, given: str) -> list[Proposal | Write]:
         proposals, activity = self._workspace.proposals, self._workspace.activity
-        known = {it.id for it in activity.all()} | {name for it in proposals.outlines() for name in it[:2]}
+        known = {name for it in activity.all() for name in (it.id, it.operation_id)}
+        known |= {name for it in proposals.outlines() for name in (it.id, it.operation_id)}
         if given not in known:
             fitting = [it for it in known if len(given) >= _SHORTEST_PREFIX and it.lower().startswith(given.lower())]
             if len(fitting) > 1:
@@ -204,10 +254,10 @@ class Desk:
                 raise WorkspaceError("not_found", f"no proposal, operation or write has the id `{given}`; {advice}")
             given = fitting[0]
         one = activity.find(given) or proposals.find(given)
-        return [one] if one else list(proposals.of_operation(given))
+        return [one] if one else [*proposals.of_operation(given), *activity.of_operation(given)]
 
 
-def _attempt(action: Callable[..., None], change: Proposal | Write, *more: object) -> int:
+def _attempt(action: Callable[..., None], change: Proposal, *more: object) -> int:
     """One item's failure does not stop the others."""
     try:
         action(change, *more)

@@ -20,13 +20,14 @@ if TYPE_CHECKING:
     from topaz.sandbox.limits import Limits
     from topaz.workspace.identity.manifest import Manifest
 
-_SYNOPSIS = "init | scan | review [ID] | accept ID | reject ID | undo ID | log  [flags]"
+_SYNOPSIS = "init | scan | review [ID] | show ID | accept ID | reject ID | undo ID | log  [flags]"
 _DESCRIPTION = (
     "`init` makes a folder a workspace, and `scan` gives its files ids. `review` walks through what assistants have "
-    "proposed; `accept` and `reject` decide without asking. `undo` takes back an accepted proposal or a direct write, "
-    "and `log` lists them all. An ID names a proposal or a whole operation; its first six characters are enough."
+    "proposed; `accept` and `reject` decide without asking. `show` gives the reason and the diff of any proposal or "
+    "write, `undo` takes one back, and `log` lists them all. An ID names a proposal, a write or a whole operation; its "
+    "first six characters are enough."
 )
-_ID_ACTIONS = ("accept", "reject", "undo")
+_ID_ACTIONS = ("show", "accept", "reject", "undo")
 
 
 def main(words: list[str]) -> int:
@@ -87,13 +88,14 @@ def _decide(workspace: Workspace, options: argparse.Namespace) -> int:
     from topaz.cli.reviewing import Desk
 
     # A folder of notes has a log without being a workspace.
-    if options.action not in ("log", "undo") or not os.path.exists(workspace.store.path):
+    if options.action not in ("log", "show", "undo") or not os.path.exists(workspace.store.path):
         workspace.require_id()
     with closing(Desk(workspace)) as desk:
         commands: dict[str, Callable[[], int]] = {
             "review": lambda: desk.review(options.id),
             "accept": lambda: desk.accept(options.id, options.reopen),
             "reject": lambda: desk.reject(options.id, options.reopen),
+            "show": lambda: desk.show(options.id),
             "undo": lambda: desk.undo(options.id),
             "log": desk.log,
         }

@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from topaz.text import BYTE_ORDER_MARK
 from topaz.workspace.disk.files import Files
 from topaz.workspace.errors import WorkspaceError
 
@@ -20,7 +21,7 @@ def read_id(files: Files) -> str | None:
         content = files.read_if_present(PATH, _MOST_BYTES)
         if content is None:
             return None
-        config: Any = json.loads(content.text.removeprefix("\ufeff"))
+        config: Any = json.loads(content.text.removeprefix(BYTE_ORDER_MARK))
     except WorkspaceError as error:
         raise error if error.code == "workspace_changed" else _unusable(error.message) from None
     except (ValueError, RecursionError) as error:

@@ -13,6 +13,7 @@ Access = Literal["read", "review", "write"]
 
 ACCESS_LEVELS: tuple[Access, ...] = ("read", "review", "write")
 DEFAULT_OBJECT_TYPES = ("task", "project", "experiment", "person", "event")
+SWITCHED_ON = ("1", "true", "yes", "on")
 
 _OBJECT_TYPE = re.compile(r"[a-z][a-z0-9.-]{0,79}")
 
@@ -70,4 +71,4 @@ def policy_from_flags(access: Access | None, directories: Sequence[str], object_
 
 
 def is_switched_on(variable: str) -> bool:
-    return os.environ.get(variable, "").strip().lower() in ("1", "true", "yes", "on")
+    return os.environ.get(variable, "").strip().lower() in SWITCHED_ON

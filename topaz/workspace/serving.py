@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from topaz.diagnostics.display import visible
-from topaz.workspace.disk.files import MAX_FILE_BYTES
+from topaz.workspace.disk.files import MAX_DOCUMENT_BYTES
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.place import Workspace
 from topaz.workspace.policy import Policy
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from topaz.server.tool import ToolSet
 
 # A document may have 8 MiB, and JSON can spend six bytes on one.
-LINE_BYTES = 7 * MAX_FILE_BYTES
+LINE_BYTES = 7 * MAX_DOCUMENT_BYTES
 
 
 def open_workspace(root: str | None, data_folder: str | None, policy: Policy, sets: Sequence[str]) -> Workspace:

@@ -1,4 +1,4 @@
-"""Tells a file from an earlier one with the same inode.
+"""A file's birth: its generation number or time of creation, which tells it from an earlier one with the same inode.
 
 File systems hand a freed inode to the next new file. Without this, deleting one file and creating another would look
 like a move, and the new file would inherit the old one's id and proposals.

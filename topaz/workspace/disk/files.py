@@ -1,7 +1,7 @@
 """The file layer: scan, read with a hash, and commit if the hash still holds.
 
-It knows no policy, so it also reaches `.tano`. Paths from a client go through `Policy.admit` first, which the
-methods of `Workspace` do. Paths are in NFC here, and find the file however the disk spells it. Bytes pass unchanged
+It knows no policy, so it also reaches `.tano`. Paths from a client go through `Workspace.admit` first.
+Paths are in NFC here, and find the file however the disk spells it. Bytes pass unchanged
 in both directions, so a byte-order mark and line ends are part of a text.
 """
 
@@ -15,16 +15,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple
 
+from topaz.workspace.disk import drafts
 from topaz.workspace.disk.births import birth_of
 from topaz.workspace.disk.folders import HAS_DESCRIPTORS, NO_FOLLOW, Folder, explain, is_link
-from topaz.workspace.disk.paths import collision_key, nfc
+from topaz.workspace.disk.paths import collision_key, folders_around, invalid, nfc
 from topaz.workspace.errors import WorkspaceError
 
-MAX_FILE_BYTES = 8 * 1024 * 1024
+MAX_DOCUMENT_BYTES = 8 * 1024 * 1024
 
-_BINARY = getattr(os, "O_BINARY", 0)
 # Without O_NONBLOCK, opening a named pipe waits for a writer.
-_READ_FLAGS = os.O_RDONLY | NO_FOLLOW | _BINARY | getattr(os, "O_NONBLOCK", 0)
+_READ_FLAGS = os.O_RDONLY | NO_FOLLOW | drafts.BINARY | getattr(os, "O_NONBLOCK", 0)
 _SECOND_NS = 10**9
 _DEEPEST_FOLDER = 110
 
@@ -66,6 +66,8 @@ class Scan:
     """By path: folders that could not be listed, and files that no path can name."""
     links: list[str] = field(default_factory=list)
     """The symbolic links that were passed over."""
+    skipped: list[str] = field(default_factory=list)
+    """The folders that `enter` refused."""
 
 
 def sha256(data: bytes) -> str:
@@ -81,8 +83,8 @@ def encode(text: str) -> bytes:
 
 def encode_file(text: str) -> bytes:
     """As `encode`, for the whole of a file that is to be written."""
-    if len(data := encode(text)) > MAX_FILE_BYTES:
-        raise WorkspaceError("too_large", f"the text has {len(data):,} bytes, and the limit is {MAX_FILE_BYTES:,}")
+    if len(data := encode(text)) > MAX_DOCUMENT_BYTES:
+        raise WorkspaceError("too_large", f"the text has {len(data):,} bytes, and the limit is {MAX_DOCUMENT_BYTES:,}")
     return data
 
 
@@ -134,14 +136,14 @@ class Files:
         except OSError as error:
             raise explain(error, path) from None
 
-    def read(self, path: str, most_bytes: int = MAX_FILE_BYTES) -> Content:
+    def read(self, path: str, most_bytes: int = MAX_DOCUMENT_BYTES) -> Content:
         try:
             with self._parent(path) as (folder, name):
-                return _read(folder, name, path, most_bytes)
+                return drafts.patiently(lambda: _read(folder, name, path, most_bytes))
         except OSError as error:
             raise explain(error, path) from None
 
-    def read_if_present(self, path: str, most_bytes: int = MAX_FILE_BYTES) -> Content | None:
+    def read_if_present(self, path: str, most_bytes: int = MAX_DOCUMENT_BYTES) -> Content | None:
         try:
             return self.read(path, most_bytes)
         except WorkspaceError as error:
@@ -160,11 +162,46 @@ class Files:
         except OSError as error:
             raise explain(error, path) from None
 
-    def require_free(self, path: str, *, make_folders: bool = False) -> None:
-        """Fails unless a file could be created here: its folder exists, and no name in it collides with this one."""
+    def native_key(self, path: str) -> str | None:
+        """What the file system knows the file by, whatever it is called. None if there is no file to be read."""
+        with (
+            suppress(OSError, WorkspaceError),
+            self._parent(path) as (folder, name),
+            _opened(folder, name, path) as (_, facts),
+        ):
+            return f"{facts.stamp.inode} {facts.birth}"
+        return None
+
+    def real_path(self, path: str) -> str:
+        """The path with each name as its folder lists it, as far as they exist.
+
+        Windows and macOS open `pub` for `PUB`. Windows also opens `.private` for its short name, such as `PRIVAT~1`,
+        and `a.md` for `a.md.`. A rule about names holds only if it is asked about the real ones.
+        """
+        names: list[str] = []
+        for name in path.split("/"):
+            real = None
+            with suppress(OSError), self.folder("/".join(names)) as folder:
+                real = folder.real_name(name)
+            if real != name and name.endswith((".", " ")):
+                raise invalid(path, "a name ends with a dot or a space")
+            names.append(real or name)
+        return "/".join(names)
+
+    def first_missing_folder(self, path: str) -> str:
+        """The outermost folder that a file at the path would need made. Empty if there is none."""
+        return next((folder for folder in reversed([*folders_around(path)]) if folder and not self.stamp(folder)), "")
+
+    def require_free(self, path: str, *, make_folders: bool = False, moving: str = "") -> None:
+        """Fails unless a file could be put here: its folder exists, and no name in it collides with this one.
+
+        The file at `moving` is not in its own way, so its name can change in case alone.
+        """
+        folder_path, _, own_name = moving.rpartition("/")
+        is_renamed = moving != path and folder_path == path.rpartition("/")[0]
         try:
             with self._parent(path) as (folder, name):
-                _require_free(folder, name, path)
+                _require_free(folder, name, path, own_name if is_renamed else "")
         except OSError as error:
             if not (make_folders and isinstance(error, FileNotFoundError)):
                 raise _explain_write(error, path, creating=True) from None
@@ -184,24 +221,66 @@ class Files:
         If it raises, the file is as it was. Hold `Store.writing()` around it. `ticket` names the hidden draft, so
         that `discard_draft` can find one that a kill left behind. A new file that is `private` has mode 0600.
         """
-        draft = _draft_name(ticket or os.urandom(8).hex())
+        draft = drafts.draft_name(ticket or os.urandom(8).hex())
         try:
             with self._parent(path, make_folders and expected_hash is None) as (folder, name):
-                old = _check(folder, name, path, expected_hash)
-                try:
-                    _write_draft(folder, draft, data, old, 0o600 if old or private else 0o666)
+                old = drafts.patiently(lambda: _check(folder, name, path, expected_hash))
+
+                def check_and_publish() -> None:
                     _check(folder, name, path, expected_hash)
                     self._require_in_place(folder, path)
-                    _publish(folder, draft, name, replace=old is not None)
+                    drafts.publish(folder, draft, name, replace=old is not None)
+
+                try:
+                    drafts.write_draft(folder, draft, data, old, 0o600 if old or private else 0o666)
+                    drafts.patiently(check_and_publish)
                 finally:
-                    _remove(folder, draft)
+                    drafts.remove(folder, draft)
                 folder.sync()
         except OSError as error:
             raise _explain_write(error, path, creating=expected_hash is None) from None
 
+    def move(self, source: str, target: str, expected_hash: str, *, make_folders: bool = False) -> None:
+        """Renames a file whose hash still holds to a path that is free, in one step. Otherwise as `commit`."""
+        try:
+            with self._parent(source) as (old, old_name), self._parent(target, make_folders) as (new, new_name):
+
+                def check_and_rename() -> None:
+                    _check(old, old_name, source, expected_hash)
+                    self.require_free(target, moving=source)
+                    os.rename(old.at(old_name), new.at(new_name), src_dir_fd=old.descriptor, dst_dir_fd=new.descriptor)
+
+                drafts.patiently(check_and_rename)
+                new.sync()
+                old.sync()
+        except OSError as error:
+            raise explain(error, source, "move") from None
+
+    def delete(self, path: str, expected_hash: str) -> None:
+        """Removes a file whose hash still holds. Otherwise as `commit`."""
+        try:
+            with self._parent(path) as (folder, name):
+
+                def check_and_unlink() -> None:
+                    _check(folder, name, path, expected_hash)
+                    os.unlink(folder.at(name), dir_fd=folder.descriptor)
+
+                drafts.patiently(check_and_unlink)
+                folder.sync()
+        except OSError as error:
+            raise explain(error, path, "delete") from None
+
+    def remove_empty_folders(self, path: str, outermost: str) -> None:
+        """Those around a path, from the inside up to `outermost`. One that holds anything stays."""
+        with suppress(OSError, WorkspaceError):
+            for around in folders_around(path):
+                if outermost and (around + "/").startswith(outermost + "/"):
+                    with self._parent(around) as (folder, name):
+                        os.rmdir(folder.at(name), dir_fd=folder.descriptor)
+
     def discard_draft(self, path: str, ticket: str) -> None:
         with suppress(OSError), self._parent(path) as (folder, _):
-            _remove(folder, _draft_name(ticket))
+            drafts.remove(folder, drafts.draft_name(ticket))
 
     @contextmanager
     def folder(self, path: str, make: bool = False) -> Iterator[Folder]:
@@ -211,7 +290,7 @@ class Files:
             for name in path.split("/") if path else ():
                 if name in ("", ".", ".."):
                     raise WorkspaceError("invalid_path", f"{path!r} is not a path inside the workspace")
-                name = name if name.isascii() else folder.spelling(name)
+                name = _on_disk(folder, name, path)
                 if make:
                     with suppress(FileExistsError):
                         os.mkdir(folder.at(name), dir_fd=folder.descriptor)
@@ -238,13 +317,20 @@ class Files:
     def _parent(self, path: str, make: bool = False) -> Iterator[tuple[Folder, str]]:
         parent, _, name = path.rpartition("/")
         with self.folder(parent, make) as folder:
-            yield folder, name if name.isascii() else folder.spelling(name)
+            yield folder, _on_disk(folder, name, path)
 
     def _require_in_place(self, folder: Folder, path: str) -> None:
         """An open folder stays open when it is moved, even out of the workspace."""
         with self._parent(path) as (again, _):
             if not os.path.samestat(again.own_status(), folder.own_status()):
                 raise stale(path)
+
+
+def _on_disk(folder: Folder, name: str, path: str) -> str:
+    """A short name is refused here too, so that a path which skipped `real_path` cannot reach what is hidden."""
+    if os.name == "nt" and "~" in name and collision_key(folder.real_name(name) or name) != collision_key(name):
+        raise invalid(path, f"`{name}` is a short name; give the real one")
+    return name if name.isascii() else folder.spelling(name)
 
 
 def _scan_folder(folder: Folder, prefix: str, enter: Callable[[str], bool], scan: Scan) -> None:
@@ -261,7 +347,10 @@ def _scan_folder(folder: Folder, prefix: str, enter: Callable[[str], bool], scan
             if entry.is_file(follow_symlinks=False):
                 it = entry.stat(follow_symlinks=False) if HAS_DESCRIPTORS else folder.status(name)
                 files[path] = make_stamp(Stamp, (it.st_size, it.st_mtime_ns, it.st_ctime_ns, it.st_dev, it.st_ino))
-            elif entry.is_dir(follow_symlinks=False) and enter(path):
+            elif entry.is_dir(follow_symlinks=False):
+                if not enter(path):
+                    scan.skipped.append(path)
+                    continue
                 if path.count("/") >= _DEEPEST_FOLDER:
                     raise OSError(errno.ENAMETOOLONG, "it is nested too deeply")
                 inner = folder.enter(name)
@@ -330,61 +419,21 @@ def _check(folder: Folder, name: str, path: str, expected_hash: str | None) -> o
         _require_free(folder, name, path)
         return None
     status = folder.refuse_link(name)
-    if _read(folder, name, path, max(2 * status.st_size, MAX_FILE_BYTES)).sha256 != expected_hash:
+    if _read(folder, name, path, max(2 * status.st_size, MAX_DOCUMENT_BYTES)).sha256 != expected_hash:
         raise stale(path)
     return status
 
 
-def _require_free(folder: Folder, name: str, path: str) -> None:
+def _require_free(folder: Folder, name: str, path: str, own_name: str = "") -> None:
     key = collision_key(name)
     for entry in folder.entries():
-        if (entry.name.lower() if entry.name.isascii() else collision_key(entry.name)) == key:
+        if (entry.name.lower() if entry.name.isascii() else collision_key(entry.name)) == key and nfc(
+            entry.name
+        ) != own_name:
             if is_link(entry.stat(follow_symlinks=False)):
                 raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
             twin = "" if entry.name == name else f" as {entry.name!r}, which some file systems take for the same name"
             raise WorkspaceError("already_exists", f"{path!r} already exists{twin}")
-
-
-def _draft_name(ticket: str) -> str:
-    return f".topaz-{ticket}.tmp"
-
-
-def _write_draft(folder: Folder, draft: str, data: bytes, old: os.stat_result | None, mode: int) -> None:
-    _remove(folder, draft)
-    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
-    descriptor = os.open(folder.at(draft), flags, mode, dir_fd=folder.descriptor)
-    try:
-        rest = memoryview(data)
-        while rest:
-            rest = rest[os.write(descriptor, rest) :]
-        if old and HAS_DESCRIPTORS:
-            # Only root may give a file away, but a member of its group may keep the group.
-            for owner in ((-1, old.st_gid), (old.st_uid, -1)):
-                with suppress(OSError):
-                    os.fchown(descriptor, *owner)
-            if os.fstat(descriptor).st_mode != old.st_mode:
-                os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def _publish(folder: Folder, draft: str, name: str, *, replace: bool) -> None:
-    source, target, within = folder.at(draft), folder.at(name), folder.descriptor
-    if not replace:
-        try:
-            # Unlike a rename, a link fails if a file has appeared at the target.
-            os.link(source, target, src_dir_fd=within, dst_dir_fd=within, follow_symlinks=not HAS_DESCRIPTORS)
-            return
-        except OSError as error:
-            if error.errno not in (errno.EPERM, errno.ENOTSUP, errno.ENOSYS, errno.EINVAL):  # FAT has no links
-                raise
-    os.replace(source, target, src_dir_fd=within, dst_dir_fd=within)
-
-
-def _remove(folder: Folder, name: str) -> None:
-    with suppress(OSError):
-        os.unlink(folder.at(name), dir_fd=folder.descriptor)
 
 
 def _explain_write(error: OSError, path: str, *, creating: bool) -> WorkspaceError:

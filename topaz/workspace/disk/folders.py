@@ -53,6 +53,24 @@ class Folder(NamedTuple):
                 return min((entry.name for entry in self.entries() if nfc(entry.name) == name), default=name)
         return name
 
+    def real_name(self, name: str) -> str | None:
+        """The name, in NFC, under which the folder lists what `name` opens. None if it opens nothing."""
+        try:
+            status = self.status(self.spelling(name))
+        except FileNotFoundError:
+            return None
+        if os.name != "nt" and not os.path.lexists(os.path.join(self.location, name.swapcase())):
+            return name  # this file system tells cases apart, so the folder need not be listed
+        listed = {nfc(entry.name): entry.name for entry in self.entries()}
+        if name in listed:
+            return name
+        # Hard links share an inode, so a name that differs only in case is asked first.
+        for real in sorted(listed, key=lambda real: real.casefold() != name.casefold()):
+            with suppress(OSError):
+                if os.path.samestat(self.status(listed[real]), status):
+                    return real
+        return None
+
     def enter(self, name: str) -> "Folder":
         """The caller closes it. A link raises `OSError` with `ELOOP`."""
         location = os.path.join(self.location, name)
@@ -87,6 +105,11 @@ def is_link(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
 
 
+def is_held_open(error: OSError) -> bool:
+    """Windows says no more than "access denied" of a file that another program has open."""
+    return os.name == "nt" and isinstance(error, PermissionError)
+
+
 def linked(path: str) -> WorkspaceError:
     return WorkspaceError("symlink", f"{path!r} is a symbolic link or lies behind one, and links are not followed")
 
@@ -100,4 +123,6 @@ def explain(error: OSError, path: str, action: str = "read") -> WorkspaceError:
         return WorkspaceError("already_exists", f"{path!r} already exists")
     if error.errno == errno.ENAMETOOLONG:
         return WorkspaceError("invalid_path", f"a name in {path[:220]!r} is too long for this file system")
-    return WorkspaceError("io_error", f"cannot {action} {path!r}: {error.strerror or error}")
+    cause = "another program has it open, or it is read-only; close it there and try again"
+    cause = cause if is_held_open(error) and action != "list" else error.strerror or str(error)
+    return WorkspaceError("io_error", f"cannot {action} {path!r}: {cause}")

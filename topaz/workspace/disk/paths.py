@@ -12,7 +12,7 @@ LONGEST_PATH = 220
 
 _DEVICE = r"(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:[./]|\Z)"
 _UNPORTABLE = re.compile(rf'[\x00-\x1f\\<>:"|?*]|[. ](?:/|\Z)|\A\s|\s\Z|(?:\A|/){_DEVICE}', re.IGNORECASE)
-_UNUSABLE = re.compile("[\0\ud800-\udfff\\\\:]" if os.name == "nt" else "[\0\ud800-\udfff]")
+_UNUSABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def nfc(text: str) -> str:
@@ -30,6 +30,9 @@ def ordinary(path: str) -> str:
             raise invalid(path, f"it has `{name}` as a component" if name else "it has an empty component")
         if name.startswith("."):
             raise invalid(path, "hidden files and folders are out of reach")
+    # Windows would open another file, or a device, than the one that is named.
+    if os.name == "nt" and (problem := _naming_problem(path)):
+        raise invalid(path, problem)
     return nfc(path)
 
 
@@ -44,6 +47,10 @@ def portable(path: str) -> str:
 def portability_problem(path: str) -> str | None:
     if len(path) * 2 > LONGEST_PATH and utf16_length(path) > LONGEST_PATH:
         return f"it is longer than {LONGEST_PATH} UTF-16 units"
+    return _naming_problem(path)
+
+
+def _naming_problem(path: str) -> str | None:
     if found := _UNPORTABLE.search(path):
         text = found[0].strip("/")
         if len(text) > 1:

@@ -1,4 +1,11 @@
-"""A note's text as frontmatter and body, and edits that change nothing but the keys that they name."""
+"""The one reader and the one editor of frontmatter.
+
+    note = frontmatter.read(text)
+    note = frontmatter.edit(note, {"status": "done", "draft": frontmatter.REMOVE})
+    workspace.save(path, note.text, ...)
+
+An edit splices only the values that differ, and is read back before it is trusted.
+"""
 
 import re
 from collections import Counter
@@ -6,12 +13,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from topaz.text import BYTE_ORDER_MARK
+from topaz.text import byte_order_mark_of
 from topaz.workspace.formats import yaml_editing
-from topaz.workspace.formats.yaml_reading import BrokenYaml, Node, key_name, parse
+from topaz.workspace.formats.frontmatter_rules import enclosed
+from topaz.workspace.formats.values import same
+from topaz.workspace.formats.yaml_editing import REMOVE as REMOVE
+from topaz.workspace.formats.yaml_reading import BrokenYaml, Node, key_name, parse, says
 
-_OPENING = re.compile(r"---[ \t]*(?:\r\n|\r|\n)")
-_CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")
 _NEWLINE = re.compile(r"\r\n|\r|\n")
 _KEY_END = re.compile(r":(?:\s|\Z)")
 _BLANK_FIRST_LINE = re.compile(r"[ \t]*[\r\n]\s*\S")
@@ -26,7 +34,7 @@ class UnsafeEdit(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class NoteText:
     """The text is `bom + opening + source + closing + body`."""
 
     bom: str
@@ -52,18 +60,39 @@ class Document:
         return self.root.text if self.root else {}
 
     @property
+    def head(self) -> str:
+        """The frontmatter with its two rules, even if it is broken. Empty if there is none."""
+        return "".join(enclosed(self.body)) if self.error else self.opening + self.source + self.closing
+
+    @property
+    def below_head(self) -> str:
+        """The body, less any broken frontmatter."""
+        return self.body[len(self.head) :] if self.error else self.body
+
+    @property
+    def line_end(self) -> str:
+        """That of the first line."""
+        found = _NEWLINE.search(self.opening or self.body)
+        return found.group() if found else "\n"
+
+    def says(self, key: str, value: Any) -> bool:
+        """Whether setting the key to this value would be no change."""
+        if key not in self.values:
+            return value is REMOVE
+        return says(self.values[key], self.spellings[key], value)
+
+    @property
     def repeated_keys(self) -> list[str]:
         names = Counter(key_name(key) for key, _ in self.root.pairs()) if self.root else {}
         return [name for name, count in names.items() if count > 1]
 
 
-def read(text: str) -> Document:
-    bom = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
-    whole = Document(bom, text[len(bom) :])
-    opening = _OPENING.match(text, len(bom))
-    if not opening or not (closing := _CLOSING.search(text, opening.end())):
+def read(text: str) -> NoteText:
+    bom = byte_order_mark_of(text)
+    whole = NoteText(bom, text[len(bom) :])
+    opening, source, closing = enclosed(text)
+    if not opening:
         return whole
-    source = text[opening.end() : closing.start()]
     try:
         root = parse(source, first_line=2)
     except BrokenYaml as error:
@@ -72,39 +101,53 @@ def read(text: str) -> Document:
     # `# Title` reads as a comment. After a blank line it is far more likely a heading under a rule.
     if not isinstance(root.value, dict) if root else _BLANK_FIRST_LINE.match(source):
         return whole
-    return Document(bom, text[closing.end() :], opening.group(), source, closing.group(), root)
+    return NoteText(bom, whole.body[len(opening + source + closing) :], opening, source, closing, root)
 
 
-def edit(document: Document, changes: Mapping[str, Any]) -> Document:
-    """Sets each key, or removes it where its value is None. The result is read back before it is trusted."""
-    if document.error:
-        raise UnsafeEdit("frontmatter_error", f"the frontmatter is not valid YAML ({document.error}); mend it first")
-    if repeated := document.repeated_keys:
-        raise UnsafeEdit("frontmatter_error", f"the frontmatter has the key `{repeated[0]}` twice; remove one first")
+def read_source(source: str) -> NoteText:
+    """A note with no body, given the lines between its rules."""
+    return read(f"---\n{source}---\n")
+
+
+def with_body(note: NoteText, body: str) -> NoteText:
+    """The same frontmatter, broken or not, over another body."""
+    head = note.head
+    if head and body and not head.endswith(("\n", "\r")):
+        head += note.line_end
+    return read(note.bom + head + body)
+
+
+def edit(note: NoteText, changes: Mapping[str, Any]) -> NoteText:
+    """Gives each key its value, which may be None or `[]`, or takes it out for `REMOVE`. Else `UnsafeEdit`."""
     for key, value in changes.items():
-        expected = {name: old for name, old in document.values.items() if name != key}
-        expected |= {} if value is None else {key: value}
-        if yaml_editing.same(expected, document.values):
+        if note.says(key, value):
             continue
-        edited = read(_spliced(document, key, value).text)
-        if edited.body != document.body or not yaml_editing.same(edited.values, expected):
+        if note.error:
+            raise UnsafeEdit("frontmatter_error", f"the frontmatter is not valid YAML ({note.error}); mend it first")
+        if repeated := note.repeated_keys:
             raise UnsafeEdit(
-                "unsafe_edit",
-                f"`{key}` cannot be written without changing other values (another key may refer to its YAML anchor)",
+                "frontmatter_error", f"the frontmatter has the key `{repeated[0]}` twice; remove one first"
             )
-        document = edited
-    return document
+        edited = note
+        for trail, name, inner in yaml_editing.differences(note.root, key, value) if note.root else [((), key, value)]:
+            edited = _spliced(edited, trail, name, inner)
+            if edited.body != note.body:
+                break
+        if not (edited.says(key, value) and _same_but_for(key, note, edited)):
+            cause = "another key may refer to its YAML anchor"
+            raise UnsafeEdit("unsafe_edit", f"`{key}` cannot be written without changing other values ({cause})")
+        note = edited
+    return note
 
 
-def _spliced(document: Document, key: str, value: Any) -> Document:
-    found = _NEWLINE.search(document.opening or document.body)
-    newline = found.group() if found else "\n"
-    if value is None:
-        source = yaml_editing.remove_key(document.source, document.root, key)
-        if len(document.values) == 1 and _BLANK_FIRST_LINE.match(source) and "{" not in source:
-            # What is left would read as the top of the body.
-            source += "{}" + newline
-    else:
-        source = yaml_editing.set_key(document.source, document.root, key, value, newline)
-    rule = "---" + newline
-    return replace(document, opening=document.opening or rule, source=source, closing=document.closing or rule)
+def _same_but_for(key: str, one: NoteText, other: NoteText) -> bool:
+    return one.body == other.body and same(one.values | {key: None}, other.values | {key: None})
+
+
+def _spliced(note: NoteText, trail: yaml_editing.Trail, key: str, value: Any) -> NoteText:
+    source = yaml_editing.splice(note.source, note.root, trail, key, value, note.line_end)
+    was_only_key = value is REMOVE and not trail and len(note.values) == 1
+    if was_only_key and _BLANK_FIRST_LINE.match(source) and "{" not in source:
+        source += "{}" + note.line_end  # or what is left would read as the top of the body
+    rule = "---" + note.line_end
+    return read(replace(note, opening=note.opening or rule, source=source, closing=note.closing or rule).text)

@@ -7,7 +7,7 @@ import sys
 from decimal import Decimal
 from typing import Any, TypeGuard
 
-from topaz.text import BYTE_ORDER_MARK, compact_json
+from topaz.text import BYTE_ORDER_MARK, byte_order_mark_of, compact_json, line_end_of, with_line_end
 from topaz.workspace.errors import WorkspaceError
 
 SHORT_ID = re.compile("[0-9a-f]{6}")
@@ -50,9 +50,12 @@ def serialise_like(value: Any, model: str) -> str:
     indent = _INDENT.search(model)
     text = json.dumps(value, ensure_ascii=False, indent=indent[1]) if indent else compact_json(value)
     text = _SURROGATE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + ("\n" if model.endswith("\n") else "")
-    return (BYTE_ORDER_MARK if model.startswith(BYTE_ORDER_MARK) else "") + (
-        text.replace("\n", "\r\n") if "\r\n" in model else text
-    )
+    return saved_like(text, model)
+
+
+def saved_like(text: str, model: str) -> str:
+    """With the byte-order mark and line ends of the text `model`."""
+    return byte_order_mark_of(model) + with_line_end(text, line_end_of(model))
 
 
 def is_number(value: object) -> TypeGuard[float]:

@@ -13,6 +13,8 @@ from typing import Any
 
 import yaml
 
+from topaz.workspace.formats.values import same
+
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 DEEPEST = 48
 # Ten lines of aliases to aliases can stand for a billion values.
@@ -25,7 +27,9 @@ _WORDS: dict[str, bool | None] = {
 }
 # Digits after a leading zero are a postcode or an id, and stay text.
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})|0x[0-9a-fA-F]{1,64}|0o[0-7]{1,64}")
-_FLOAT = re.compile(r"[-+]?((\.[0-9]+|[0-9]+\.[0-9]*)([eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)")
+_FLOAT = re.compile(r"[-+]?(?!0[0-9])((\.[0-9]+|[0-9]+\.[0-9]*)([eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)")
+# A client written in JavaScript would round a larger one, and pass the rounded number back. So it stays text too.
+_LARGEST_INTEGER = 2**53
 _SPACED_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\S*")
 
 
@@ -45,12 +49,18 @@ class Node:
     """A sequence's items, or a mapping's keys and values in turn."""
     is_flow: bool = False
     size: int = 1
+    style: str | None = None
+    """Of a scalar: its quote, `|` or `>`, or empty if it has none."""
 
     def pairs(self) -> list[tuple["Node", "Node"]]:
         return list(zip(self.children[::2], self.children[1::2], strict=True))
 
+    def pair(self, key: str) -> tuple["Node", "Node"] | None:
+        """The nodes of a key and its value, if the key is written in this mapping itself."""
+        return next((pair for pair in self.pairs() if key_name(pair[0]) == key), None)
 
-def parse(source: str, first_line: int = 1) -> Node | None:
+
+def parse(source: str | bytes, first_line: int = 1) -> Node | None:
     """The one document in `source`, or None if it holds only comments."""
     try:
         events: Iterator[Any] = yaml.parse(source, _PARSER)
@@ -64,10 +74,22 @@ def parse(source: str, first_line: int = 1) -> Node | None:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         raise BrokenYaml(f"line {line + first_line}: {error.problem}") from None
-    except yaml.reader.ReaderError:
-        raise BrokenYaml("it holds a control character") from None
+    except yaml.reader.ReaderError as error:
+        is_text = isinstance(source, str) or "allowed" in error.reason
+        raise BrokenYaml("it holds a control character" if is_text else "it is not UTF-8") from None
     except UnicodeError:
         raise BrokenYaml("it holds a character that is not valid Unicode") from None
+
+
+def says(read: Any, written: Any, value: Any) -> bool:
+    """Whether a node with this `value` and `text` already says `value`, so that writing it would be no change."""
+    if isinstance(read, dict) and isinstance(value, dict):
+        return read.keys() == value.keys() and all(says(read[key], written[key], value[key]) for key in read)
+    if isinstance(read, list) and isinstance(value, list):
+        return len(read) == len(value) and all(map(says, read, written, value))
+    if isinstance(read, str):  # perhaps a time or a huge number, which has two spellings
+        return value in (read, written) or (type(value) is int and str(value) == read)
+    return same(read, value)
 
 
 def key_name(key: Node) -> str:
@@ -83,7 +105,7 @@ def _build(event: Any, events: Iterator[Any], anchors: dict[str, Node], depth: i
     if isinstance(event, yaml.ScalarEvent):
         is_typed = not event.style and event.tag not in ("!", "tag:yaml.org,2002:str")
         value = plain_value(event.value) if is_typed else event.value
-        node = Node(start, end, value, None if value is None else event.value)
+        node = Node(start, end, value, None if value is None else event.value, style=event.style or "")
     else:
         node = _collection(event, events, anchors, depth)
     if event.anchor:
@@ -106,6 +128,8 @@ def _collection(opening: Any, events: Iterator[Any], anchors: dict[str, Node], d
     if isinstance(opening, yaml.SequenceStartEvent):
         node.value, node.text = [child.value for child in children], [child.text for child in children]
         return node
+    if placeholder := _placeholder(node):
+        return Node(node.start, end, placeholder, placeholder, style="")
     for key, child in node.pairs():
         if key.text == "<<" and isinstance(child.value, dict):
             node.value, node.text = child.value | node.value, child.text | node.text
@@ -115,6 +139,14 @@ def _collection(opening: Any, events: Iterator[Any], anchors: dict[str, Node], d
     return node
 
 
+def _placeholder(mapping: Node) -> str | None:
+    """To YAML, a template's `{{date}}` is a mapping whose one key is a mapping. Its author meant the text."""
+    match [child.text for child in mapping.children]:
+        case [dict() as inner, None] if mapping.is_flow and list(inner.values()) == [None]:
+            return "{{" + str(next(iter(inner))) + "}}"
+    return None
+
+
 def plain_value(text: str) -> Any:
     """What a scalar without quotes means."""
     if text in _WORDS:
@@ -122,7 +154,7 @@ def plain_value(text: str) -> Any:
     if text[0] not in "0123456789+-.":
         return text
     if _INTEGER.fullmatch(text):
-        return int(text, 0)
+        return int(text, 0) if abs(int(text, 0)) <= _LARGEST_INTEGER else text
     if _FLOAT.fullmatch(text) and math.isfinite(number := float(text)):
         return number
     if _SPACED_TIMESTAMP.fullmatch(text):

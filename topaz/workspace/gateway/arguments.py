@@ -44,6 +44,7 @@ _Reason = Annotated[
 _NewOperationId = Annotated[
     _Uuid, Field(description="A UUID that you make. Sending it again with the same input queues nothing more.")
 ]
+_Offset = Annotated[int, Field(ge=0, default=0, description="How many to skip: `nextOffset`.")]
 _Operator = Literal["equals", "contains", "empty"]
 _Direction = Literal["asc", "desc"]
 _FileField = Annotated[str, Field(pattern="^(path|name|type|size|modified|tags|property:.{1,100})$")]
@@ -55,8 +56,10 @@ class Nothing(TypedDict):
 
 
 class Paged(TypedDict):
-    offset: NotRequired[Annotated[int, Field(ge=0, default=0, description="How many to skip: `nextOffset`.")]]
-    limit: NotRequired[Annotated[int, Field(ge=1, le=200, default=DEFAULT_LIMIT, description="From 1 to 200.")]]
+    offset: NotRequired[_Offset]
+    limit: NotRequired[
+        Annotated[int, Field(ge=1, le=200, description="From 1 to 200. By default, as many as fit, up to 100.")]
+    ]
 
 
 class ListDocuments(Paged):
@@ -174,8 +177,13 @@ class ProposeDocument(TypedDict):
     reason: _Reason
 
 
-class GetOperation(TypedDict):
+class GetProposal(TypedDict):
     operationId: Annotated[_Uuid, Field(description="The UUID that was sent with the proposal.")]
+
+
+class GetOperation(GetProposal):
+    offset: NotRequired[_Offset]
+    fullTexts: NotRequired[Annotated[bool, Field(description="Give whole texts and not diffs, however long they are.")]]
 
 
 class CreateDocument(TypedDict):

@@ -57,9 +57,9 @@ TOOLS = [
     ),
     _tool(
         "query_relations",
-        arguments.Nothing,
+        arguments.Paged,
         results.Relations,
-        "Lists the relations between objects and files whose two ends are both in scope.",
+        "Lists the relations between objects and files whose two ends are both in scope, a page at a time.",
     ),
     _tool(
         "read_workspace_rules",
@@ -77,7 +77,7 @@ TOOLS = [
     _tool(
         "read_document",
         arguments.ReadDocument,
-        results.Document,
+        results.DocumentByPath,
         "Reads a Markdown file by path, with its `sha256`.",
     ),
     _tool(
@@ -102,7 +102,8 @@ TOOLS = [
         arguments.GetOperation,
         results.Operation,
         "Returns the state of each edit of a tano_propose_changes batch. Only `written: true` means saved; "
-        "`proposal.applied` then has what was really written, which a merge can make differ from what was proposed.",
+        "`proposal.applied` then has what was really written, which a merge can make differ from what was proposed. "
+        "A long result has a `diff` for each edit in place of its texts.",
     ),
     _tool(
         "propose_document",
@@ -114,7 +115,7 @@ TOOLS = [
     ),
     _tool(
         "get_proposal",
-        arguments.GetOperation,
+        arguments.GetProposal,
         results.ProposalState,
         "Returns the state of a tano_propose_document proposal, or of one edit of a batch by its `proposalId`.",
     ),

@@ -8,26 +8,45 @@ from topaz.workspace.disk import paths
 from topaz.workspace.disk.files import Content, stale
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import objects
+from topaz.workspace.formats.fitting import ENVELOPE_CHARS, RESULT_CHARS, first_that_fit, size_of
 from topaz.workspace.gateway.arguments import DEFAULT_LIMIT
 from topaz.workspace.place import Workspace
 
 _T = TypeVar("_T")
 
 _ATTEMPTS = 3
+_REMARK_CHARS = RESULT_CHARS // 4
 
 
-def page(found: Sequence[_T], arguments: Json, describe: Callable[[_T], Json], name: str = "items") -> Json:
+def page(
+    found: Sequence[_T],
+    arguments: Json,
+    describe: Callable[[_T], Json],
+    about: Json,
+    name: str = "items",
+    default_limit: int = DEFAULT_LIMIT,
+) -> Json:
+    """`about` is the rest of the result. Without a `limit`, the page also ends where the result is full."""
     start = arguments.get("offset", 0)
-    end = start + arguments.get("limit", DEFAULT_LIMIT)
-    return {
-        "total": len(found),
-        "nextOffset": end if end < len(found) else None,
-        name: list(map(describe, found[start:end])),
-    }
+    items = map(describe, found[start : start + arguments.get("limit", default_limit)])
+    shown = list(items) if "limit" in arguments else first_that_fit(items, room_beside(about))
+    end = start + len(shown)
+    return about | {"total": len(found), "nextOffset": end if end < len(found) else None, name: shown}
 
 
-def completeness(errors: dict[str, WorkspaceError]) -> Json:
-    return {"complete": not errors, "errors": [{"path": path, "error": str(errors[path])} for path in sorted(errors)]}
+def room_beside(about: Json) -> int:
+    return RESULT_CHARS - ENVELOPE_CHARS - size_of(about)
+
+
+def completeness(errors: dict[str, WorkspaceError], skipped: Sequence[str] = ()) -> Json:
+    """What could not be read, and the folders that were left out for their names."""
+    named = first_that_fit(({"path": path, "error": str(errors[path])} for path in sorted(errors)), _REMARK_CHARS)
+    about: Json = {"complete": not errors, "errors": named}
+    if len(named) < len(errors):
+        about["errorsTotal"] = len(errors)
+    if skipped:
+        about |= {"skippedFolders": first_that_fit(sorted(skipped), _REMARK_CHARS), "skippedTotal": len(skipped)}
+    return about
 
 
 def revision(workspace: Workspace, file_id: str, path: str, sha256: str) -> Json:
@@ -41,7 +60,7 @@ def is_visible(workspace: Workspace, path: str) -> bool:
 
 def admit(workspace: Workspace, given: str) -> str:
     """A decomposed spelling finds a file that exists, but no new file is given one."""
-    path = workspace.policy.admit(paths.portable(given))
+    path = workspace.admit(paths.portable(given))
     if path.rpartition("/")[2] != given.rpartition("/")[2] and workspace.files.stamp(path) is None:
         raise paths.invalid(given, "it is not in Unicode normalisation form C")
     return path

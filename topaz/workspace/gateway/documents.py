@@ -1,7 +1,5 @@
 """The tools that go by path: Markdown documents and the rules, and the description of the connection itself."""
 
-from contextlib import suppress
-
 from topaz.server.calls import Call
 from topaz.text import Json
 from topaz.workspace.disk import paths
@@ -62,8 +60,8 @@ class Documents:
             else:
                 found.append(path)
         found.sort(key=lambda path: (collation_key(path), path))
-        listing = page(found, call.arguments, lambda path: {"path": path, "size": scan.files[path].size}, "files")
-        return completeness(errors) | listing
+        about = completeness(errors, scan.skipped)
+        return page(found, call.arguments, lambda path: {"path": path, "size": scan.files[path].size}, about, "files")
 
     def read_document(self, call: Call) -> Json:
         content = self._workspace.files.read(admit_markdown(self._workspace, call.arguments["path"]))
@@ -79,13 +77,10 @@ class Documents:
         workspace.policy.require("write")
         path = admit_markdown(workspace, arguments["path"])
         workspace.identities.recorded()  # a damaged manifest stops writes
-        saved = workspace.write(path, arguments["content"], arguments["expectedHash"], client=call.client)
+        content, expected_hash = arguments["content"], arguments["expectedHash"]
+        reason = "tano_write_document: replace the text" if expected_hash else "tano_create_document: create the file"
+        saved = workspace.save(path, content, expected_hash, client=call.client, reason=reason)
         receipt = {"activityId": saved.activity_id} if saved.activity_id else {}
-        # With an id, undo and the scope follow the file when it moves. The write stands without one.
-        with suppress(WorkspaceError):
-            write = workspace.activity.find(saved.activity_id or "")
-            if write and write.file_id is None and (file_id := workspace.identities.id_at(path)):
-                workspace.activity.identify(write.id, file_id)
         return {"path": path, "sha256": saved.sha256, "changed": saved.status == "applied", **receipt}
 
     def create_document(self, call: Call) -> Json:

@@ -10,7 +10,8 @@ from topaz.workspace.disk import paths
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import metadata
 from topaz.workspace.formats.ordering import sort_by_value
-from topaz.workspace.formats.values import is_empty, plain_number, text_of
+from topaz.workspace.formats.properties import scalars_in
+from topaz.workspace.formats.values import invalid, is_empty, plain_number, text_of
 from topaz.workspace.gateway.common import completeness, is_visible, page, read_by_id, revision
 from topaz.workspace.identity import manifest
 from topaz.workspace.identity.identities import Snapshot
@@ -37,7 +38,8 @@ class FileQueries:
     def query_files(self, call: Call) -> Json:
         asked = {"query": call.arguments.get("query", ""), "database": call.arguments.get("database", _EVERYTHING)}
         if directory := asked["database"]["directory"]:
-            paths.portable(directory)
+            real = self._workspace.files.real_path(paths.portable(directory))
+            asked["database"] = asked["database"] | {"directory": real}
         snapshot = self._workspace.identities.refresh()
         # A client that pages asks the same again and again.
         last = self._last_query
@@ -45,8 +47,8 @@ class FileQueries:
             last and last[0].files is snapshot.files and last[0].problems is snapshot.problems and last[1] == asked
         ):
             last = self._last_query = (snapshot, asked, *self._select(snapshot, **asked))
-        listing = page(last[2], call.arguments, lambda seen: self._describe(snapshot, seen))
-        return last[3] | {"identitySource": manifest.PATH} | listing
+        about = last[3] | {"identitySource": manifest.PATH}
+        return page(last[2], call.arguments, lambda seen: self._describe(snapshot, seen), about)
 
     def read_file(self, call: Call) -> Json:
         file_id = call.arguments["fileId"]
@@ -81,15 +83,28 @@ class FileQueries:
                     raise seen.error
                 self._sidecar(snapshot, seen)
                 found.append(seen)
+                # The file is listed, but a filter on its properties may miss it.
+                if seen.frontmatter and (problem := metadata.read_frontmatter(seen.frontmatter).problem):
+                    raise invalid(seen.path, problem)
             except WorkspaceError as error:
                 errors[seen.path] = error
         for rule in database["filters"]:
-            value_of = self._field(snapshot, rule["field"])
-            found = [seen for seen in found if _passes(value_of(seen), rule["operator"], rule["value"])]
+            found = [seen for seen in found if self._passes(snapshot, seen, rule)]
         values = list(map(self._field(snapshot, database["sort"]["field"]), found))
-        return sort_by_value(found, values, _text, descending=database["sort"]["direction"] == "desc"), completeness(
-            errors
-        )
+        found = sort_by_value(found, values, _text, descending=database["sort"]["direction"] == "desc")
+        return found, completeness(errors, [folder for folder in snapshot.skipped if may_hold_wanted(folder + "/")])
+
+    def _passes(self, snapshot: Snapshot, seen: Sighting, rule: Json) -> bool:
+        """A list passes if any of its items does."""
+        name, operand = rule["field"], paths.nfc(rule["value"]).lower()
+        value = self._field(snapshot, name)(seen)
+        if rule["operator"] == "empty":
+            return is_empty(value)
+        texts = list(map(text_of, scalars_in(value)))
+        if seen.frontmatter and name.startswith("property:"):
+            texts += metadata.read_frontmatter(seen.frontmatter).texts.get(name.removeprefix("property:"), ())
+        lowered = (paths.nfc(text).lower() for text in texts)
+        return operand in lowered if rule["operator"] == "equals" else any(operand in text for text in lowered)
 
     def _field(self, snapshot: Snapshot, name: str) -> Callable[[Sighting], Any]:
         if name in _SIMPLE_FIELDS:
@@ -111,7 +126,7 @@ class FileQueries:
     def _metadata(self, snapshot: Snapshot, seen: Sighting) -> Json:
         if sidecar := self._sidecar(snapshot, seen):
             return sidecar[1]
-        return metadata.no_metadata(seen.id) | (metadata.read_frontmatter(seen.frontmatter) if seen.frontmatter else {})
+        return metadata.no_metadata(seen.id) | metadata.read_frontmatter(seen.frontmatter).fields
 
     def _sidecar(self, snapshot: Snapshot, seen: Sighting) -> tuple[str, Json] | None:
         if paths.is_markdown(seen.path):
@@ -128,11 +143,4 @@ class FileQueries:
 
 
 def _text(value: Any) -> str:
-    return (",".join(value) if isinstance(value, list) else text_of(value)).lower()
-
-
-def _passes(value: Any, operator: str, operand: str) -> bool:
-    if operator == "empty":
-        return is_empty(value)
-    texts = map(_text, value if isinstance(value, list) else [value])
-    return any(operand.lower() == text if operator == "equals" else operand.lower() in text for text in texts)
+    return ",".join(map(text_of, scalars_in(value))).lower()

@@ -8,16 +8,21 @@ from functools import cache
 from topaz.server.calls import Call
 from topaz.text import Json
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.gateway.common import is_visible, page
+from topaz.workspace.formats.fitting import first_that_fit, size_of
+from topaz.workspace.gateway.common import is_visible, page, room_beside
 from topaz.workspace.identity.identities import Snapshot
 from topaz.workspace.place import Workspace
 from topaz.workspace.review.checking import distinct
 from topaz.workspace.review.decisions import Review
+from topaz.workspace.review.diffing import unified
 from topaz.workspace.store.activity import Write
 from topaz.workspace.store.proposals import Outline, Proposal
 
 _WRITE_FIELDS = ("id", "path", "status", "before_hash", "after_hash", "created_at", "error")
 _FINDINGS = ("diagnostics", "warnings")
+# About what an item takes without its texts.
+_ITEM_CHARS = 1_000
+_SHORTEST_DIFF_CHARS = 500
 
 
 class History:
@@ -37,7 +42,10 @@ class History:
         result: Json = {"operationId": operation_id, "atomic": False, "written": all(item["written"] for item in items)}
         if any(proposal.findings for proposal in found):
             result |= {name: _gathered(items, name) for name in _FINDINGS}
-        return result | {"items": items}
+        if call.arguments.get("fullTexts") or size_of(items) <= room_beside(result):
+            return result | {"items": items[call.arguments.get("offset", 0) :]}
+        share = max(_SHORTEST_DIFF_CHARS, room_beside(result) // len(items) - _ITEM_CHARS)
+        return page(items, call.arguments, lambda item: _with_diff(item, share), result, default_limit=len(items))
 
     def get_proposal(self, call: Call) -> Json:
         proposal_id = call.arguments["operationId"]
@@ -61,17 +69,29 @@ class History:
             for it in self._workspace.proposals.operations()
             if members[it.id] and all(map(in_scope, members[it.id]))
         ]
-        found += [{"kind": "direct_write"} | _summary(it) for it in filter(in_scope, self._workspace.activity.all())]
-        return page(sorted(found, key=lambda item: item["created_at"])[::-1], call.arguments, dict)
+        found += [
+            {"kind": "direct_write"} | self._summary(it) for it in filter(in_scope, self._workspace.activity.all())
+        ]
+        return page(sorted(found, key=lambda item: item["created_at"])[::-1], call.arguments, dict, {})
 
     def read_activity(self, call: Call) -> Json:
+        write_id, activity = call.arguments["id"], self._workspace.activity
         self._settle()
-        if (write := self._workspace.activity.find(call.arguments["id"])) is None:
-            raise WorkspaceError("not_found", f"no direct write has the id {call.arguments['id']}")
+        if (write := activity.find(write_id)) is None:
+            advice = "; it is an operation, whose writes tano_list_activity lists" * bool(
+                activity.of_operation(write_id)
+            )
+            raise WorkspaceError("not_found", f"no direct write has the id {write_id}{advice}")
         if not self._scope_test()(write):
             raise WorkspaceError("out_of_scope", "that write was to a file outside the allowed folders")
         before, after = self._workspace.activity.texts(write)
-        return _summary(write) | {"before_content": before, "after_content": after}
+        return self._summary(write) | {"before_content": before, "after_content": after}
+
+    def _summary(self, write: Write) -> Json:
+        summary = {name: getattr(write, name) for name in _WRITE_FIELDS}
+        if write.moved_from and is_visible(self._workspace, write.moved_from):
+            summary["moved_from"] = write.moved_from
+        return summary | ({"operation_id": write.operation_id} if write.operation_id != write.id else {})
 
     def _settle(self) -> None:
         with suppress(WorkspaceError):  # with a full disk, the state can still be told as it is stored
@@ -133,6 +153,21 @@ class History:
         } | {name: value for name, value in optional.items() if value}
 
 
+def _with_diff(item: Json, most_chars: int) -> Json:
+    """The item with a diff in place of its texts: of what was written, or else of what was proposed."""
+    proposal = {name: value for name, value in item["proposal"].items() if name not in ("base", "content")}
+    texts = item["proposal"].get("applied") or {
+        "before": item["proposal"]["base"],
+        "after": item["proposal"]["content"],
+    }
+    for name in proposal.keys() & {"preview", "applied"}:
+        proposal[name] = {key: value for key, value in proposal[name].items() if key not in ("before", "after")}
+    lines = [line if line.endswith("\n") else line + "\n" for line in unified(texts["before"], texts["after"])]
+    shown = first_that_fit(lines, most_chars)
+    proposal |= {"diff": "".join(shown)} | ({"diffTruncated": True} if len(shown) < len(lines) else {})
+    return item | {"proposal": proposal}
+
+
 def _gathered(items: list[Json], name: str) -> list[Json]:
     return distinct([finding for item in items for finding in item.get(name, ())])
 
@@ -140,7 +175,3 @@ def _gathered(items: list[Json], name: str) -> list[Json]:
 def _state(proposal: Proposal) -> Json:
     state = proposal.state
     return {"proposalId": proposal.id, "status": state, "written": state == "applied"}
-
-
-def _summary(write: Write) -> Json:
-    return {name: getattr(write, name) for name in _WRITE_FIELDS}

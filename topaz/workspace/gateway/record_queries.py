@@ -61,11 +61,12 @@ class RecordQueries:
         found.sort(key=lambda record: _identity(record.fields))
         values = [_value(record.fields, query["sort"]["field"]) for record in found]
         found = sort_by_value(found, values, _text, descending=query["sort"]["direction"] == "desc")
-        return completeness(errors) | page(found, call.arguments, self._describe)
+        return page(found, call.arguments, self._describe, completeness(errors))
 
     def query_relations(self, call: Call) -> Json:
         sha256, relations = self._visible_relations(self._workspace.identities.refresh())
-        return {"workspaceId": self._workspace.id, "sha256": sha256, "relations": relations}
+        about = {"workspaceId": self._workspace.id, "sha256": sha256}
+        return page(relations, call.arguments, dict, about, "relations", default_limit=len(relations))
 
     def query_table(self, call: Call) -> Json:
         file_id = call.arguments["fileId"]
@@ -79,7 +80,7 @@ class RecordQueries:
 
         about = {"encoding": "utf8", "tableId": table["id"], "name": table["name"], "fields": table["fields"]}
         about = revision(self._workspace, file_id, content.path, content.sha256) | about
-        return about | {"view": view} | page(rows, call.arguments, describe)
+        return page(rows, call.arguments, describe, about | {"view": view})
 
     def _describe(self, record: _Record) -> Json:
         return revision(self._workspace, record.seen.id, record.seen.path, record.seen.sha256) | {

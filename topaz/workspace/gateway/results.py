@@ -39,6 +39,9 @@ class Page(Counted):
 class Completeness(TypedDict):
     complete: bool
     errors: list[Json]
+    errorsTotal: NotRequired[int]
+    skippedFolders: NotRequired[list[str]]
+    skippedTotal: NotRequired[int]
 
 
 class ObjectPage(Page, Completeness):
@@ -62,7 +65,7 @@ class TablePage(Revision, Page):
     view: Json
 
 
-class Relations(TypedDict):
+class Relations(Counted):
     workspaceId: str
     sha256: str | None
     relations: list[Json]
@@ -77,7 +80,7 @@ class DocumentList(Counted, Completeness):
     files: list[Json]
 
 
-class Document(TypedDict):
+class DocumentByPath(TypedDict):
     path: str
     content: str
     sha256: str
@@ -108,6 +111,8 @@ class Operation(Findings):
     atomic: bool
     written: bool
     items: list[Item]
+    total: NotRequired[int]
+    nextOffset: NotRequired[int | None]
 
 
 class Written(TypedDict):

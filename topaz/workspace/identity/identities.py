@@ -8,7 +8,7 @@ replaces the manifest. Snapshots are never changed, so threads share them withou
 import json
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -42,6 +42,8 @@ class Snapshot:
     problems: dict[str, WorkspaceError] = field(default_factory=dict)
     """What is on disk but has no id, by path. A folder's path ends with `/`."""
     manifest_stamp: Stamp | None = None
+    skipped: Sequence[str] = ()
+    """The folders that were not entered, because of their names."""
 
     @cached_property
     def by_id(self) -> dict[str, Sighting]:
@@ -91,8 +93,8 @@ class Identities:
         snapshot = self.recorded()
         scan = self._scan(snapshot)
         if scan.files == snapshot.stamps:
-            if _texts(scan.problems) != _texts(snapshot.problems):
-                self._snapshot = snapshot = replace(snapshot, problems=scan.problems)
+            if (_texts(scan.problems), scan.skipped) != (_texts(snapshot.problems), snapshot.skipped):
+                self._snapshot = snapshot = replace(snapshot, problems=scan.problems, skipped=scan.skipped)
             return snapshot
         # A first scan may take minutes, which other writers must not be kept waiting for.
         with self._reading_ahead:
@@ -130,8 +132,8 @@ class Identities:
         current.replace(self._files, current.document["files"], {short_id, *current.document["reservedIds"]})
 
     @contextmanager
-    def replacing(self, path: str) -> Iterator[str | None]:
-        """Around our own replacement of a file, so that its id outlives a move before the next scan. Gives the id."""
+    def keeping_id(self, path: str, new_path: str) -> Iterator[str | None]:
+        """Around our own change to a file, so that its id outlives a move before the next scan. Gives the id."""
         file_id = None
         with suppress(WorkspaceError):
             if stamp := self._files.stamp(path):
@@ -140,8 +142,8 @@ class Identities:
                 file_id = next((it.id for it in known if it.native_key == (stamp.device, stamp.inode, birth)), None)
         yield file_id
         with suppress(WorkspaceError):
-            if file_id and (stamp := self._files.stamp(path)):
-                self._index.save([sight(self._files, path, stamp)._replace(id=file_id)])
+            if file_id and (stamp := self._files.stamp(new_path)):
+                self._index.save([sight(self._files, new_path, stamp)._replace(id=file_id)])
 
     def _is_unchanged(self, seen: Sighting | None) -> bool:
         with suppress(WorkspaceError):
@@ -233,7 +235,7 @@ class Identities:
         with suppress(WorkspaceError):
             changed = [seen for seen in present.values() if earlier.get(seen.id) != seen]
             self._index.save(changed, earlier.keys() - {entry["id"] for entry in entries.values()}, written.sha256)
-        return self._keep(Snapshot(written, present, _stamps(present), scan.problems))
+        return self._keep(Snapshot(written, present, _stamps(present), scan.problems, skipped=scan.skipped))
 
     def _keep(self, snapshot: Snapshot) -> Snapshot:
         self._snapshot, self._read_ahead = snapshot, {}
@@ -267,7 +269,8 @@ def _without_new_ids(
         path: WorkspaceError("identity_missing", f"{path!r} has no id yet: {error.message}")
         for path in present.keys() - matched.keys()
     }
-    return Snapshot(current, {path: present[path] for path in matched}, None, scan.problems | problems)
+    files = {path: present[path] for path in matched}
+    return Snapshot(current, files, None, scan.problems | problems, skipped=scan.skipped)
 
 
 def _stamps(files: dict[str, Sighting]) -> dict[str, Stamp] | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from topaz.text import BYTE_ORDER_MARK, Json
 from topaz.workspace.disk.files import Content, Files, sha256
 from topaz.workspace.errors import WorkspaceError
-from topaz.workspace.formats.values import parse
+from topaz.workspace.formats.values import parse, saved_like
 
 PATH = ".tano/identities.json"
 FORMAT = 1
@@ -33,10 +33,7 @@ class Manifest:
         if self.sha256 and entries == old["files"] and reserved == set(old["reservedIds"]):
             return self
         document = old | {"revision": old["revision"] + 1, "files": entries, "reservedIds": sorted(reserved)}
-        text = _laid_out(document)
-        text = (BYTE_ORDER_MARK if self.text.startswith(BYTE_ORDER_MARK) else "") + (
-            text.replace("\n", "\r\n") if "\r\n" in self.text else text
-        )
+        text = saved_like(_laid_out(document), self.text)
         data = text.encode(errors="backslashreplace")
         if len(data) > MOST_BYTES:
             message = f"{PATH} would pass {MOST_BYTES:,} bytes with {len(entries):,} files; choose a smaller workspace"

@@ -1,12 +1,12 @@
 """What a scan learnt of each file, kept as an index in the store so that only changed files are read again."""
 
-import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, cast
 
-from topaz.workspace.disk.files import MAX_FILE_BYTES, Files, Stamp, too_large
+from topaz.workspace.disk.files import MAX_DOCUMENT_BYTES, Files, Stamp, too_large
 from topaz.workspace.disk.paths import is_markdown
 from topaz.workspace.errors import Code, WorkspaceError
+from topaz.workspace.formats.frontmatter_rules import enclosed
 from topaz.workspace.store.database import Store
 
 _INDEX_VERSION = 1
@@ -16,10 +16,11 @@ _TABLES = (
     "CREATE INDEX scan_files_by_path ON scan_files (path)",
     "CREATE TABLE scan_manifest (sha256 TEXT)",
 )
-_FRONTMATTER = re.compile(r"\ufeff?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*\r?$", re.DOTALL | re.MULTILINE)
 
 
 class Sighting(NamedTuple):
+    """One file as a scan saw it."""
+
     id: str
     path: str
     stamp: Stamp
@@ -44,16 +45,16 @@ def sight(files: Files, path: str, stamp: Stamp) -> Sighting:
     """Reads the file. The result has no id yet."""
     problem = frontmatter = ""
     try:
-        content = files.read(path) if is_markdown(path) and stamp.size <= MAX_FILE_BYTES else files.hash(path)
+        content = files.read(path) if is_markdown(path) and stamp.size <= MAX_DOCUMENT_BYTES else files.hash(path)
     except WorkspaceError as error:
         return Sighting("", path, stamp, "", False, "", str(error))
     if is_markdown(path):
         try:
-            frontmatter = found[1] if (found := _FRONTMATTER.match(content.text)) else ""
+            frontmatter = enclosed(content.text)[1]
         except WorkspaceError as error:
             problem = str(error)
-        if stamp.size > MAX_FILE_BYTES:
-            problem = str(too_large(path, MAX_FILE_BYTES))
+        if stamp.size > MAX_DOCUMENT_BYTES:
+            problem = str(too_large(path, MAX_DOCUMENT_BYTES))
     return Sighting("", path, content.stamp, content.birth, content.settled, content.sha256, problem, frontmatter)
 
 

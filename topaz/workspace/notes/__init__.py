@@ -1,7 +1,8 @@
 """A folder of Markdown notes as a graph with search by meaning: the tools of NOUZ, on the workspace's base.
 
-Files become `frontmatter` documents, which `note` summarises, `index` keeps current and `graph` links. `vault` adds
-the vectors. `catalog` declares the tools, each of which is a plain function of the vault in `tools/`.
+`note` summarises a file, `index` keeps the summaries current and `graph` links them. `vault` adds the vectors.
+`catalog` declares the tools, each of which is a plain function of the vault in `tools/`. `revising` decides what a
+write changes.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def require_extra() -> None:
-    if not (find_spec("numpy") and find_spec("yaml")):
+    if not find_spec("numpy"):
         message = "notes need the `notes` extra: run `pip install '.[notes]'` in the toolchain's source folder"
         raise WorkspaceError("invalid_argument", message)
 

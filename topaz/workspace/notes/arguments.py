@@ -8,7 +8,10 @@ from typing_extensions import TypedDict  # pydantic refuses the one in `typing` 
 _Path = Annotated[str, Field(description="A note's path, relative to the vault, such as ideas/Entropy.md.")]
 _Body = Annotated[str, Field(description="The note's Markdown, without frontmatter.")]
 _Hash = Annotated[
-    str, Field(description="The `sha256` that read_file gave. If the file has changed since, nothing is written.")
+    str,
+    Field(
+        min_length=1, description="The `sha256` that read_file gave. If the file has changed since, nothing is written."
+    ),
 ]
 _Offset = Annotated[int, Field(ge=0, description="How many items to skip: a cut result's `next_offset`.")]
 _DryRun = Annotated[bool, Field(description="Report, and change nothing.")]
@@ -25,8 +28,9 @@ def _whole_number(value: object) -> object:
     return value
 
 
-def _without_nulls(value: object) -> object:
-    return {key: inner for key, inner in value.items() if inner is not None} if isinstance(value, dict) else value
+def _list_from_text(value: object) -> object:
+    """Some clients send a list as its JSON text. The tool reads that, so a text is let through."""
+    return [value] if isinstance(value, str) else value
 
 
 _Level = Annotated[Literal[1, 2, 3, 4, 5], BeforeValidator(_whole_number)]
@@ -38,20 +42,16 @@ class _Link(TypedDict):
     link_type: NotRequired[_LinkType]
 
 
-@with_config(ConfigDict(extra="allow"))
-class _Metadata(TypedDict, total=False):
-    type: _Type
+class NewKeys(TypedDict, total=False):
+    """What `write_file` holds a key to, unless the note has that value already."""
+
     level: Annotated[Literal[0, 1, 2, 3, 4, 5], BeforeValidator(_whole_number)]
-    sign: str
-    artifact_sign: str
-    tags: list[str]
-    parents: list[str]
     parents_meta: list[_Link]
 
 
 class _Paged(TypedDict, total=False):
     offset: _Offset
-    limit: Annotated[int, Field(ge=1, description="The most items to return (default: all).")]
+    limit: Annotated[int, Field(ge=1, description="The most items to return (default: as many as fit).")]
 
 
 class _Sized(_Paged, total=False):
@@ -81,9 +81,11 @@ class ListFiles(_Paged, total=False):
 class WriteFile(OneNote, total=False):
     content: Required[_Body]
     metadata: Annotated[
-        _Metadata,
-        BeforeValidator(_without_nulls),
-        Field(description="The whole frontmatter. Other keys are written too."),
+        dict[str, Any],
+        Field(
+            description="The whole frontmatter: type, level (0 to 5), sign, status, tags, parents (names), "
+            "parents_meta ({entity, link_type}) and any others. Keys left out are removed. Omit it to keep them all."
+        ),
     ]
     content_lock: Annotated[bool, Field(description="Keep an existing note's body, and ignore `content`.")]
     expected_hash: _Hash
@@ -100,7 +102,7 @@ class AddEntity(OneNote, total=False):
     type: Annotated[_Type, Field(description="Default: by level.")]
     sign: Annotated[str, Field(description="Default: computed from the text.")]
     parents: Annotated[list[_Link], Field(description="`entity` is a note's name.")]
-    tags: list[str]
+    tags: Annotated[list[str], BeforeValidator(_list_from_text)]
     auto_parents: _AutoParents
     expected_hash: Annotated[str, Field(description="Leave it out: a new note has no hash, so any hash is stale.")]
 
@@ -111,7 +113,10 @@ class ProcessOrphans(TypedDict, total=False):
     limit: Annotated[int, Field(ge=0, description="The most notes to take (default 50).")]
     offset: Annotated[int, Field(ge=0, description="How many waiting notes to skip.")]
     expected_hash: Annotated[
-        str, Field(description="The `sha256` of a dry run. If its notes have changed since, nothing is written.")
+        str,
+        Field(
+            min_length=1, description="The `sha256` of a dry run. If its notes have changed since, nothing is written."
+        ),
     ]
 
 

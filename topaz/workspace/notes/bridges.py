@@ -11,7 +11,7 @@ from topaz.workspace.notes.arithmetic import CENTRING_FROM_CHUNKS, Vector, cosin
 from topaz.workspace.notes.graph import Graph
 from topaz.workspace.notes.records import Computed
 from topaz.workspace.notes.signs import Sign
-from topaz.workspace.notes.spaces import Place, Space
+from topaz.workspace.notes.spaces import ChunkAt, Space
 from topaz.workspace.notes.vault import Vault
 
 _MOST_BRIDGES = 10
@@ -90,7 +90,7 @@ def _chunk_fields(vault: Vault, graph: Graph, space: Space, pair: _Pair) -> Json
     }
 
 
-def _side(vault: Vault, graph: Graph, place: Place) -> Json:
+def _side(vault: Vault, graph: Graph, place: ChunkAt) -> Json:
     if (body := vault.body_of(graph.notes[place.path])) is None:
         return {"path": place.path, "index": place.chunk}
     chunk = chunks.describe(chunks.split(body), place.path)[place.chunk]

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats.yaml_reading import BrokenYaml, parse
 
 LEVEL_TYPES = ("meta", "core", "pattern", "module", "quant", "artifact")
@@ -71,28 +72,27 @@ class Config(_Section):
 
 
 def load(environment: Mapping[str, str], warn: Warn) -> Config:
-    """The first file that parses. Whatever is passed over is named through `warn`."""
-    for path in _candidates(environment.get("NOUZ_CONFIG", "")):
+    """A file that `NOUZ_CONFIG` names must be usable. One that was only come across is passed over, through `warn`."""
+    named = environment.get("NOUZ_CONFIG", "")
+    for path in [Path(named).expanduser()] if named else _files_nearby():
         try:
-            content = path.read_bytes()
-            root = parse(content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+            root = parse(path.read_bytes())
             if root and not isinstance(root.value, dict):
                 raise BrokenYaml("it is not a mapping of keys to values")
-        except OSError as error:
-            warn(f"skipping the configuration `{path}`: {error.strerror}")
-        except UnicodeError:
-            warn(f"skipping the configuration `{path}`: it is not UTF-8")
-        except BrokenYaml as error:
-            warn(f"skipping the configuration `{path}`: {error}")
+        except (OSError, BrokenYaml) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            if named:
+                raise WorkspaceError(
+                    "invalid_argument", f"cannot use `{path}`, which NOUZ_CONFIG names: {cause}"
+                ) from None
+            warn(f"skipping the configuration `{path}`: {cause}")
         else:
             settings = _with_profile(root.value if root else {}, environment.get("PROFILE") or "default", warn)
             return _validated(_without_nulls(settings), path, warn)
     return Config()
 
 
-def _candidates(named: str) -> Iterator[Path]:
-    if named:
-        yield Path(named).expanduser()
+def _files_nearby() -> Iterator[Path]:
     for folder in (Path(), Path(sys.argv[0]).parent):
         yield from (folder / name for name in _FILE_NAMES if (folder / name).is_file())
 

@@ -5,13 +5,12 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from topaz.workspace.notes import tags
+from topaz.workspace.formats.properties import listed
 
 HIERARCHY = "hierarchy"
 ARTIFACT_LEVEL = 5
 QUANT_LEVEL = 4
 
-_GRAPH_KEYS = ("type", "level", "sign", "artifact_sign", "status", "tags", "parents", "parents_meta")
 _WIKILINK = re.compile(r"\[\[(.+?)\]\]")
 _LEVEL = re.compile(r"(-?\d{1,6})(\.0*)?")
 
@@ -32,14 +31,6 @@ def level_of(value: Any) -> int | None:
     return int(found[1]) if found else None
 
 
-def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None or value == "" else [value]
-
-
-def aliases_of(values: Mapping[str, Any]) -> list[str]:
-    return [alias for key in ("aliases", "alias") for item in listed(values.get(key)) if (alias := text_of(item))]
-
-
 def link_entries(values: Mapping[str, Any]) -> list[dict[str, Any]]:
     """A mapping with a bare `entity` and a `link_type` for each declared link."""
     return _entries(values.get("parents_meta")) or _entries(values.get("parents"))
@@ -54,25 +45,16 @@ def name_key(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
 
 
-def changes_for(passed: Mapping[str, Any], current: Mapping[str, Any]) -> dict[str, Any]:
-    """The frontmatter changes that a caller's metadata asks for: None removes a key. Graph keys come first."""
-    changes = dict(passed) | synchronised_parents(passed, current)
-    if "tags" in changes:
-        changes["tags"] = tags.canonical(changes["tags"]).kept
-    ordered = {key: changes[key] for key in _GRAPH_KEYS if key in changes} | changes
-    return {key: None if _says_nothing(key, value) else value for key, value in ordered.items()}
-
-
-def _says_nothing(key: str, value: Any) -> bool:
-    return value == [] or (key in _GRAPH_KEYS and isinstance(value, str) and value.lower() in ("none", "null"))
-
-
 def synchronised_parents(passed: Mapping[str, Any], current: Mapping[str, Any]) -> dict[str, Any]:
     parents, detailed = listed(passed.get("parents")), listed(passed.get("parents_meta"))
     if not detailed and parents and all(isinstance(item, dict) for item in parents):
         detailed = parents
     if detailed:
-        return {"parents": [entry["entity"] for entry in _entries(detailed)], "parents_meta": detailed}
+        # A name that is there keeps its spelling, such as "[[Top|the top]]".
+        written = [item for item in listed(current.get("parents")) if isinstance(item, str)]
+        spelt = {name_key(_names(item)[0]): item for item in written if len(_names(item)) == 1}
+        names = [entry["entity"] for entry in _entries(detailed)]
+        return {"parents": [spelt.get(name_key(name), name) for name in names], "parents_meta": detailed}
     if "parents" not in passed or "parents_meta" in passed or not _entries(current.get("parents_meta")):
         return {}
     # `parents_meta` wins when links are read, so left alone it would undo the change. What it says of a link stays.

@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from topaz.workspace.formats.frontmatter import Document
+from topaz.workspace.formats import properties
+from topaz.workspace.formats.frontmatter import NoteText
 from topaz.workspace.notes import chunks, metadata, tags
 from topaz.workspace.notes.metadata import Link, level_of, text_of
 
 EMBEDDED_CHARS = 2000
 SUFFIX = ".md"
-SKIPPED_FOLDERS = frozenset(("templates", "Шаблоны", "plugins", "memory"))
 
 
 class Note(NamedTuple):
@@ -38,7 +38,7 @@ class Note(NamedTuple):
         return metadata.ARTIFACT_LEVEL if self.level is None else self.level
 
 
-def summarise(path: str, sha256: str, document: Document, overlay: Mapping[str, Any] | None = None) -> Note:
+def summarise(path: str, sha256: str, document: NoteText, overlay: Mapping[str, Any] | None = None) -> Note:
     """`overlay` is laid over the frontmatter."""
     values = {**document.spellings, **(overlay or {})}
     lead = lead_of(document.body)
@@ -51,8 +51,8 @@ def summarise(path: str, sha256: str, document: Document, overlay: Mapping[str, 
         level_of(values.get("level")),
         text_of(values.get("sign")),
         text_of(values.get("artifact_sign")),
-        tags.canonical(values.get("tags")).kept,
-        metadata.aliases_of(values),
+        tags.canonical(tags.items_in(values)).kept,
+        properties.aliases_of(values),
         metadata.links_of(values),
         lead and text_key(lead),
         [text_key(text) for text in chunk_texts(document.body)],
@@ -81,7 +81,3 @@ def without_suffix(path: str) -> str:
 
 def is_markdown(path: str) -> bool:
     return path[-len(SUFFIX) :].lower() == SUFFIX
-
-
-def is_indexed(path: str) -> bool:
-    return is_markdown(path) and SKIPPED_FOLDERS.isdisjoint(path.split("/"))

@@ -3,23 +3,25 @@
 Each has its own owner and version, so that a change to what is kept of a note does not throw away hours of vectors.
 """
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from sqlite3 import Row
-from typing import NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from topaz.workspace.disk.files import Stamp
-from topaz.workspace.notes.arithmetic import Vector
 from topaz.workspace.notes.metadata import Link
 from topaz.workspace.notes.note import Note
 from topaz.workspace.store.database import Store
 
+if TYPE_CHECKING:
+    from topaz.workspace.notes.arithmetic import Vector
+
 _TABLES = {
     # Raise the version whenever `summarise` would give another answer for the same file.
-    "notes": (2, "CREATE TABLE notes_entries (path TEXT PRIMARY KEY, entry TEXT NOT NULL)"),
+    "notes": (3, "CREATE TABLE notes_entries (path TEXT PRIMARY KEY, entry TEXT NOT NULL)"),
     "signs": (
         1,
         """CREATE TABLE signs_computed (
@@ -31,11 +33,17 @@ _TABLES = {
             id INTEGER PRIMARY KEY AUTOINCREMENT, model TEXT NOT NULL, text_key TEXT NOT NULL,
             is_chunk INTEGER NOT NULL, vector BLOB NOT NULL, UNIQUE (text_key, model))""",
     ),
+    "witnesses": (
+        1,
+        """CREATE TABLE witnesses_of_models (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, model TEXT NOT NULL UNIQUE,
+            vector BLOB NOT NULL)""",
+    ),
 }
 _VECTOR_FORMAT = "<f8"
 
 
-class Entry(NamedTuple):
+class IndexedNote(NamedTuple):
     stamp: Stamp | None
     """None if the file was too new for its stamp to be trusted."""
     note: Note
@@ -63,15 +71,15 @@ class Records:
             for owner, (version, statement) in _TABLES.items():
                 store.claim_index(owner, version, [statement])
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, IndexedNote]:
         entries = {}
         for path, text in self._read("notes", "SELECT path, entry FROM notes_entries"):
             stamp, (*fields, links, lead_key, chunk_keys) = json.loads(text)
             note = Note._make([*fields, [Link(*link) for link in links], lead_key, chunk_keys])
-            entries[path] = Entry(stamp and Stamp(*stamp), note)
+            entries[path] = IndexedNote(stamp and Stamp(*stamp), note)
         return entries
 
-    def put_entries(self, entries: Iterable[Entry]) -> None:
+    def put_entries(self, entries: Iterable[IndexedNote]) -> None:
         rows = [(entry.note.path, json.dumps(entry)) for entry in entries]
         self._write("INSERT OR REPLACE INTO notes_entries VALUES (?, ?)", rows)
 
@@ -90,13 +98,22 @@ class Records:
     def vectors_after(self, model: str, last_id: int) -> list[tuple[int, StoredVector]]:
         statement = "SELECT id, text_key, is_chunk, vector FROM vectors_by_text WHERE id > ? AND model = ? ORDER BY id"
         return [
-            (number, StoredVector(key, bool(is_chunk), np.frombuffer(data, _VECTOR_FORMAT)))
+            (number, StoredVector(key, bool(is_chunk), _vector_of(data)))
             for number, key, is_chunk, data in self._read("vectors", statement, last_id, model)
         ]
 
     def put_vectors(self, model: str, vectors: Iterable[StoredVector]) -> None:
         rows = [(model, key, is_chunk, vector.astype(_VECTOR_FORMAT).tobytes()) for key, is_chunk, vector in vectors]
         self._write("INSERT OR REPLACE INTO vectors_by_text (model, text_key, is_chunk, vector) VALUES (?,?,?,?)", rows)
+
+    def witnesses(self, name: str) -> dict[str, Vector]:
+        """For each model that has been served under this name, its vector of one fixed text. The latest is last."""
+        rows = self._read("witnesses", "SELECT model, vector FROM witnesses_of_models WHERE name = ? ORDER BY id", name)
+        return {model: _vector_of(data) for model, data in rows}
+
+    def put_witness(self, name: str, model: str, vector: Vector) -> None:
+        row = (name, model, vector.astype(_VECTOR_FORMAT).tobytes())
+        self._write("INSERT OR REPLACE INTO witnesses_of_models (name, model, vector) VALUES (?, ?, ?)", [row])
 
     def forget_vectors(self, text_keys: Iterable[str]) -> None:
         """Under every model."""
@@ -113,3 +130,9 @@ class Records:
         if self._may_write and rows:
             with self._store.transaction(durable=False) as db:
                 db.executemany(statement, rows)
+
+
+def _vector_of(data: bytes) -> Vector:
+    import numpy as np  # reviewing reads the graph too, and needs no extra for it
+
+    return np.frombuffer(data, _VECTOR_FORMAT)

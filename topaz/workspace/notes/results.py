@@ -4,7 +4,7 @@ from typing import Any
 
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
-_Object = dict[str, Any]
+from topaz.text import Json
 
 
 class _Fallible(TypedDict, total=False):
@@ -26,7 +26,7 @@ class ReadFile(TypedDict, total=False):
     sha256: str
     warnings: list[str]
     frontmatter_error: str
-    frontmatter_collisions: _Object
+    frontmatter_collisions: Json
     content: str
 
 
@@ -39,10 +39,14 @@ class Written(_Fallible, total=False):
     activity_id: str
     proposal_id: str
     warnings: list[str]
+    removed_keys: list[str]
+    removed_tags: list[str]
+    dropped_tags: list[Json]
 
 
 class UpdateMetadata(Written, total=False):
     body_preserved: bool
+    ignored_keys: list[str]
 
 
 class _Signed(_Fallible, total=False):
@@ -61,9 +65,10 @@ class AddEntity(Written, _Signed, total=False):
 
 class ProcessOrphans(_Cut, total=False):
     processed: int
+    operation_id: str
     dry_run: bool
     sha256: str
-    orphans: list[_Object]
+    orphans: list[Json]
 
 
 class SuggestMetadata(_Signed, total=False):
@@ -71,32 +76,32 @@ class SuggestMetadata(_Signed, total=False):
     sign_manual: str
     sign_auto: str
     status: str
-    errors: list[_Object]
+    errors: list[Json]
     link_warnings: list[str]
     frontmatter_error: str
-    tag_quality: _Object
+    tag_quality: Json
     parents: list[Any]
-    parents_meta: list[_Object]
-    tag_candidates: list[_Object]
-    tag_bridges: list[_Object]
-    candidate_tag_bridges: list[_Object]
-    semantic_bridges: list[_Object]
+    parents_meta: list[Json]
+    tag_candidates: list[Json]
+    tag_bridges: list[Json]
+    candidate_tag_bridges: list[Json]
+    semantic_bridges: list[Json]
     core_percentages: dict[str, float]
     max_cosine: float
     confident: bool
     metrics: dict[str, bool]
-    warnings: list[_Object]
+    warnings: list[Json]
 
 
 class SuggestParents(_Fallible, total=False):
     dominant_core: str | None
     core_scores: dict[str, float]
     spread: float
-    candidates: list[_Object]
+    candidates: list[Json]
 
 
 class CalibrateCores(_Fallible, total=False):
-    calibrated: dict[str, _Object]
+    calibrated: dict[str, Json]
     pairwise_cosine: dict[str, float]
     pairwise_cosine_centered: dict[str, float]
 
@@ -115,18 +120,20 @@ class IndexAll(_Cut, total=False):
     chunk_embedded: int
     errors: int
     embedding_error: str
-    problems: list[_Object]
+    problems: list[Json]
     problems_total: int
-    ambiguous: list[_Object]
+    ambiguous: list[Json]
     ambiguous_total: int
-    orphans: list[_Object]
+    left_out: list[Json]
+    left_out_total: int
+    orphans: list[Json]
 
 
 class Chunks(_Cut, total=False):
     source_id: str
     path: str
     chunk_count: int
-    chunks: list[_Object]
+    chunks: list[Json]
 
 
 class SearchChunks(_Fallible, total=False):
@@ -139,7 +146,7 @@ class SearchChunks(_Fallible, total=False):
     score_gap: float
     unembedded_notes: int
     hint: str
-    matches: list[_Object]
+    matches: list[Json]
 
 
 class Embed(_Fallible, total=False):

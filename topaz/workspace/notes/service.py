@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import inspect
 import os
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from topaz.diagnostics.display import visible
 from topaz.server.calls import Call
@@ -19,7 +16,7 @@ from topaz.server.tool import Reply, Tool, ToolSet
 from topaz.workspace import tool_sets
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.notes import config
-from topaz.workspace.notes.catalog import ENTRIES, Entry, Trait
+from topaz.workspace.notes.catalog import TOOLS, NotesTool, Trait
 from topaz.workspace.notes.embedding.model import EmbeddingError
 from topaz.workspace.notes.paging import Page
 from topaz.workspace.place import Workspace
@@ -39,22 +36,22 @@ class NotesService:
         self._opened: Vault | None = None
 
     def tool_set(self) -> ToolSet:
-        tools = [(self._tool(entry), partial(self._answer, entry)) for entry in ENTRIES]
+        tools = [(self._tool(tool), partial(self._answer, tool)) for tool in TOOLS]
         return tool_sets.tool_set(self._workspace, tools, explain=_explain, first_scan=self._warm_up)
 
-    def _tool(self, entry: Entry) -> Tool:
-        declared = entry.name, entry.title, entry.description, entry.arguments, entry.results, entry.annotations
-        return Tool(*declared, withheld=self._why_not_offered(entry))
+    def _tool(self, tool: NotesTool) -> Tool:
+        declared = tool.name, tool.title, tool.description, tool.arguments, tool.results, tool.annotations
+        return Tool(*declared, withheld=self._why_not_offered(tool))
 
-    def _why_not_offered(self, entry: Entry) -> Reply | None:
-        if Trait.SEMANTIC in entry.traits and not self._config.is_semantic:
-            message = f"{entry.name} needs `mode: prizma` or `mode: sloi` in the configuration; the mode is luca"
+    def _why_not_offered(self, tool: NotesTool) -> Reply | None:
+        if Trait.SEMANTIC in tool.traits and not self._config.is_semantic:
+            message = f"{tool.name} needs `mode: prizma` or `mode: sloi` in the configuration; the mode is luca"
             # NOUZ tells these two cases apart, and its clients may.
-            is_known = entry.name in ("embed", "chunk_text", "chunk_file", "search_chunks")
+            is_known = tool.name in ("embed", "chunk_text", "chunk_file", "search_chunks")
             return Reply({"error": message} if is_known else {"error": "unknown_tool", "message": message}, True)
-        if Trait.WRITES in entry.traits and not self._workspace.policy.allows("review"):
+        if Trait.WRITES in tool.traits and not self._workspace.policy.allows("review"):
             return Reply(
-                {"error": f"{entry.name} is not offered: the server is read-only", "code": "access_denied"}, True
+                {"error": f"{tool.name} is not offered: the server is read-only", "code": "access_denied"}, True
             )
         return None
 
@@ -75,20 +72,16 @@ class NotesService:
             if vault.may_cache and self._config.is_semantic and os.environ.get("EMBED_API_URL"):
                 vault.etalons()
 
-    def _answer(self, entry: Entry, call: Call) -> Reply:
-        def progress(done: int, total: int) -> None:
-            call.stop_if_cancelled()
-            call.progress(done, total)
+    def _answer(self, tool: NotesTool, call: Call) -> Reply:
+        from topaz.workspace.notes.tools.table import FUNCTIONS
 
-        module = import_module(f"topaz.workspace.notes.tools.{entry.function.partition('.')[0]}")
-        function: Callable[..., Any] = getattr(module, entry.name)
-        given = {**call.arguments, "vault": self._vault(), "client": call.client, "progress": progress}
+        vault = self._vault()
         call.stop_if_cancelled()
-        result = function(**{name: given[name] for name in inspect.signature(function).parameters if name in given})
+        result = FUNCTIONS[tool.name](vault, call)
         if isinstance(result, Page):
             return Reply(result.items, remark=result.cut)
         # Elsewhere `status` may be a note's own.
-        is_failed_write = Trait.WRITES in entry.traits and result.get("status") == "error"
+        is_failed_write = Trait.WRITES in tool.traits and result.get("status") == "error"
         return Reply(result, is_error="error" in result or is_failed_write)
 
 

@@ -12,7 +12,7 @@ from topaz.workspace.notes.note import Note
 from topaz.workspace.notes.records import StoredVector
 
 
-class Place(NamedTuple):
+class ChunkAt(NamedTuple):
     path: str
     chunk: int
 
@@ -20,7 +20,7 @@ class Place(NamedTuple):
 class Space:
     """Vectors of one length. Row `n` of the cloud belongs to `places[n]`, and places are in order."""
 
-    def __init__(self, rows: list[tuple[Place, Vector]]) -> None:
+    def __init__(self, rows: list[tuple[ChunkAt, Vector]]) -> None:
         self.places = [place for place, _ in rows]
         self.cloud = Cloud(np.array([vector for _, vector in rows]))
 
@@ -45,7 +45,7 @@ class Spaces:
     def of_chunks(self) -> dict[int, Space]:
         """By the length of the vectors."""
         return _by_length(
-            (Place(note.path, number), found.vector)
+            (ChunkAt(note.path, number), found.vector)
             for note in self._notes
             for number, key in enumerate(note.chunk_keys)
             if (found := self._stored.get(key)) and found.is_chunk
@@ -54,7 +54,7 @@ class Spaces:
     @cached_property
     def of_notes(self) -> dict[int, Space]:
         found = ((note.path, self._stored.get(note.lead_key)) for note in self._notes)
-        return _by_length((Place(path, 0), stored.vector) for path, stored in found if stored)
+        return _by_length((ChunkAt(path, 0), stored.vector) for path, stored in found if stored)
 
     @cached_property
     def unfinished(self) -> list[Note]:
@@ -71,7 +71,7 @@ class Spaces:
         return dict(zip((path for path, _ in space.places), space.cloud.raw(vector).tolist(), strict=True))
 
 
-def _by_length(rows: Iterable[tuple[Place, Vector]]) -> dict[int, Space]:
+def _by_length(rows: Iterable[tuple[ChunkAt, Vector]]) -> dict[int, Space]:
     groups = defaultdict(list)
     for row in rows:
         groups[len(row[1])].append(row)

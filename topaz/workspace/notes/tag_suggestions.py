@@ -81,7 +81,7 @@ def _inline_hits(body: str) -> Hits:
     for line in chunks.lines_of(body):
         if not line.is_code and line.heading is None:
             for found in _HASHTAG.finditer(line.text):
-                for tag in tags.canonical(found.group()).kept:
+                for tag in tags.canonical([found.group()]).kept:
                     hits[tag].append((line.start + found.start(), line.start + found.end()))
     return hits
 

@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
+
+from topaz.workspace.formats.properties import TAG_KEYS, tag_items
+from topaz.workspace.formats.values import is_number
+from topaz.workspace.formats.yaml_reading import says
 
 _LONGEST_TAG = 64
 _LONGEST_REPORTED_VALUE = 80
@@ -14,14 +18,32 @@ _ALPHANUMERICS = re.compile(r"[^\W_]+")
 
 
 class Tags(NamedTuple):
-    kept: list[str]
+    kept: list[Any]
     dropped: list[dict[str, str]]
 
 
-def canonical(values: Any) -> Tags:
-    """`values` is whatever stands under `tags`."""
+def items_in(values: Mapping[str, Any]) -> list[Any]:
+    """All that a note's frontmatter has as tags, whether or not they are any."""
+    return [item for key in TAG_KEYS for item in tag_items(values.get(key))]
+
+
+def as_passed(passed: list[Any], values: list[Any], spellings: list[Any]) -> Tags:
+    """A caller's list, given the note's present one. The tags that it has stay as they are; new ones are respelt."""
+    present = list(zip(values, spellings, strict=True))
+    old = [[value for value, text in present if item == text or says(value, text, item)][:1] for item in passed]
+    taken = set(canonical([value for found in old for value in found]).kept)
     kept, dropped = [], []
-    for value in values if isinstance(values, list) else [] if values is None else [values]:
+    for item, found in zip(passed, old, strict=True):
+        new = Tags([], []) if found else canonical([str(item) if is_number(item) else item])
+        kept += found or [tag for tag in new.kept if tag not in taken]
+        dropped += new.dropped
+        taken.update(new.kept)
+    return Tags(kept, dropped)
+
+
+def canonical(values: list[Any]) -> Tags:
+    kept, dropped = [], []
+    for value in values:
         is_scalar = value is not None and not isinstance(value, list | dict)
         tag, reason = _spell(str(value)) if is_scalar else ("", "invalid_type")
         if tag:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from topaz.workspace.disk.paths import nfc
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import frontmatter
-from topaz.workspace.formats.frontmatter import Document
+from topaz.workspace.formats.frontmatter import NoteText
 from topaz.workspace.notes import arithmetic
 from topaz.workspace.notes.arithmetic import Classification, Vector
 from topaz.workspace.notes.config import Config
@@ -27,7 +27,7 @@ from topaz.workspace.policy import is_switched_on
 class Opened(NamedTuple):
     path: str
     sha256: str
-    document: Document
+    document: NoteText
 
 
 class Meaning(NamedTuple):
@@ -50,7 +50,7 @@ class Vault:
 
     def admit(self, path: str) -> str:
         """A client's path as the index spells it, unless it leads out of reach. The file need not exist."""
-        return self.unlinked(self.workspace.policy.admit(path and posixpath.normpath(path)))
+        return self.unlinked(self.workspace.admit(path and posixpath.normpath(path)))
 
     def unlinked(self, path: str) -> str:
         """Refuses a path through a symbolic link. Whoever opens it meets its other faults."""
@@ -66,10 +66,14 @@ class Vault:
         return Opened(content.path, content.sha256, frontmatter.read(content.text))
 
     def body_of(self, note: Note) -> str | None:
+        text = self.text_of(note)
+        return text.body if text else None
+
+    def text_of(self, note: Note) -> NoteText | None:
         """None if the file is no longer what the index says."""
         try:
             content = self.workspace.read(note.path)
-            return frontmatter.read(content.text).body if content.sha256 == note.sha256 else None
+            return frontmatter.read(content.text) if content.sha256 == note.sha256 else None
         except WorkspaceError:
             return None
 
@@ -116,6 +120,8 @@ class Vault:
             return Meaning()
         try:
             vector = self.vectors().of_text(lead, keep=keep)
-            return Meaning(vector, arithmetic.classify(vector, self.etalons(), self.config.thresholds))
+            etalons = self.etalons()
+            vector = self.vectors().of_text(lead, keep=keep)  # known by now, unless the etalons showed a new model
+            return Meaning(vector, arithmetic.classify(vector, etalons, self.config.thresholds))
         except EmbeddingError as error:
             return Meaning(vector, failure=str(error))

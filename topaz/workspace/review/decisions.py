@@ -4,15 +4,17 @@ An acceptance holds the write lock from start to end, and stores `applying` with
 whoever holds the lock and finds `applying` knows that the process died, and the file itself tells how far it came.
 """
 
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from topaz.workspace.disk.files import MAX_FILE_BYTES, Content, encode, sha256, too_large
-from topaz.workspace.disk.paths import is_markdown, is_table, is_topaz
+from topaz.workspace.disk.files import MAX_DOCUMENT_BYTES, encode, sha256, too_large
+from topaz.workspace.disk.paths import is_table
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import objects
 from topaz.workspace.formats.values import parse
 from topaz.workspace.place import Workspace
+from topaz.workspace.review import locating, undoing
 from topaz.workspace.review.merging import merge
 from topaz.workspace.store.activity import Write
 from topaz.workspace.store.proposals import Proposal, Status
@@ -23,6 +25,15 @@ _UNDOING_CLIENT = "topaz workspace undo"
 # These say nothing against the proposal, so it stays as it is.
 _OUTSIDE_FAULTS = ("identity_invalid", "io_error", "store_error", "workspace_changed", "workspace_format")
 
+Guard = Callable[[Mapping[str, str]], None]
+"""Given texts that are about to be written, by path, it raises `conflict` if they break a rule that spans files."""
+
+
+class Undone(NamedTuple):
+    writes: list[Write]
+    gone: list[str]
+    """The paths of files that no longer exist."""
+
 
 class Preview(NamedTuple):
     before: str
@@ -32,8 +43,9 @@ class Preview(NamedTuple):
 
 
 class Review:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, guard: Guard = lambda texts: None) -> None:
         self._workspace = workspace
+        self._guard = guard
         self._files = workspace.files
         self._proposals = workspace.proposals
 
@@ -64,13 +76,14 @@ class Review:
             proposal.preview = preview._asdict()
             self._proposals.record(proposal, "applying")
             try:
+                made_folder = self._files.first_missing_folder(preview.path)
                 self._write(proposal, preview)
             except WorkspaceError as error:
                 with suppress(WorkspaceError):  # `settle` does it later
                     self._proposals.record(proposal, "ready", str(error))
                 raise
             try:
-                self._record_receipt(proposal, preview)
+                self._record_receipt(proposal, preview, made_folder)
             except WorkspaceError as error:
                 message = f"{preview.path!r} was written, but its receipt is not stored yet ({error.message})"
                 raise WorkspaceError("write_uncertain", message) from None
@@ -87,28 +100,35 @@ class Review:
                 proposal.applied = None
                 self._proposals.record(proposal, "ready")
 
-    def undo(self, change: Proposal | Write) -> Write | None:
-        """A new change, logged as a direct write, that merges the old text back in. None if there was nothing to do."""
+    def undo(self, made: Sequence[Proposal | Write]) -> Undone:
+        """Takes back all that are applied and not yet undone, or none, as an operation that can be undone in turn."""
         workspace = self._workspace
         with workspace.store.writing():
-            if (state := change.state if isinstance(change, Proposal) else change.status) != "applied":
-                raise WorkspaceError(
-                    "invalid_argument", f"{change.id} is {state}, and only what is applied can be undone"
-                )
-            if workspace.activity.is_undone(change.id):
-                raise WorkspaceError("invalid_argument", f"{change.id} has already been undone")
-            if isinstance(change, Write):
-                (before, after), file_id = workspace.activity.texts(change), change.file_id
-            else:
-                receipt = change.applied or {}
-                before, after, file_id = receipt["before"], receipt["after"], receipt["fileId"]
-            if not before and _has_own_id(change.path):
-                message = f"{change.path!r} was created by this change, and undo deletes no file; delete it yourself"
-                raise WorkspaceError("unsupported_format", message)
-            current = self._target(file_id, change.path)
-            # A merge would keep a top-level key that the change gave an object.
-            text = (before or "") if current.text == after else merge(current.path, after, before or "", current.text)
-            return workspace.log_and_write(current.path, text, current.sha256, _UNDOING_CLIENT, undoes=change.id)
+            applied = [it for it in made if (it.state if isinstance(it, Proposal) else it.status) == "applied"]
+            if not applied:
+                state = made[0].state if isinstance(made[0], Proposal) else made[0].status
+                raise WorkspaceError("invalid_argument", f"it is {state}, and only what is applied can be undone")
+            if not (standing := [it for it in applied if not workspace.activity.is_undone(it.id)]):
+                raise WorkspaceError("invalid_argument", "it has already been undone")
+            changes, gone = undoing.plan(workspace, standing)
+            self._guard({change.path: change.text for change in changes if change.text is not None})
+            reason = f"undo of {made[0].id if len(made) == 1 else made[0].operation_id}"
+            return Undone(list(filter(None, workspace.apply(changes, _UNDOING_CLIENT, reason))), gone)
+
+    def outcome(self, proposal: Proposal) -> Preview:
+        """What accepting would write now, or why it cannot. Unlike `preview`, it records nothing."""
+        if proposal.base_hash is None:
+            self._require_creatable(proposal)
+            preview = Preview("", proposal.content, None, proposal.path)
+        else:
+            current = locating.by_id(self._workspace, proposal.file_id, proposal.path)
+            current = locating.of_same_kind(current, proposal.path)
+            after = merge(current.path, proposal.base, proposal.content, current.text)
+            if len(encode(after)) > MAX_DOCUMENT_BYTES:
+                raise too_large(current.path, MAX_DOCUMENT_BYTES)
+            preview = Preview(current.text, after, current.sha256, current.path)
+        self._guard({preview.path: preview.after})
+        return preview
 
     def _open(self, proposal_id: str) -> Proposal:
         proposal = self._proposals.find(proposal_id)
@@ -125,37 +145,12 @@ class Review:
 
     def _preview(self, proposal: Proposal) -> Preview:
         try:
-            if proposal.base_hash is None:
-                self._require_creatable(proposal)
-                return Preview("", proposal.content, None, proposal.path)
-            current = self._target(proposal.file_id, proposal.path)
-            after = merge(current.path, proposal.base, proposal.content, current.text)
-            if len(encode(after)) > MAX_FILE_BYTES:
-                raise too_large(current.path, MAX_FILE_BYTES)
-            return Preview(current.text, after, current.sha256, current.path)
+            return self.outcome(proposal)
         except WorkspaceError as error:
             if error.code not in _OUTSIDE_FAULTS:
                 proposal.preview = None
                 self._proposals.record(proposal, "conflicted", str(error))
             raise
-
-    def _target(self, file_id: str | None, path: str) -> Content:
-        """An id also follows a file to a name that no edit may have, such as an editor's backup `a.md~`."""
-        current = self._locate(file_id, path)
-        if _kind(current.path) != _kind(path):
-            raise WorkspaceError("conflict", f"{path!r} has become {current.path!r}, another kind of file")
-        return current
-
-    def _locate(self, file_id: str | None, path: str) -> Content:
-        if file_id is None:
-            return self._files.read(path)
-        _, seen = self._workspace.identities.locate(file_id)
-        if seen is None:
-            self._files.stamp(path)  # says so if a link has taken its place
-            raise WorkspaceError(
-                "not_found", f"the file that was at {path!r} has been deleted or has left the workspace"
-            )
-        return self._files.read(seen.path)
 
     def _require_creatable(self, proposal: Proposal) -> None:
         reserved = self._workspace.identities.refresh().manifest.document["reservedIds"]
@@ -172,19 +167,20 @@ class Review:
                 db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (f"reserved {new_id}", proposal.id))
             self._workspace.identities.reserve(new_id)
         if preview.diskHash is None or preview.after != preview.before:
-            with self._workspace.identities.replacing(preview.path):
+            with self._workspace.identities.keeping_id(preview.path, preview.path):
                 data, make_folders = encode(preview.after), _makes_folders(proposal)
                 self._files.commit(
                     preview.path, data, preview.diskHash, make_folders=make_folders, ticket=proposal.id, private=False
                 )
 
-    def _record_receipt(self, proposal: Proposal, preview: Preview) -> None:
+    def _record_receipt(self, proposal: Proposal, preview: Preview, made_folder: str = "") -> None:
         file_id = proposal.file_id
         with suppress(WorkspaceError):
             found = self._workspace.identities.id_at(preview.path)
             file_id = file_id or found
         after_hash = sha256(encode(preview.after))
         proposal.applied = {"before": preview.before, "after": preview.after, "hash": after_hash, "fileId": file_id}
+        proposal.applied |= {"madeFolder": made_folder} if made_folder else {}
         self._proposals.record(proposal, "applied")
 
     def _settle(self, proposal: Proposal) -> None:
@@ -196,7 +192,7 @@ class Review:
                 if preview.diskHash is None and self._files.stamp(preview.path) is None:
                     on_disk = None
                 else:
-                    on_disk = self._locate(proposal.file_id, preview.path).sha256
+                    on_disk = locating.by_id(self._workspace, proposal.file_id, preview.path).sha256
         if preview and on_disk == sha256(encode(preview.after)):
             self._record_receipt(proposal, preview)
         elif preview and on_disk == preview.diskHash:
@@ -205,10 +201,6 @@ class Review:
             self._proposals.record(
                 proposal, "unknown", "its acceptance was interrupted, and the file has changed since"
             )
-
-
-def _kind(path: str) -> tuple[bool, ...]:
-    return path.startswith("."), objects.is_record(path), is_table(path), is_markdown(path), is_topaz(path)
 
 
 def _has_own_id(path: str) -> bool:

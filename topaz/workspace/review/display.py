@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from difflib import unified_diff
-from itertools import islice
 
 from topaz.diagnostics.display import visible
 from topaz.text import Json
-from topaz.workspace.review.diffing import split_lines
+from topaz.workspace.review.diffing import unified
+from topaz.workspace.store.activity import Write
 from topaz.workspace.store.proposals import Operation, Proposal
 
 _STYLES = {"+": "32", "-": "31", "@": "36", "heading": "1", "error": "1;31", "warning": "1;33"}
@@ -30,20 +29,31 @@ class Painter:
     def heading(self, place: str, proposal: Proposal, operation: Operation | None, path: str) -> Iterator[str]:
         moved = f" (moved from {proposal.path})" if path != proposal.path else ""
         yield self.line(f"{place} {'create' if proposal.base_hash is None else 'edit'} {path}{moved}", "heading")
-        yield self.line(f"  proposal   {proposal.id}")
-        if proposal.operation_id != proposal.id:
-            yield self.line(f"  operation  {proposal.operation_id}")
-        if operation:
-            yield self.line(f"  from       {operation.client or 'an unnamed client'}, {moment(operation.created_at)}")
-        # Every line is labelled, so that a reason cannot pass for a diff or for another proposal.
-        yield from (self.line(f"  reason     {text}") for text in proposal.reason.strip().split("\n"))
+        yield from self._origin("proposal", proposal, operation)
+
+    def write_heading(self, place: str, write: Write) -> Iterator[str]:
+        source = f"{write.moved_from} to " if write.moved_from else ""
+        yield self.line(f"{place} {write.kind} {source}{write.path}", "heading")
+        yield from self._origin("write", write, write)
+
+    def field(self, name: str, text: str) -> Iterator[str]:
+        """Every line is labelled, so that a reason cannot pass for a diff or for another proposal."""
+        yield from (self.line(f"  {name:10} {line}") for line in text.strip().split("\n") if text)
+
+    def _origin(self, noun: str, change: Proposal | Write, sent: Operation | Write | None) -> Iterator[str]:
+        yield from self.field(noun, change.id)
+        if change.operation_id != change.id:
+            yield from self.field("operation", change.operation_id)
+        if sent:
+            yield from self.field("from", f"{sent.client or 'an unnamed client'}, {moment(sent.created_at)}")
+        yield from self.field("reason", change.reason)
 
     def diff(self, before: str, after: str) -> Iterator[str]:
         if before == after:
             yield "(no change)"
         # Where every line ends with CRLF on both sides, marking each would only hide the change.
         ending = "\n" if _BARE_LINE_FEED.search(before) or _BARE_LINE_FEED.search(after) else "\r\n"
-        for text in islice(unified_diff(split_lines(before), split_lines(after)), 2, None):
+        for text in unified(before, after):
             yield self.line(text.removesuffix("\n" if text[0] == "@" else ending), text[0])
             if not text.endswith("\n"):
                 yield "\\ No newline at end of file"

@@ -1,38 +1,55 @@
-"""Three-way merges: text by lines, objects and tables by structure. No conflict marker is ever written."""
+"""The one three-way merge, for accepting and for undoing. No conflict marker is ever written.
+
+A note merges by key and by word (`note_merging`), objects and tables by structure, and other text by lines.
+"""
 
 import re
 from typing import Any
 
 from topaz.text import Json
-from topaz.workspace.disk.paths import is_table
+from topaz.workspace.disk.paths import is_markdown, is_table
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import objects
 from topaz.workspace.formats.tables import read_table
 from topaz.workspace.formats.values import same, serialise_like
-from topaz.workspace.review import diffing
-from topaz.workspace.review.diffing import Conflict, combine, line_replacements, shortest_replacements, split_lines
+from topaz.workspace.review.diffing import (
+    Conflict,
+    at_key,
+    combine,
+    present,
+    replacements,
+    shortest_replacements,
+    split_lines,
+    whole,
+)
+from topaz.workspace.review.note_merging import merge_note
 
-_ABSENT: Any = object()
+_MOST_CHARACTER_EDITS = 3_000
 _MOST_CHARACTERS = 80_000
 _LINK = r"object://[a-z][a-z0-9.-]*/[0-9a-f]{6}"
 _CHARACTER_OR_LINK = re.compile(rf"\[[^\[\]\n]*\]\({_LINK}\)|{_LINK}|.", re.DOTALL)
 
 
-def merge(path: str, base: str, proposed: str, current: str) -> str:
-    """Raises `conflict`, or `invalid_content` if a side or the result breaks the file's format."""
+def merge(path: str, base: str, proposed: str, current: str, *, undoing: bool = False) -> str:
+    """Makes in `current` the change from `base` to `proposed`. With `undoing`, `proposed` is the oldest of the three.
+
+    Raises `conflict`, or `invalid_content` if a side or the result breaks the file's format.
+    """
     try:
         if objects.is_record(path) or is_table(path):
             return _merge_json(path, base, proposed, current)
+        if current in (base, proposed):
+            return proposed
+        if is_markdown(path):
+            return merge_note(base, proposed, current, undoing=undoing)
         return _merge_lines(base, proposed, current)
     except Conflict as conflict:
         raise WorkspaceError("conflict", f"the change overlaps a later one in {path!r}: {conflict}") from None
 
 
 def _merge_lines(base: str, proposed: str, current: str) -> str:
-    if current in (base, proposed):
-        return proposed
     lines = split_lines(base)
-    ours, theirs = (line_replacements(lines, split_lines(text)) for text in (proposed, current))
+    ours, theirs = (replacements(lines, split_lines(text)) for text in (proposed, current))
     merged = combine(lines, ours, theirs, "line")
     if not all(line.endswith("\n") for line in merged[:-1]):
         raise Conflict("both changed its end")  # two lines would run together
@@ -61,11 +78,11 @@ def _merge_json(path: str, base: str, proposed: str, current: str) -> str:
 def _merge_object(base: Json, proposed: Json, current: Json) -> Json:
     if same(base, current):
         return current | proposed  # a key that the proposal left out survives
-    merged = current | {key: _whole(base[key], proposed[key], current[key], key) for key in ("name", "archived")}
+    merged = current | {key: whole(base[key], proposed[key], current[key], key) for key in ("name", "archived")}
     merged["description"] = _merge_description(base["description"], proposed["description"], current["description"])
     old, ours, theirs = base["properties"], proposed["properties"], current["properties"]
-    values = {key: _whole(*_at(key, old, ours, theirs), f"properties.{key}") for key in theirs | ours}
-    return merged | {"properties": _present(values)}
+    values = {key: whole(*at_key(key, old, ours, theirs), f"properties.{key}") for key in theirs | ours}
+    return merged | {"properties": present(values)}
 
 
 def _merge_description(base: str, proposed: str, current: str) -> str:
@@ -75,20 +92,11 @@ def _merge_description(base: str, proposed: str, current: str) -> str:
     for text in (proposed, current):
         found = None
         if len(base) + len(text) <= _MOST_CHARACTERS:
-            found = shortest_replacements(old, _CHARACTER_OR_LINK.findall(text), diffing.MOST_EDITS)
+            found = shortest_replacements(old, _CHARACTER_OR_LINK.findall(text), _MOST_CHARACTER_EDITS)
         if found is None:
             raise Conflict("both changed `description`, too much to compare")
         sides.append(found)
     return "".join(combine(old, sides[0], sides[1], "`description` near character"))
-
-
-def _whole(base: Any, proposed: Any, current: Any, place: str) -> Any:
-    if same(base, proposed):
-        return current
-    if same(base, current) or same(proposed, current):
-        return proposed
-    deleted = proposed is _ABSENT or current is _ABSENT
-    raise Conflict(f"one deleted `{place}` and the other changed it" if deleted else f"both changed `{place}`")
 
 
 def _merge_tree(base: Any, proposed: Any, current: Any, place: str) -> Any:
@@ -96,15 +104,15 @@ def _merge_tree(base: Any, proposed: Any, current: Any, place: str) -> Any:
     if not (same(base, proposed) or same(base, current)):
         if all(isinstance(side, dict) for side in sides):
             keys = current | proposed
-            return _present({key: _merge_tree(*_at(key, *sides), f"{place}.{key}".lstrip(".")) for key in keys})
+            return present({key: _merge_tree(*at_key(key, *sides), f"{place}.{key}".lstrip(".")) for key in keys})
         if all(map(_has_ids, sides)):
             return _merge_items(*({item["id"]: item for item in side} for side in sides), place=place)
-    return _whole(base, proposed, current, place)
+    return whole(base, proposed, current, place)
 
 
 def _merge_items(base: Json, proposed: Json, current: Json, *, place: str) -> list[Any]:
-    merged = _present(
-        {key: _merge_tree(*_at(key, base, proposed, current), f"{place}[{key}]") for key in current | proposed}
+    merged = present(
+        {key: _merge_tree(*at_key(key, base, proposed, current), f"{place}[{key}]") for key in current | proposed}
     )
     old, ours, theirs = ([key for key in side if key in base and key in merged] for side in (base, proposed, current))
     if old not in (ours, theirs) and ours != theirs:
@@ -116,11 +124,3 @@ def _has_ids(value: Any) -> bool:
     if not (isinstance(value, list) and all(isinstance(it, dict) and isinstance(it.get("id"), str) for it in value)):
         return False
     return len({item["id"] for item in value}) == len(value)
-
-
-def _at(key: str, base: Json, proposed: Json, current: Json) -> tuple[Any, Any, Any]:
-    return base.get(key, _ABSENT), proposed.get(key, _ABSENT), current.get(key, _ABSENT)
-
-
-def _present(values: Json) -> Json:
-    return {key: value for key, value in values.items() if value is not _ABSENT}

@@ -11,6 +11,9 @@ index, which its owner can rebuild from the user's files:
 
 Any thread may call it, and several processes may have it open. A transaction keeps every other writer waiting, so
 compute first and keep it short. Every failure is a `WorkspaceError`.
+
+It uses SQLite's rollback journal and not its write-ahead log, so that between transactions the one file is the whole
+store, however the last process ended, and can be copied as a backup.
 """
 
 import os
@@ -45,6 +48,17 @@ MIGRATIONS: list[Sequence[str]] = [
             after_hash TEXT NOT NULL, before_content TEXT, after_content TEXT NOT NULL)""",
         "CREATE INDEX activity_by_status ON activity (status)",
     ),
+    (
+        "ALTER TABLE activity ADD operation_id TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE activity ADD reason TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE activity ADD moved_from TEXT",
+        "ALTER TABLE activity ADD made_folder TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE activity ADD native_key TEXT",
+        "UPDATE activity SET operation_id = id",
+        "CREATE INDEX activity_by_operation ON activity (operation_id)",
+        "CREATE INDEX activity_by_native_key ON activity (native_key)",
+        "CREATE INDEX activity_by_undoes ON activity (undoes)",
+    ),
 ]
 
 
@@ -58,8 +72,9 @@ class Store:
         self.path = path
         self._threads = threading.local()
         self._lock = WriteLock(root, path + ".lock")
+        self._claims: dict[str, tuple[int, Sequence[str]]] = {}
         if os.path.exists(path):
-            # Left to itself, SQLite would put two files beside a store even to read it.
+            # Left to itself, SQLite would put two files beside a store with a write-ahead log, even to read it.
             mode = "mode=ro" if os.path.exists(path + "-wal") else "immutable=1"
             address = f"{Path(path).as_uri()}?{mode}"
             with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as db:
@@ -78,13 +93,13 @@ class Store:
 
     @contextmanager
     def transaction(self, *, durable: bool = True) -> Iterator[sqlite3.Connection]:
-        """All or nothing; an inner one joins the outer. Without `durable`, a power cut may take back the last few."""
+        """All or nothing; an inner one joins the outer. Without `durable`, it waits for the disk less often."""
         with self._explained():
             db = self._connection()
             if db.in_transaction:
                 yield db
                 return
-            db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            db.execute(f"PRAGMA synchronous = {'EXTRA' if durable else 'NORMAL'}")
             with _exclusively(db):
                 self._version(db)  # a newer release may have migrated it since we opened it
                 yield db
@@ -94,6 +109,7 @@ class Store:
 
         If they were made under another `version`, older or newer, they are dropped and created empty.
         """
+        self._claims = self._claims | {owner: (version, statements)}
         current = "SELECT 1 FROM indexes WHERE owner = ? AND version = ?"
         if self.query(current, owner, version):
             return
@@ -125,33 +141,43 @@ class Store:
 
     def _connection(self) -> sqlite3.Connection:
         db: sqlite3.Connection | None = getattr(self._threads, "connection", None)
-        if db is None:
-            if not os.path.exists(self.path):
-                # It holds copies of the user's files. An existing one is not opened here, since closing any
-                # descriptor of a file drops the locks that SQLite has on it in other threads.
-                os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
-                with suppress(FileExistsError):
-                    os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-            db = sqlite3.connect(self.path, timeout=PATIENCE_SECONDS, isolation_level=None)
-            try:
-                if self._version(db) < len(MIGRATIONS):
-                    self._migrate(db)
-            except BaseException:
-                db.close()
-                raise
-            db.row_factory = sqlite3.Row
-            self._threads.connection = db
+        # A file that is deleted stays open, and whatever went into it would be lost. So a new store is begun.
+        if db and (db.in_transaction or self._threads.file == _file_key(self.path)):
+            return db
+        self.close()
+        self._threads.connection = db = self._connect()
+        for owner, claim in self._claims.items():
+            self.claim_index(owner, *claim)
+        return db
+
+    def _connect(self) -> sqlite3.Connection:
+        if not os.path.exists(self.path):
+            # It holds copies of the user's files. An existing one is not opened here, since closing any
+            # descriptor of a file drops the locks that SQLite has on it in other threads.
+            os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
+            with suppress(FileExistsError):
+                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        self._threads.file = _file_key(self.path)
+        db = sqlite3.connect(self.path, timeout=PATIENCE_SECONDS, isolation_level=None)
+        try:
+            is_old = self._version(db) < len(MIGRATIONS)
+            # Version 1 had a write-ahead log. While another process has it open, this is left for the next time.
+            with suppress(sqlite3.OperationalError):
+                db.execute("PRAGMA journal_mode = DELETE")
+            if is_old:
+                self._migrate(db)
+        except BaseException:
+            db.close()
+            raise
+        db.row_factory = sqlite3.Row
         return db
 
     def _migrate(self, db: sqlite3.Connection) -> None:
-        # Two processes that switch a new file to WAL at once do not wait for each other: one of them fails.
-        with self._lock:
-            db.execute("PRAGMA journal_mode = WAL")
-            with _exclusively(db):
-                for migration in MIGRATIONS[self._version(db) :]:
-                    for statement in migration:
-                        db.execute(statement)
-                db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        with _exclusively(db):
+            for migration in MIGRATIONS[self._version(db) :]:
+                for statement in migration:
+                    db.execute(statement)
+            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def _version(self, db: sqlite3.Connection) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]
@@ -172,6 +198,13 @@ class Store:
         except (sqlite3.Error, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise WorkspaceError("store_error", f"cannot use the store {self.path}: {cause}") from None
+
+
+def _file_key(path: str) -> tuple[int, int] | None:
+    with suppress(FileNotFoundError):
+        status = os.stat(path)
+        return status.st_dev, status.st_ino
+    return None
 
 
 @contextmanager

@@ -57,6 +57,8 @@ class Proposal:
 
 
 class Operation(NamedTuple):
+    """Proposals that were submitted together."""
+
     id: str
     form: Form
     """A `single` one has one proposal, with the operation's own id."""
@@ -137,6 +139,9 @@ class Proposals:
 
     def find(self, proposal_id: str) -> Proposal | None:
         return next(iter(self._proposals("id = ?", proposal_id)), None)
+
+    def waiting_for(self, path: str) -> list[Proposal]:
+        return self._proposals("status = 'ready' AND path = ?", path)
 
     def of_operation(self, operation_id: str) -> list[Proposal]:
         return self._proposals("operation_id = ?", operation_id)

@@ -1,9 +1,10 @@
 """The OpenAI-style and Ollama embedding endpoints."""
 
 import json
-import socket
+import re
 import time
 from collections.abc import Sequence
+from email.utils import mktime_tz, parsedate_tz
 from http.client import HTTPException
 from typing import Any
 from urllib import request
@@ -13,14 +14,20 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from topaz.workspace.notes.arithmetic import Vector
-from topaz.workspace.notes.embedding.model import EmbeddingError, TextRefused
+from topaz.workspace.notes.embedding.model import EmbeddingError, TextRefused, TextTooLong
 
 _RETRY_PAUSES = (0.2, 0.8)
-_LONGEST_PAUSE = 5.0
+_LONGEST_PAUSE = 60.0
 _LARGEST_REPLY = 64 * 1024 * 1024
 _LONGEST_QUOTE = 200
 _BUSY = (408, 429, 502, 503, 504)
-_ABOUT_THE_TEXT = (400, 413, 422, 500)
+_ABOUT_THE_TEXT = (400, 422, 500)
+_TOO_LARGE = 413
+# No status says so, and each server has its own words.
+_TOO_LONG = re.compile(
+    r"context|too (long|large|many tokens)|(exceed|maximum|less than|longer than).*(token|length)|token limit",
+    re.IGNORECASE,
+)
 # Squares of such numbers, summed, stay finite.
 _LARGEST_COMPONENT = 1e100
 
@@ -37,7 +44,7 @@ class Connection:
         try:
             self._address = urlsplit(base_url)
             is_web_address = self._address.scheme in ("http", "https") and self._address.hostname
-            self._port = self._address.port or (443 if self._address.scheme == "https" else 80)
+            _ = self._address.port  # reading it checks it
         except ValueError:
             is_web_address = False
         if not is_web_address or "@" in self._address.netloc:
@@ -50,13 +57,6 @@ class Connection:
         is_this_machine = self._address.hostname in ("localhost", "127.0.0.1", "::1")
         self._opener = request.build_opener(_NoRedirects, request.ProxyHandler({} if is_this_machine else None))
 
-    def is_listening(self) -> bool:
-        try:
-            socket.create_connection((self._address.hostname, self._port), timeout=2).close()
-        except OSError:
-            return False
-        return True
-
     def post(self, route: str, payload: dict[str, Any]) -> Any:
         url = self.base_url + route
         pauses = list(_RETRY_PAUSES)
@@ -65,12 +65,15 @@ class Connection:
             try:
                 return self._exchange(url, payload)
             except HTTPError as error:
-                kind = TextRefused if error.code in _ABOUT_THE_TEXT else EmbeddingError
-                failure = kind(f"{url} answered HTTP {error.code}{self._explanation(error)}")
+                explanation = self._explanation(error)
+                message = f"{url} answered HTTP {error.code}{explanation[:_LONGEST_QUOTE]}"
+                if error.code == _TOO_LARGE or (error.code in _ABOUT_THE_TEXT and _TOO_LONG.search(explanation)):
+                    raise TextTooLong(message) from None
+                failure = (TextRefused if error.code in _ABOUT_THE_TEXT else EmbeddingError)(message)
                 if error.code not in (*_BUSY, 500):
                     raise failure from None
-                asked = error.headers.get("Retry-After", "")
-                asked_pause = min(float(asked), _LONGEST_PAUSE) if asked.isdecimal() else 0.0
+                if (asked_pause := _seconds_asked(error.headers.get("Retry-After", ""))) > _LONGEST_PAUSE:
+                    raise EmbeddingError(f"{message}; it asks for a pause of {asked_pause:.0f} s") from None
             except (OSError, HTTPException, ValueError) as error:
                 cause = getattr(error, "reason", error)
                 # A second wait as long as the first would outlast any client's patience.
@@ -108,11 +111,12 @@ class Connection:
         except (OSError, HTTPException):
             return ""
         text = text.replace(self._api_key, "***") if self._api_key else text
-        return f": {text[:_LONGEST_QUOTE]}" if text else ""
+        return f": {text}" if text else ""
 
 
 class OpenAiEndpoint:
     batch_size = 32
+    may_change = True
 
     def __init__(self, connection: Connection, model: str) -> None:
         self._connection = connection
@@ -133,6 +137,8 @@ class OllamaEndpoint:
     """`/api/embeddings` takes one text. `/api/embed` takes many, but scales each vector to length 1, which would
     change centred scores. So it is used only once it has been seen to give this model's vectors unchanged.
     """
+
+    may_change = True
 
     def __init__(self, connection: Connection, model: str) -> None:
         self._connection = connection
@@ -161,6 +167,14 @@ class OllamaEndpoint:
     def _many(self, texts: Sequence[str]) -> list[Vector]:
         reply = self._connection.post("/api/embed", {"model": self._model, "input": texts})
         return _vectors(reply.get("embeddings") if isinstance(reply, dict) else [], len(texts))
+
+
+def _seconds_asked(retry_after: str) -> float:
+    """The header holds a number of seconds, or a date."""
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after.strip()):
+        return float(retry_after)
+    date = parsedate_tz(retry_after)
+    return mktime_tz(date) - time.time() if date else 0.0
 
 
 def _vectors(rows: Any, count: int) -> list[Vector]:

@@ -25,12 +25,14 @@ Network = Callable[[list[int]], bert.Floats]
 
 class LocalModel:
     batch_size = 4
+    may_change = False
 
     def __init__(self, name: str) -> None:
         folder = Path(name).expanduser()
         self._folder = folder.resolve() if folder.is_dir() else None
         if not self._folder and (name.count("/") != 1 or name.startswith(("/", ".", "~"))):
-            raise EmbeddingError(f"EMBED_MODEL is {name!r}, which is neither a folder nor a hub name like `owner/name`")
+            problem = f"EMBED_MODEL is {name!r}, which is neither a folder nor a hub name like `owner/name`"
+            raise EmbeddingError(f"{problem}; if it is an endpoint's model, name the endpoint with EMBED_API_URL")
         self._name = name
         self._lock = threading.Lock()
         self._encoder: _Encoder | None = None

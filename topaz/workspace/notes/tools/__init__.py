@@ -1,5 +1,4 @@
-"""Each tool is a function of the vault and the tool's arguments, and returns its result.
+"""Each tool is a function of the vault and the tool's arguments, and returns its result. `table` lists them all.
 
-It is also given `client` and `progress` if it has parameters of those names. A result with `error`, or whose
-`status` is `error`, is a failure.
+A result with `error`, or a write's whose `status` is `error`, is a failure.
 """

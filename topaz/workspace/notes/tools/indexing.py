@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from topaz.text import Json
+from topaz.workspace.formats.fitting import RESULT_CHARS, first_that_fit
 from topaz.workspace.notes import arithmetic
 from topaz.workspace.notes.arithmetic import Classification
 from topaz.workspace.notes.embedding.model import EmbeddingError
@@ -17,6 +18,8 @@ from topaz.workspace.notes.vault import Vault
 from topaz.workspace.notes.vectors import Embedded
 
 _MOST_REMARKS = 100
+_REMARK_CHARS = RESULT_CHARS // 4
+_MOST_NAMED_FOR_A_REASON = 20
 
 
 class Embedding(NamedTuple):
@@ -69,8 +72,19 @@ def summary(vault: Vault, graph: Graph, work: Embedding, offset: int = 0, limit:
     problems += [{"path": path, "error": f"{path!r} has broken frontmatter ({why})"} for path, why in broken.items()]
     remarks: Json = {"embedding_error": work.failure} if work.failure else {}
     for name, rows in (("problems", problems), ("ambiguous", ambiguous)):
-        remarks |= {name: rows[:_MOST_REMARKS], f"{name}_total": len(rows)} if rows else {}
-    shown, cut = page(orphans, offset, limit)
+        remarks |= (
+            {name: first_that_fit(rows[:_MOST_REMARKS], _REMARK_CHARS), f"{name}_total": len(rows)} if rows else {}
+        )
+    if left_out := vault.index.left_out():
+        groups = (
+            {"reason": reason, "count": len(paths), "paths": paths[:_MOST_NAMED_FOR_A_REASON]}
+            for reason, paths in left_out.items()
+        )
+        remarks |= {
+            "left_out": first_that_fit(groups, _REMARK_CHARS),
+            "left_out_total": sum(map(len, left_out.values())),
+        }
+    shown, cut = page(orphans, offset, limit, remarks)
     return {
         "indexed": len(graph.notes),
         "embedded": work.embedded,
@@ -89,6 +103,13 @@ def embed_notes(vault: Vault, graph: Graph, progress: Progress, *, rebuild: bool
         vectors = vault.vectors()
     except EmbeddingError as error:
         return Embedding(failed=len(notes), failure=str(error))
+    try:
+        vectors.confirm_model()
+    except EmbeddingError as error:
+        unfinished = notes if rebuild else vault.spaces(graph).unfinished
+        stored = vectors.stored()
+        embedded = sum(note.lead_key in stored for note in notes)
+        return Embedding(embedded, failed=len(unfinished), failure=str(error) if unfinished else None)
     before = vault.spaces(graph)
     pending = notes if rebuild else before.unfinished
     missing = [note.chunk_keys if rebuild else before.missing_chunks(note) for note in pending]
@@ -97,7 +118,7 @@ def embed_notes(vault: Vault, graph: Graph, progress: Progress, *, rebuild: bool
         if body := vault.body_of(note):
             texts.setdefault(lead_of(body), False)
             texts |= dict.fromkeys(chunk_texts(body), True)
-    found, failure = vectors.of_texts(texts, progress, is_chunk=texts.__getitem__, afresh=rebuild)
+    found, failure = vectors.of_texts(texts, progress, is_chunk=texts.__getitem__, afresh=rebuild, is_confirmed=True)
     # Under `--directory`, a vector that none of these notes uses may belong to a note out of sight.
     if not failure and "" in vault.workspace.policy.directories:
         _drop_unused_vectors(vault, graph)
@@ -143,6 +164,7 @@ def recalc_signs(vault: Vault, progress: Progress, dry_run: bool = False) -> Jso
     try:
         etalons = vault.etalons() if wanted else {}
         found, failure = vault.vectors().of_texts(wanted, progress, keep=not dry_run) if wanted else Embedded({}, None)
+        etalons = etalons and vault.etalons()  # known by now, unless the notes showed a new model
     except EmbeddingError as error:
         etalons, found, failure = {}, {}, str(error)
     computed = {}

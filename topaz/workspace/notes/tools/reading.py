@@ -9,9 +9,8 @@ from topaz.workspace.notes import chunks
 from topaz.workspace.notes.graph import Graph
 from topaz.workspace.notes.note import Note, name_of, summarise
 from topaz.workspace.notes.paging import Page, page
+from topaz.workspace.notes.revising import RESULT_FIELDS
 from topaz.workspace.notes.vault import Vault
-
-_OWN_FIELDS = ("path", "content", "sha256", "error", "warnings", "frontmatter_error", "frontmatter_collisions")
 
 
 def read_file(vault: Vault, path: str) -> Json:
@@ -29,13 +28,13 @@ def read_file(vault: Vault, path: str) -> Json:
     extras = {
         "warnings": warnings,
         "frontmatter_error": document.error,
-        "frontmatter_collisions": {key: value for key, value in document.values.items() if key in _OWN_FIELDS},
+        "frontmatter_collisions": {key: value for key, value in document.values.items() if key in RESULT_FIELDS},
     }
     return {
         "path": path,
         "sha256": sha256,
         **{key: value for key, value in extras.items() if value},
-        **{key: value for key, value in document.values.items() if key not in _OWN_FIELDS},
+        **{key: value for key, value in document.values.items() if key not in RESULT_FIELDS},
         "content": document.body,
     }
 
@@ -61,22 +60,32 @@ def list_files(
     limit: int | None = None,
 ) -> Page:
     folder = posixpath.normpath(subfolder)
-    prefix = "" if folder in (".", "/") else vault.unlinked(paths.ordinary(folder)) + "/"
+    prefix = (
+        "" if folder in (".", "/") else vault.unlinked(vault.workspace.files.real_path(paths.ordinary(folder))) + "/"
+    )
     graph = vault.index.scan()
     signs = vault.signs(graph)
     rows = [
         {"path": note.path, "type": note.type, "level": note.level, "sign": signs[note.path].sign}
         for note in map(graph.notes.__getitem__, graph.paths)
-        if note.path.startswith(prefix) and level in (None, note.level) and sign in signs[note.path].sign
+        if note.path.startswith(prefix) and level in (None, note.working_level) and sign in signs[note.path].sign
         if not (no_metadata and note.has_metadata)
     ]
-    return page(rows, offset, limit)
+    shown, remarks = page(rows, offset, limit)
+    if unreadable := [path for path in vault.index.problems if path.startswith(prefix)]:
+        remarks |= {"unreadable": len(unreadable), "hint": "`index_all` and `topaz notes index` say which, and why"}
+    return Page(shown, remarks | _left_out(vault, prefix))
+
+
+def _left_out(vault: Vault, path: str) -> Json:
+    reason = path and vault.index.why_left_out(path)
+    return {"left_out": reason} if reason else {}
 
 
 def get_parents(vault: Vault, path: str, offset: int = 0, limit: int | None = None) -> Page:
-    path, graph = vault.admit(path), vault.index.scan()
+    note, graph = summarise(*vault.open(path)), vault.index.scan()
     rows: dict[tuple[str, str], Json] = {}
-    for link, target in graph.parents(graph.notes[path]) if path in graph.notes else ():
+    for link, target in graph.parents(note):
         row: Json = {"entity": name_of(target.path) if target.path else link.name, "link_type": link.link_type}
         row |= {"ambiguous": True, "candidates": target.candidates, "path": target.path} if target.is_ambiguous else {}
         rows.setdefault((target.path or link.name, link.link_type), row)
@@ -84,8 +93,9 @@ def get_parents(vault: Vault, path: str, offset: int = 0, limit: int | None = No
 
 
 def get_children(vault: Vault, path: str, offset: int = 0, limit: int | None = None) -> Page:
-    path = vault.admit(path)
-    return page(vault.index.scan().descendants(path), offset, limit)
+    path = vault.open(path).path
+    shown, remarks = page(vault.index.scan().descendants(path), offset, limit)
+    return Page(shown, remarks | _left_out(vault, path))
 
 
 def chunk_text(
@@ -98,7 +108,7 @@ def chunk_text(
     limit: int | None = None,
 ) -> Json:
     described = chunks.describe(chunks.split(text, max_chars, overlap_chars), source_id)
-    shown, cut = page(described, offset, limit)
+    shown, cut = page(described, offset, limit, {"source_id": source_id})
     return {"source_id": source_id, "chunk_count": len(described), **cut, "chunks": shown}
 
 

@@ -26,7 +26,7 @@ def search_chunks(vault: Vault, query: str, top_k: int = 8, path: str = "", scor
     if not query.strip():
         return {"error": "`query` is blank", "matches": []}
     try:
-        path = path and vault.admit(path)
+        path = path and vault.open(path).path
         vector = vault.vectors().of_text(query[:EMBEDDED_CHARS])
     except WorkspaceError as error:
         return {"error": error.message, "code": error.code, "matches": []}
@@ -53,17 +53,22 @@ def _search(vault: Vault, graph: Graph, vector: Vector, top_k: int, path: str, m
         "candidate_count": count,
         "centroid_norm": rounded(np.linalg.norm(space.cloud.mean), _PLACES) if space and is_centred else 0.0,
         "score_gap": rounded(matches[0]["score"] - matches[-1]["score"], _PLACES) if matches else 0.0,
-        **_gaps(spaces, len(vector)),
+        **_gaps(vault, spaces, len(vector), path),
         "matches": matches,
     }
     return result, len(matches) == min(top_k, count)
 
 
-def _gaps(spaces: Spaces, dimension: int) -> Json:
+def _gaps(vault: Vault, spaces: Spaces, dimension: int, path: str) -> Json:
+    if reason := path and vault.index.why_left_out(path):
+        return {"hint": f"that note is not indexed: {reason}"}
     if spaces.of_chunks and dimension not in spaces.of_chunks:
         return {"hint": "the endpoint now serves another model under the same name; index again with `rebuild`"}
     if count := len(spaces.unfinished):
-        return {"unembedded_notes": count, "hint": "new text is found only after `index_all` with `with_embeddings`"}
+        hint = "new text is found only after `index_all` with `with_embeddings`"
+        if not spaces.of_chunks and vault.vectors().has_changed_model:
+            hint = "the endpoint now serves another model under the same name; call `index_all` with `with_embeddings`"
+        return {"unembedded_notes": count, "hint": hint}
     return {}
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from topaz.text import Json
 from topaz.workspace.errors import WorkspaceError
+from topaz.workspace.formats.properties import listed
 from topaz.workspace.notes import metadata, tag_suggestions, tags
 from topaz.workspace.notes.bridges import semantic_bridges
 from topaz.workspace.notes.chunks import with_unix_line_ends
@@ -46,8 +47,11 @@ def suggest_metadata(vault: Vault, path: str, context: Mapping[str, Any] = {}) -
         **{key: value for key, value in remarks.items() if value},
         "errors": _link_errors(linked, note, vault.config),
         "tags": note.tags,
-        "tag_quality": {"tags": note.tags, "dropped": tags.canonical(values.get("tags")).dropped},
-        "parents": metadata.listed(values.get("parents")),
+        "tag_quality": {
+            "tags": note.tags,
+            "dropped": tags.canonical(tags.items_in(values)).dropped,
+        },
+        "parents": listed(values.get("parents")),
         "parents_meta": metadata.link_entries(document.spellings | overlay),
         "tag_candidates": candidates,
         "tag_bridges": tag_suggestions.bridges(path, note.tags, graph),

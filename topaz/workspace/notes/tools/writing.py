@@ -2,17 +2,36 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from topaz.text import BYTE_ORDER_MARK, Json
+from topaz.server.shapes import Shape
+from topaz.text import Json
 from topaz.workspace.disk import files
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats import frontmatter
-from topaz.workspace.formats.frontmatter import Document, UnsafeEdit
-from topaz.workspace.notes.metadata import QUANT_LEVEL, changes_for, level_of, text_of
+from topaz.workspace.formats.frontmatter import NoteText, UnsafeEdit
+from topaz.workspace.formats.properties import listed
+from topaz.workspace.notes import revising
+from topaz.workspace.notes.arguments import NewKeys
+from topaz.workspace.notes.cycles import cycle_message
+from topaz.workspace.notes.graph import Graph
 from topaz.workspace.notes.note import Note, is_markdown, summarise
+from topaz.workspace.notes.revising import Revised
 from topaz.workspace.notes.tools.reading import link_warnings
 from topaz.workspace.notes.vault import Vault
+from topaz.workspace.place import Saved
+from topaz.workspace.store.changes import Change
+
+Revise = Callable[[NoteText | None], Revised]
+"""Makes a note's new text from the file as it is now, or from None for no file."""
+
+
+class Draft(NamedTuple):
+    """An edit that has been checked, and not yet saved."""
+
+    change: Change
+    note: Note
+    remarks: Json
 
 
 def write_file(
@@ -24,14 +43,16 @@ def write_file(
     content_lock: bool = False,
     expected_hash: str | None = None,
 ) -> Json:
-    def revise(old: Document | None) -> Document:
-        changes = _changes(metadata, {})
-        if old and content_lock:
-            return frontmatter.edit(old, changes | {key: None for key in old.values if key not in changes})
-        bom = BYTE_ORDER_MARK if content.startswith(BYTE_ORDER_MARK) else ""
-        return frontmatter.edit(Document(bom, content.removeprefix(BYTE_ORDER_MARK)), changes)
+    path = vault.admit(path)
 
-    return save(vault, client, vault.admit(path), revise, expected_hash, "write_file: write the note", sets_links=True)
+    def revise(old: NoteText | None) -> Revised:
+        start = old or NoteText("", "")
+        passed = revising.without_result_fields(metadata, path, old or NoteText("", content))
+        _check_new_keys({key: value for key, value in passed.items() if not start.says(key, value)})
+        note, remarks = revising.rewritten(start, None if old and content_lock else content, passed)
+        return Revised(note, ({"removed_keys": []} if old else {}) | remarks)
+
+    return save(vault, client, path, revise, expected_hash, "write_file: write the note", sets_links=True)
 
 
 def update_metadata(
@@ -41,12 +62,18 @@ def update_metadata(
     if vault.workspace.files.stamp(path) is None:
         raise WorkspaceError("not_found", f"there is no note {path!r}; `write_file` creates one")
 
-    def revise(old: Document | None) -> Document:
+    def revise(old: NoteText | None) -> Revised:
         if old is None:
             raise files.stale(path)
-        return frontmatter.edit(old, _changes(metadata, old.values))
+        passed = revising.without_result_fields(metadata, path, old)
+        note, remarks = revising.with_keys(old, passed)
+        ignored = [key for key in metadata if key not in passed]
+        if "content" in ignored and metadata["content"] != old.body:
+            remarks["warnings"] = [*remarks.get("warnings", ()), "not_written: `content`; write_file changes the body"]
+        return Revised(note, remarks | ({"ignored_keys": ignored} if ignored else {}))
 
-    reason, sets_links = f"update_metadata: set {', '.join(metadata)}", bool({"parents", "parents_meta"} & {*metadata})
+    sets_links = bool({"parents", "parents_meta"} & {*metadata})
+    reason = f"update_metadata: set {', '.join(key for key in metadata if key not in revising.RESULT_FIELDS)}"
     result = save(vault, client, path, revise, expected_hash, reason, sets_links=sets_links)
     return result if result["status"] == "error" else result | {"body_preserved": True}
 
@@ -55,63 +82,79 @@ def save(
     vault: Vault,
     client: str,
     path: str,
-    revise: Callable[[Document | None], Document],
+    revise: Revise,
     expected_hash: str | None,
     reason: str,
     *,
     sets_links: bool = False,
 ) -> Json:
-    """Writes, or queues for review, what `revise` makes of the file as it is now. It is given None for no file.
+    """Writes, or queues for review, what `revise` makes of the file.
 
     With `sets_links`, the note's links are checked even if the file already had them.
     """
-    workspace = vault.workspace
     try:
-        if not is_markdown(path):
-            raise WorkspaceError("unsupported_format", f"{path!r} is not a note: only `.md` files are written")
-        with workspace.store.writing():
-            current = workspace.files.read_if_present(path)
-            current_hash = current.sha256 if current else None
-            if expected_hash and expected_hash.lower() != current_hash:
-                raise files.stale(path)
-            old = frontmatter.read(current.text) if current else None
-            text = revise(old).text
-            note = summarise(path, files.sha256(files.encode(text)), frontmatter.read(text))
-            warnings = _check_links(vault, note, summarise(path, "", old) if old and not sets_links else None)
-            saved = workspace.save(path, text, current_hash, client=client, reason=reason, make_folders=True)
-    except UnsafeEdit as error:
-        return failure(error.reason, str(error), path)
-    except WorkspaceError as error:
-        return failure(error.code, error.message, path)
+        with vault.workspace.store.writing():
+            made = draft(vault, path, revise, expected_hash, vault.index.scan, sets_links=sets_links)
+            [saved] = vault.workspace.save_all([made.change], client=client, reason=reason)
+    except (UnsafeEdit, WorkspaceError) as error:
+        return refusal(error, path)
     # The note is safe, and the next scan mends the index.
     with suppress(WorkspaceError):
         vault.index.recent([path])
-    receipt = {"activity_id": saved.activity_id, "proposal_id": saved.proposal_id, "warnings": warnings}
+    return receipt(saved) | made.remarks
+
+
+def draft(
+    vault: Vault,
+    path: str,
+    revise: Revise,
+    expected_hash: str | None,
+    graph: Callable[[], Graph],
+    *,
+    sets_links: bool = False,
+) -> Draft:
+    """`graph` is asked for only if links must be checked."""
+    if not is_markdown(path):
+        raise WorkspaceError("unsupported_format", f"{path!r} is not a note: only `.md` files are written")
+    current = vault.workspace.files.read_if_present(path)
+    current_hash = current.sha256 if current else None
+    if expected_hash is not None and expected_hash.lower() != current_hash:
+        raise files.stale(path)
+    old = frontmatter.read(current.text) if current else None
+    revised, remarks = revise(old)
+    new = frontmatter.read(revised.text)
+    note = summarise(path, files.sha256(files.encode_file(new.text)), new)
+    warnings = remarks.get("warnings", []) + [f"frontmatter_error: {new.error}"] * bool(new.error)
+    # A cycle that an outside edit made does not block other changes to the note.
+    before = summarise(path, "", old) if old and not sets_links else None
+    if note.links and not (before and (before.links, before.aliases) == (note.links, note.aliases)):
+        warnings += _check_links(graph().with_note(note), note)
+    remarks |= (revising.losses(old, new) if old else {}) | ({"warnings": warnings} if warnings else {})
+    return Draft(Change(path, new.text, current_hash, make_folders=True), note, remarks)
+
+
+def receipt(saved: Saved) -> Json:
+    ids = {"activity_id": saved.activity_id, "proposal_id": saved.proposal_id}
     return {
         "status": "awaiting_review" if saved.status == "awaiting_review" else "ok",
-        "path": path,
+        "path": saved.path,
         "sha256": saved.sha256,
-        **{key: value for key, value in receipt.items() if value},
+        **{name: value for name, value in ids.items() if value},
     }
 
 
-def failure(reason: str, message: str, path: str | None = None) -> Json:
+def refusal(error: UnsafeEdit | WorkspaceError, path: str | None = None) -> Json:
+    reason, message = (error.reason, str(error)) if isinstance(error, UnsafeEdit) else (error.code, error.message)
     return {"status": "error", "reason": reason, "message": message, **({"path": path} if path else {})}
 
 
-def _changes(passed: Mapping[str, Any], current: Mapping[str, Any]) -> dict[str, Any]:
-    changes = changes_for(passed, current)
-    if text_of(changes.get("artifact_sign")) and level_of({**current, **changes}.get("level")) != QUANT_LEVEL:
-        del changes["artifact_sign"]
-    return changes
+def _check_new_keys(keys: Json) -> None:
+    """Raises `BadArguments`, as for any other argument."""
+    links = [link for link in listed(keys.get("parents_meta")) if isinstance(link, dict)]
+    Shape.of_arguments(NewKeys).accept("write_file", {"level": keys.get("level"), "parents_meta": links})
 
 
-def _check_links(vault: Vault, note: Note, old: Note | None) -> list[str]:
-    """Refuses an edit that makes a cycle. One that an outside edit made does not block other changes to the note."""
-    if not note.links or (old and (old.links, old.aliases) == (note.links, note.aliases)):
-        return []
-    graph = vault.index.scan().with_note(note)
+def _check_links(graph: Graph, note: Note) -> list[str]:
     if cyclic := graph.cyclic_links(note):
-        message = f"{cyclic[0].name!r} cannot be a parent of {note.path!r}: it is that note or one of its descendants"
-        raise UnsafeEdit("cycle_detected", message)
+        raise UnsafeEdit("cycle_detected", cycle_message(cyclic[0], note.path))
     return link_warnings(graph, note)
