@@ -58,7 +58,8 @@ def _parts(scene: Scene, index: int) -> Iterator[tuple[int, int]]:
 
 
 def _first_misfit(scene: Scene, first: int, last: int) -> Misfit | None:
-    if first < last and scene.text(scene.last[first] + 1) == ":" and scene.text(scene.last[first] + 2) != ":":
+    is_labelled = scene.text(scene.last[first] + 1) == ":" != scene.text(scene.last[first] + 2)
+    if is_labelled and scene.kind(scene.parent[first]) not in ("INTERP_OPEN", "["):
         first = scene.last[first] + 2  # past a field's name or a key
     if first > last or scene[first].in_pattern:
         return None

@@ -291,7 +291,10 @@ class Scene:
         """The nearest keyword before this bracket in its statement, or else the statement's first token."""
         head = opener
         for place in self.backward(opener):
-            if self.kind(place) == "SEP":
+            # A header's own commas, as in `derives Eq, Show` and `-> Map<K, V>`, follow names. Others divide a list.
+            if self.kind(place) == "SEP" or (
+                self.kind(place) == "," and self.kind(place - 1) not in ("NAME", "_", ">")
+            ):
                 break
             head = place
             if self.kind(place) in ("match", "if", "else", "while", "for", "function", "concurrent", *_DECLARED_BODIES):
@@ -307,9 +310,6 @@ class Scene:
             return {"INTERP_OPEN": "interpolation", "LAMBDA_OPEN": "lambda", "UPDATE_OPEN": "fields"}[kind]
         if kind == "[":
             return "index" if self.ends_operand(opener - 1) else "array"
-        if kind == "(" and self.parent[opener] >= 0 and self.text(self.parent[opener]) != "{":
-            # No function is declared directly inside such brackets, and a long list is slow to search for one.
-            return "arguments" if self.ends_operand(opener - 1) or before == ">" else "group"
         head = self.header_of(opener)
         between = [self.kind(place) for place in takewhile(lambda place: place < opener, self.onward(head))]
         if kind == "(":

@@ -39,6 +39,9 @@ def named_payloads(scene: Scene) -> Remedy | None:
             advice or f"write `{name}({types})`, build it as `{enum}.{name}(...)`, and match it as `case {name}(...)`"
         )
         edits += _without_names(scene, variant + 1, fields)
+        if _is_declared_twice(scene, name):
+            is_guess = True  # a pattern does not say which of the two it means
+            continue
         for use in scene.draft.places(name):
             if scene.parent[use] != body and _is_of(scene, use, enum):
                 use_edits, keeps_order = _positional(scene, use, [scene.text(field.name) for field in fields])
@@ -71,6 +74,14 @@ def _fields(scene: Scene, opener: int) -> list[_Field] | None:
             elif scene.kind(start) not in ("..", "...") or end > start + 1:
                 return None
     return fields
+
+
+def _is_declared_twice(scene: Scene, variant: str) -> bool:
+    def count() -> int:
+        places = (place for place in scene.draft.places(variant) if scene.text(place + 1) in ("{", "("))
+        return sum(scene.role_of(scene.parent[place]) == "enum" for place in places)
+
+    return scene.draft.once(("variant", variant), count) > 1
 
 
 def _is_of(scene: Scene, use: int, enum: str) -> bool:
