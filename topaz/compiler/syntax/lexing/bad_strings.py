@@ -150,13 +150,18 @@ def report_unterminated(lexer: LexerState, string: OpenString, end: int) -> None
     # A quote that was meant to close the string has opened another, and the words before it are no tag.
     while lexer.diagnostics and lexer.diagnostics[-1].lo >= line and lexer.diagnostics[-1].code.phase == "parse":
         lexer.diagnostics.pop()
+    guess = None
     if sum((token.kind == "INTERP_OPEN") - (token.kind == "INTERP_CLOSE") for token in inside):
         message = "this string is never closed, because a `{` in it has no `}` on this line"
         advice = f"{_LITERAL_BRACES} (doubling is no escape)"
-        if _COMMENTED_INTERPOLATION.search(lexer.text, hi, min(end, hi + 400)):
+        if slashes := _COMMENTED_INTERPOLATION.search(lexer.text, hi, min(end, hi + 400)):
+            # Only a guess, since `//` rounds down and `/` toward zero.
+            guess = Fix("write `/`", (Edit(slashes.end() - 1, slashes.end(), ""),))
             advice = "`//` begins a comment, even between these braces; `/` on ints already gives an int"
     elif string.quote == '"':
         message, advice = "this string is not closed on its line", 'end it with `"`; for several lines, use `"""..."""`'
     else:
         message, advice = "this string is never closed", 'end it with `"""`'
-    lexer.mistake(Code.UNTERMINATED_STRING, hi - len(string.quote), hi, message, advice, sections.STRINGS)
+    lexer.mistake(
+        Code.UNTERMINATED_STRING, hi - len(string.quote), hi, message, advice, sections.STRINGS, guess, is_guess=True
+    )

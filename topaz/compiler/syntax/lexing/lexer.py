@@ -48,6 +48,10 @@ def lex(source: SourceFile) -> Lexed:
     except Refusal as refusal:
         lexer.diagnostics += refusal.diagnostics
         lexer.tokens = [Token("EOF", "", len(source.text), len(source.text))]
+    if lexer.diagnostics:
+        from topaz.compiler.syntax.lexing.literal_braces import with_braces_escaped
+
+        lexer.diagnostics = with_braces_escaped(source, lexer.diagnostics)
     return Lexed(lexer.tokens, lexer.comments, lexer.diagnostics)
 
 

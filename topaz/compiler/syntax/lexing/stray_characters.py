@@ -17,7 +17,7 @@ _ATTRIBUTE = re.compile(r"#!?\[[^\]\n]{0,200}\]|@[\w.]+(?:\([^()\n]{0,200}\))?")
 _DERIVED = re.compile(r"#\[derive\(([\w, ]*)\)\]\s*((?:pub |export )?(?:struct|record|enum) +\w+)(?= *\{)")
 _PROTOCOLS = {"Eq": "Eq", "PartialEq": "Eq", "Ord": "Order", "Order": "Order", "Show": "Show", "Serialize": "JSON"}
 _BORROW = re.compile(r"&(?:'\w+ +)?(?:mut +)?(?=[\w(\[\"])")
-_COLLECTION = re.compile(r"\[|(?:Vec|VecDeque|Array|HashMap|Map|HashSet|Set)<")
+_SCALAR = re.compile(r"int|float|bool|char|str|[sS]tring|[iuf](?:[0-9]+|size)|Option|[A-Z]")
 _CONTINUATION = re.compile(r"\\[ \t]*\r?\n[ \t]*")
 _TYPE_ALIAS = re.compile(r"\btype \w+ *=[^\n]*\Z")
 _RAW_STRING = re.compile(r'(?<=r)(#+)".{0,2000}?"\1|@"(?:[^"\n]|""){0,2000}+"', re.DOTALL)
@@ -142,10 +142,8 @@ def _ampersand(lexer: LexerState, lo: int) -> int:
             if is_str
             else "remove the `&` and write the value or type itself: `self`, `xs`, `Array<int>`"
         )
-        # Collections are shared, but a change to any other value would be made to a copy, and lost.
-        is_argument = bool(lexer.tokens) and lexer.tokens[-1].kind in ("(", ",")
-        is_shared = _COLLECTION.match(lexer.text, borrow.end()) or (is_argument and borrowed != "self")
-        is_guess = "mut " in borrow[0] and not is_shared
+        # A change to such a value would be made to a copy, and lost.
+        is_guess = "mut " in borrow[0] and _SCALAR.fullmatch(borrowed) is not None
         advice += "; to change a value, return the new one" if is_guess else ""
         _report(lexer, lo, "Topaz has no references or borrowing", advice, edit, is_guess=is_guess)
         return borrow.end()

@@ -70,7 +70,9 @@ def plain(scene: Scene) -> Remedy:
         advice = (
             "put each statement on its own line, or `;` between them; within one expression, an operator is missing"
         )
-        return Remedy(f"expected a separator before {found}", advice)
+        is_certain = scene.kind(at - 1) == "}" and scene.token.kind in ("return", "let", "while", "break", "continue")
+        edits = (scene.after(at - 1, ";"),)
+        return Remedy(f"expected a separator before {found}", advice, "", "add `;`", edits, is_guess=not is_certain)
     advice = ""
     if scene.within("wants-value"):
         wanted = "a statement" if "return" in expected and "SEP" in expected else "an expression"

@@ -3,7 +3,10 @@
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.reductions.base import BaseReductions, ident, idents
 from topaz.compiler.syntax.tokens import Token
-from topaz.diagnostics import Code
+from topaz.diagnostics import Code, Edit, Fix
+
+# A default that is one of these says what its parameter's type is. A whole number may be meant as a float.
+_LITERAL_TYPES: dict[type, str] = {tree.FloatLiteral: "float", tree.BoolLiteral: "bool", tree.StringLiteral: "string"}
 
 
 class DeclarationReductions(BaseReductions):
@@ -21,7 +24,11 @@ class DeclarationReductions(BaseReductions):
             advice = f"write `{name}: T`, where T is `int`, `float`, `string`, `bool`, `Array<int>` or another type"
             if is_receiver:
                 advice = "in a protocol, write `value: Self`; a method is then called as `Protocol.method(value)`"
-            self.report(Code.UNEXPECTED_TOKEN, parameter.name, f"the parameter `{name}` needs a type", advice)
+            fix = None
+            if written := _LITERAL_TYPES.get(type(parameter.default)):
+                advice = f"write `{name}: {written}`"
+                fix = Fix(advice, (Edit(parameter.name.hi, parameter.name.hi, f": {written}"),))
+            self.report(Code.UNEXPECTED_TOKEN, parameter.name, f"the parameter `{name}` needs a type", advice, fix)
 
     def signature(
         self,

@@ -113,3 +113,27 @@ def statement_after_arrow(scene: Scene) -> Remedy | None:
     edits = () if kind == "let" else (scene.before(first, "{ "), scene.after(end, " }"))
     advice = f"put it in braces: `=> {{ {scene.shown(first, end)} }}`"
     return Remedy(f"{what} is a statement, and `=>` takes an expression", advice, sections.CONTROL, "add braces", edits)
+
+
+def statements_without_braces(scene: Scene) -> Remedy | None:
+    """An arm whose statements stand on indented lines of their own."""
+    if not scene.within("arms"):
+        return None
+    head = next((place for place in scene.backward(scene.at) if scene.kind(place) == "case"), None)
+    arrow = scene.find(head, "=>") if head is not None and scene.starts_line(head) else None
+    if head is None or arrow is None:
+        return None
+    margin, last, lines = scene.margin(head), arrow, 0
+    for place in scene.onward(arrow + 1):
+        if scene.kind(place) == "SEP" or scene.text(place) == ",":
+            continue
+        if scene.starts_statement(place) and (scene.kind(place) == "case" or len(scene.margin(place)) <= len(margin)):
+            break
+        lines += scene.kind(place - 1) == "SEP"
+        last = scene.last[place]
+    if not lines or not arrow < scene.at <= last:
+        return None
+    edits = (scene.after(arrow, " {"), scene.after(last, f"\n{margin}}}"))
+    advice = f"write `{scene.shown(head, arrow, 'case ... =>')} {{ ... }}`"
+    message = "an arm of several statements needs braces"
+    return Remedy(message, advice, sections.CONTROL, "add braces", edits, covers=scene[last].hi)

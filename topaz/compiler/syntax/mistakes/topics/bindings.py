@@ -5,6 +5,16 @@ from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
 from topaz.compiler.syntax.mistakes.shapes import Habit, under
 from topaz.compiler.syntax.tokens import words
 
+_EMPTY_VALUES = {
+    "int": "0",
+    "float": "0.0",
+    "string": '""',
+    "bool": "false",
+    "Array": "[]",
+    "Map": "map {}",
+    "Set": "set {}",
+    "Option": "None",
+}
 _PLAIN_TYPES = words("int float double long bool boolean string char byte decimal")
 
 
@@ -53,7 +63,11 @@ def missing_initialiser(scene: Scene) -> Remedy | None:
     place = scene.start + 1 + (scene.kind(scene.start + 1) == "mut")
     name = scene.shown(place, place)
     advice = f"give `{name}` a first value, or choose one: `let {name} = if ... {{ ... }} else {{ ... }}`"
-    return Remedy("a binding needs a value", advice, sections.BINDINGS)
+    # A guess, since a value that is read before it is assigned would go unnoticed.
+    value = _EMPTY_VALUES.get(scene.text(place + 2)) if scene.text(place + 1) == ":" else None
+    edits = (scene.after(scene.at - 1, f" = {value}"),) if value else ()
+    title = f"start with `{value}`"
+    return Remedy("a binding needs a value", advice, sections.BINDINGS, title, edits, is_guess=value != "None")
 
 
 def typed_binding(scene: Scene) -> Remedy | None:

@@ -101,7 +101,7 @@ def brace_on_next_line(scene: Scene) -> Remedy | None:
         return None
     if (following == "{" and "{" in scene.expected) or (following == "if" and scene.kind(scene.at - 1) == "else"):
         message = f"the `{following}` must stand on the same line as what comes before it"
-    elif following == "->" or (scene.kind(scene.at - 1) in ("->", ":", ">") and not scene.within("pattern")):
+    elif following == "->" or (scene.kind(scene.at - 1) in ("->", ":", ">") and "INT" in scene.expected):
         message = f"a line cannot break at `{'->' if following == '->' else scene.text(scene.at - 1)}`"
     else:
         return None

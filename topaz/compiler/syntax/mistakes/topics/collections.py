@@ -131,8 +131,16 @@ def braces_as_collection(scene: Scene) -> Remedy | None:
 def _spread(scene: Scene, opener: int, items: list[tuple[int, int]]) -> Remedy:
     first, last = items[0]
     if first != scene.at:
-        advice = "write it before the fields, which override it: `Name { ...base, x: 1 }`"
-        return Remedy("a construction takes one spread, and it comes first", advice, sections.DATA)
+        spread = scene.shown(scene.at, scene.expression_end(scene.at))
+        advice = f"write `{spread}` before the fields, which override it"
+        end = scene.expression_end(scene.at)
+        moved = (
+            scene.after(opener, f" {scene.written(scene.at, end)},"),
+            Edit(scene[scene.at - 1].lo, scene[end].hi, ""),
+        )
+        # In JavaScript, a later spread overrides the fields.
+        message = "a construction takes one spread, and it comes first"
+        return Remedy(message, advice, sections.DATA, "put the spread first", moved, is_guess=True)
     base = scene.shown(first + 1, last, "base")
     advice = f"update with `{base} {{ x: 1 }}`, or for a declared record, `Name {{ ...{base}, x: 1 }}`"
     edits: tuple[Edit, ...] = ()

@@ -39,11 +39,7 @@ CONTROL = under(
     Habit("foreach/forEach REST", "there is no `$0`", "write `for x in xs { ... }`"),
     Habit("goto NAME", "there is no `goto`", "leave nested loops with `loop 'outer { ... break 'outer ... }`"),
     Habit("LABEL : loop", "a label comes after `loop`", "write `loop $0 { ... }`", {"0-2": "loop $0"}),
-    Habit(
-        "LABEL/NAME : for/while/loop",
-        "only `loop` takes a label",
-        "write `loop 'outer { ... break 'outer ... }`, or move the loops into a function and `return`",
-    ),
+    Habit("NAME : loop", "a label comes after `loop`", "write `loop '$0 { ... break '$0 ... }`"),
     Habit("for/while • LABEL", "only `loop` takes a label", "write `loop $1 { ... break $1 ... }`"),
     Habit(
         "• LABEL",

@@ -100,6 +100,7 @@ DATA_BODIES = under(
         "write `enum E { A, B }`, and map variants to values with `match`",
         when="enum",
     ),
+    Habit("TYPE , • ) ,/}/SEP", "a list of payloads has no comma at its end", "remove the `,`", {"1": ""}, "arguments"),
     Habit("• |", "variants are separated by commas", "write `enum E { A, B }`", {"0": ","}, "enum"),
 )
 

@@ -5,11 +5,26 @@ from itertools import count
 
 from topaz.compiler.syntax import sections
 from topaz.compiler.syntax.lexing.foreign_strings import SPECIFIER
+from topaz.compiler.syntax.lexing.literal_braces import escape_literal_braces
 from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
 from topaz.diagnostics import Edit
 
 _LITERAL_BRACES = "write `\\{` and `\\}` for literal braces"
 _PIECE = re.compile(r"\\.|\{\{|\}\}|\{([^{}:]*)(:(?:[^{}]|\{\w+\})*)?\}")
+
+
+def literal_braces(scene: Scene) -> Remedy | None:
+    """`"{}"` and `if c == "{" { ... } else if c == "}"`."""
+    opener = scene.opener
+    while opener >= 0 and scene.kind(opener) != "INTERP_OPEN":
+        opener = scene.parent[opener]
+    if opener < 0:
+        return None
+    fix, is_guess = scene.draft.once("literal braces", lambda: escape_literal_braces(scene.source.text))
+    if scene[opener].lo not in scene.draft.once("escaped braces", lambda: {edit.lo for edit in fix.edits}):
+        return None
+    message = "`{` starts an interpolation, and this is no expression"
+    return Remedy(message, _LITERAL_BRACES, sections.STRINGS, fix.title, fix.edits, is_guess=is_guess)
 
 
 def format_specifier(scene: Scene) -> Remedy | None:

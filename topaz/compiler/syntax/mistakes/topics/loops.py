@@ -27,7 +27,10 @@ def for_header(scene: Scene) -> Remedy | None:
         return _without_in(scene, head)
     if scene.text(word) == "range":
         advice = "write `for x in xs`, `for i in 0..<xs.length`, or for a map, `for { key, value } in m.entries`"
-        return Remedy("there is no `range` clause", advice, sections.CONTROL)
+        # Over an array, `for _, x := range xs` takes the elements. Over a map it takes the values.
+        is_elements = scene.written(first, first + 1) == "_," and word == first + 5
+        edits = (scene.replace(first, word, f"{scene.text(first + 2)} in"),) if is_elements else ()
+        return Remedy("there is no `range` clause", advice, sections.CONTROL, "use `in`", edits, is_guess=True)
     name = first + (scene.text(first) in ("const", "let", "var", "val", "int", "String") and first + 1 < word)
     if is_wrapped or name > first or scene.text(word) == "of":
         return _rewritten(scene, head, name, word)
@@ -121,4 +124,25 @@ def _grows(scene: Scene, last: int) -> bool:
     return any(
         scene.text(place) == scene.text(last) and scene.text(place + 1) == "." and scene.text(place + 2) in _GROWS
         for place in range(body, scene.last[min(body, len(scene.tokens) - 1)])
+    )
+
+
+def labelled_loop(scene: Scene) -> Remedy | None:
+    """`outer: for ...`, which goes inside a `loop` that has the label and runs once."""
+    start = scene.start
+    if scene.text(start + 1) != ":" or scene.text(start + 2) not in ("for", "while") or scene.at > start + 1:
+        return None
+    written, last = scene.text(start), scene.end - 1
+    label = "'" + written.removeprefix("'")
+    uses = [place for place in scene.draft.places(written) if start < place < last]
+    edits = [scene.replace(start, start + 1, f"loop {label} {{"), scene.after(last, "; break }")]
+    edits += [
+        scene.replace(place, place, label) for place in uses if scene.text(place - 1) == "break" and written != label
+    ]
+    advice = f"write `loop {label} {{ ... break {label} ... }}`, or move the loops into a function and `return`"
+    # A `continue` would start the whole loop again.
+    only_breaks = scene.text(last) == "}" and all(scene.text(place - 1) != "continue" for place in uses)
+    offered = tuple(edits) if only_breaks else ()
+    return Remedy(
+        "only `loop` takes a label", advice, sections.CONTROL, "use `loop`", offered, scene.span(start, start)
     )

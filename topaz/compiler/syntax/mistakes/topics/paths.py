@@ -1,10 +1,12 @@
 """`new`, and paths with `::`."""
 
 from topaz.compiler.syntax import sections
+from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
 from topaz.compiler.syntax.mistakes.shapes import Habit, under
 
 _INT_TYPES = "int/Int/i32/i64/u32/u64/usize/isize"
 _NEW_ARRAY = "write `[]`, or to fill an array, `[for _ in 0..<n => 0]`"
+_CONSTRUCTORS = {"Map": "Map.new", "Set": "Set.of", "Array": "Array.of"}
 _NO_PATHS = "there is no `::`"
 
 PATHS = under(
@@ -81,3 +83,17 @@ PATHS = under(
         when="wants-value after-type",
     ),
 )
+
+
+def generic_constructor(scene: Scene) -> Remedy | None:
+    """`Map<string, int>.new()`, which the parser reads as comparisons."""
+    if scene.token.kind not in (",", "."):
+        return None
+    first = scene.expression_start(scene.at)
+    end = scene.type_end(first) if scene.text(first) in _CONSTRUCTORS else None
+    if end is None or not first < scene.at <= end + 1 or scene.written(end + 1, end + 4) != ".new()":
+        return None
+    call = _CONSTRUCTORS[scene.text(first)]
+    edits = (scene.replace(first, first, call), scene.replace(end + 1, end + 2, ""))
+    advice = f"write `{call}{scene.shown(first + 1, end, '<...>')}()`"
+    return Remedy("type arguments stand directly before a call's `(`", advice, sections.COLLECTIONS, advice, edits)
