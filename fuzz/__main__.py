@@ -12,7 +12,7 @@ from fuzz.extremes import extremes, outcomes
 from fuzz.generator import generate
 from fuzz.mutation import mutant
 from fuzz.shrink import shrink
-from fuzz.trial import FAILURES, Files, Verdict, try_program
+from fuzz.trial import FAILURES, Files, Verdict, expose_our_own_bugs, try_program
 
 _MAKERS: dict[str, Callable[[int], Files]] = {"engines": generate, "source": mutant}
 _MEMORY_BYTES = 2**30
@@ -64,6 +64,7 @@ def _try_extremes(names: list[str], python: str) -> int:
 
 def main() -> int:
     options = _options()
+    expose_our_own_bugs()
     # A program may double a string in a loop.
     resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, resource.getrlimit(resource.RLIMIT_AS)[1]))
     return _try_extremes(options.names, options.python) if options.target == "extremes" else _try_seeds(options)

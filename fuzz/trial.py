@@ -1,5 +1,6 @@
 """Putting one program through the whole toolchain, and saying what went wrong if anything did."""
 
+import os
 import signal
 import traceback
 from collections.abc import Callable, Iterator
@@ -8,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from topaz.compiler import evaluator, launch, pipeline
+from topaz.compiler import advice, evaluator, launch, pipeline
 from topaz.compiler.checker import Facts
 from topaz.compiler.checker.distrust import facts_to_run_by
 from topaz.compiler.codegen.emitter import Emitter
@@ -27,6 +28,12 @@ _CHECKING_TIME, _REFERENCE_TIME, _COMPILED_TIME = 10.0, 0.3, 3.0
 _MOST_OUTPUT = 1_000_000
 
 FAILURES = ("crashed", "hung", "differed")
+
+
+def expose_our_own_bugs() -> None:
+    """For users, an error in a rule of advice is swallowed, and one in the runtime is reported as a fault."""
+    advice.TOLERATED = ()
+    os.environ["TOPAZ_TRACEBACK"] = "1"
 
 
 class Verdict(NamedTuple):
@@ -123,7 +130,7 @@ def _try(files: Files, may_race: bool) -> Verdict:
     assert analysis.facts
     watcher = _BoundsWatcher(analysis.unit, analysis.facts)
     try:
-        reference = partial(evaluator.Program(analysis.unit, analysis.facts), watcher=watcher)
+        reference = partial(evaluator.ReferenceProgram(analysis.unit, analysis.facts), watcher=watcher)
         expected = _observe(reference, _REFERENCE_TIME)
     except (_OverBudget, MemoryError):
         return Verdict("unfinished")

@@ -1,5 +1,8 @@
 """Faults: what stops a program. The engine that catches one knows where it happened."""
 
+import os
+
+# `diagnostics.codes` takes these from here, since the runtime imports nothing from outside itself.
 INDEX_OUT_OF_BOUNDS = "TPZ4001"
 DIVISION_BY_ZERO = "TPZ4002"
 ZERO_RANGE_STEP = "TPZ4003"
@@ -19,6 +22,9 @@ RECURSION_LIMIT = "TPZ5009"
 
 MAX_CALL_DEPTH = 1000
 MAX_STACK_FRAMES = 16
+
+Stack = tuple[tuple[str, str, int], ...]
+"""The function, file and offset of each active call, innermost first. It has at most MAX_STACK_FRAMES."""
 
 
 class Fault(Exception):
@@ -47,9 +53,27 @@ def cannot_leave(word: str) -> Fault:
     return Fault(TYPE_MISMATCH, f"`{word}` cannot leave a deferred action or a `concurrent` arm")
 
 
-def not_of_its_type() -> Fault:
-    message = "a value here is not of its declared type: unchecked code has put another into a shared collection"
-    return Fault(TYPE_MISMATCH, message)
+class UnexplainedError(Exception):
+    """Under `TOPAZ_TRACEBACK`, a Python error that no rule of the language explains. Its cause has the traceback."""
+
+
+def unforeseen(error: BaseException) -> Fault:
+    """What a Python error means where an engine expected none.
+
+    A program can cause one, by putting a value of the wrong type into a collection that typed code shares. But a bug
+    in the runtime looks just the same, and would do so on both engines, so the tests ask for the error itself.
+    """
+    if isinstance(error, RecursionError):
+        return too_deep()
+    if isinstance(error, OverflowError):
+        raise MemoryError from error
+    if os.environ.get("TOPAZ_TRACEBACK"):
+        raise UnexplainedError(repr(error)) from error
+    return Fault(
+        TYPE_MISMATCH,
+        "a value here is not of its declared type: unchecked code has put another into a shared collection "
+        "(if none has, this is a bug in the toolchain, and TOPAZ_TRACEBACK=1 shows where)",
+    )
 
 
 FAULT_CAUSES = (Fault, TypeError, ValueError, LookupError, NameError, AttributeError, ArithmeticError, RecursionError)
@@ -59,7 +83,7 @@ FAULT_CAUSES = (Fault, TypeError, ValueError, LookupError, NameError, AttributeE
 class FaultReport:
     """A fault with its place. `file` is a `SourceFile.name`, never that of a `std` module; offsets index its text.
 
-    `notes` give the values involved. `stack` has (function, file, offset), innermost first, at most MAX_STACK_FRAMES.
+    `notes` give the values involved.
     """
 
     __slots__ = ("code", "file", "hi", "lo", "message", "notes", "stack")
@@ -72,7 +96,7 @@ class FaultReport:
         lo: int,
         hi: int,
         notes: tuple[str, ...],
-        stack: tuple[tuple[str, str, int], ...],
+        stack: Stack,
     ) -> None:
         self.code = code
         self.message = message

@@ -1,12 +1,15 @@
-"""Turns a Python exception in compiled code into a Topaz fault.
+"""Turns a Python exception in compiled code into a Topaz fault, at no cost to a run that has none.
 
-Compiled code leaves most checks to Python: an index too large raises `IndexError`, and so on. Each operation that may
-fault has a *site*, whose number is its column in the code object, so the traceback says which one failed.
+Compiled code leaves most checks to Python, and keeps no record of where it is. Instead, each operation that may fault
+has a numbered `FaultSite`, and the generator writes that number as the operation's *column* in the Python code.
+Python keeps a column for each instruction anyway, so a traceback names the site of every active call.
 
-A site is `(kind, function, file, lo, hi, probes, prior, inlined_at)`. A *probe* re-reads an operand from the failed
-frame: it is a variable's name, a constant in a list, or `(operator, probe, probe)`. `prior` is the site of an array
-write whose bounds the language checks before this operation and the compiled code only after it, or 0. `inlined_at` is,
-for a site in a lambda that has no frame of its own, the site of the call that it was given to, or 0.
+For example, `xs[i + 1]` becomes the Python `v1[v2 + 1]` at column 7, with this as site 7:
+
+    FaultSite("index", "pick", "main.tpz", lo=40, hi=49, probes=("v1", ("+", "v2", [1])))
+
+If it raises `IndexError`, the traceback leads to column 7. The site's kind says that this means TPZ4001, and its span
+says where. Its *probes* read the array and the index again from the failed frame, for the message.
 """
 
 from __future__ import annotations
@@ -27,84 +30,142 @@ _OPERATORS = {
 }
 
 
+class FaultSite:
+    """An operation of the program: `lo..hi` of `file`, within what a call stack shows as `function`.
+
+    `kind` says what a Python exception here means. It is `index`, an arithmetic operator, `name` (a variable that may
+    have no value yet), `entry` or `callback` (where a call is counted), or empty where only a `Fault` is expected.
+    """
+
+    __slots__ = ("file", "function", "hi", "inlined_at", "kind", "lo", "prior", "probes")
+
+    def __init__(
+        self,
+        kind: str,
+        function: str,
+        file: str,
+        lo: int,
+        hi: int,
+        probes: tuple[Value, ...] = (),
+        prior: int = 0,
+        inlined_at: int = 0,
+    ) -> None:
+        self.kind = kind
+        self.function = function
+        self.file = file
+        self.lo = lo
+        self.hi = hi
+        self.probes = probes
+        """One for each operand: a variable's name, a constant in a list, or `(operator, probe, probe)`.
+        A `name` site has the Topaz name instead."""
+        self.prior = prior
+        """The site of an array write whose bounds the language checks before this operation, and the compiled code
+        only after it; or 0."""
+        self.inlined_at = inlined_at
+        """In a lambda that has no Python function of its own, the site of the call that it was given to; or 0."""
+
+    def row(self) -> tuple[Value, ...]:
+        """As an image stores it: the arguments that make it again."""
+        return self.kind, self.function, self.file, self.lo, self.hi, self.probes, self.prior, self.inlined_at
+
+
 def _read(probe: Value, frame: Value) -> Value:
     if type(probe) is list:
         return probe[0]
     if type(probe) is str:
         return frame.f_locals[probe] if probe in frame.f_locals else frame.f_globals[probe]
-    return _OPERATORS[probe[0]](_read(probe[1], frame), _read(probe[2], frame))
+    operator, left, right = probe
+    return _OPERATORS[operator](_read(left, frame), _read(right, frame))
 
 
-def _operands(probes: Value, frame: Value) -> list[Value]:
+def _operands(site: FaultSite, frame: Value) -> list[Value]:
     """Empty if they can no longer be read."""
     try:
-        return [_read(probe, frame) for probe in probes]
+        return [_read(probe, frame) for probe in site.probes]
     except faults.FAULT_CAUSES:
         return []
 
 
-def _bounds_fault(probes: Value, frame: Value) -> Fault | None:
-    array, index = _operands(probes, frame) or ([None], 0)
+def _bounds_fault(site: FaultSite, frame: Value) -> Fault | None:
+    operands = _operands(site, frame)
+    if not operands:
+        return None
+    array, index = operands
     return None if 0 <= index < len(array) else out_of_bounds(index, len(array))
 
 
 class Sites:
+    """The sites of one run. Site 0 stands for no site."""
+
     def __init__(self, image: dict[str, Value], namespace: dict[str, Value]) -> None:
-        self._sites = image["sites"]
-        self._in_constants = [self._sites[number] for number in image["constant_sites"]]
+        self._rows = image["sites"]
+        self._in_constants = image["constant_sites"]
         self._entry_file = image["entry_file"]
         self._namespace = namespace
+        self._columns: dict[Value, list[Value]] = {}
 
-    def _trace(self, error: BaseException) -> list[tuple[Value, Value]]:
-        """The site and frame of each active call of compiled code, innermost first."""
-        found = []
-        columns: dict[Value, list[Value]] = {}
+    def __getitem__(self, number: int) -> FaultSite:
+        return FaultSite(*self._rows[number])
+
+    def report(self, error: BaseException) -> FaultReport:
+        numbers, frame = self._trace(error)
+        innermost = self[numbers[0] if numbers else 0]
+        notes: tuple[str, ...] = ()
+        fault = _bounds_fault(self[innermost.prior], frame)
+        if fault:
+            numbers[0] = innermost.prior
+        else:
+            fault, notes = _explain(error, innermost, frame)
+        if numbers and numbers[0] in self._in_constants:
+            fault = faults.in_constant(fault)
+        calls = [site for site in self._calls(numbers) if site.kind != "entry"]
+        place = calls[0] if calls else FaultSite("", "", self._entry_file, 0, 0)
+        return FaultReport(fault.code, fault.message, place.file, place.lo, place.hi, notes, _stack(calls))
+
+    def _columns_of(self, code: Value) -> list[Value]:
+        """One for each instruction, and an instruction has two bytes."""
+        if code not in self._columns:
+            self._columns[code] = [column for _, _, column, _ in code.co_positions()]
+        return self._columns[code]
+
+    def _trace(self, error: BaseException) -> tuple[list[int], Value]:
+        """The site of each active call of compiled code, innermost first, and the frame of the innermost."""
+        numbers, innermost = [], None
         step = error.__traceback__
         while step:
             frame = step.tb_frame
-            if frame.f_globals is self._namespace:
-                if frame.f_code not in columns:
-                    columns[frame.f_code] = [position[2] for position in frame.f_code.co_positions()]
-                if number := columns[frame.f_code][step.tb_lasti // 2]:
-                    found.append((self._sites[number], frame))
+            if frame.f_globals is self._namespace and (number := self._columns_of(frame.f_code)[step.tb_lasti // 2]):
+                numbers.append(number)
+                innermost = frame
             step = step.tb_next
-        return found[::-1]
+        return numbers[::-1], innermost
 
-    def _with_inlined_callers(self, site: Value) -> list[Value]:
-        found = [site]
-        while found[-1][7]:
-            found.append(self._sites[found[-1][7]])
-        return found
+    def _calls(self, numbers: list[int]) -> list[FaultSite]:
+        """The calls as the program's author sees them: with those of inlined lambdas, and without those in `std`."""
+        found = []
+        for number in numbers:
+            found.append(self[number])
+            while found[-1].inlined_at:
+                found.append(self[found[-1].inlined_at])
+        return [site for site in found if not site.file.startswith("<std.")]
 
-    def report(self, error: BaseException) -> FaultReport:
-        trace = self._trace(error)
-        fault, notes = self._explain(error, trace)
-        if trace and trace[0][0] in self._in_constants:
-            fault = faults.in_constant(fault)
-        calls = [call for site, _ in trace for call in self._with_inlined_callers(site)]
-        shown = [site for site in calls if site[0] != "entry" and not site[2].startswith("<std.")]
-        file, lo, hi = shown[0][2:5] if shown else (self._entry_file, 0, 0)
-        stack = tuple((site[1], site[2], site[3]) for site in shown[: faults.MAX_STACK_FRAMES])
-        return FaultReport(fault.code, fault.message, file, lo, hi, notes, stack)
 
-    def _explain(self, error: BaseException, trace: list[tuple[Value, Value]]) -> tuple[Fault, tuple[str, ...]]:
-        site, frame = trace[0] if trace else (self._sites[0], None)
-        kind, probes, prior = site[0], site[5], site[6]
-        if prior and (earlier := _bounds_fault(self._sites[prior][5], frame)):
-            trace[0] = (self._sites[prior], frame)
-            return earlier, ()
-        operands = _operands(probes, frame) if kind != "name" else []
-        notes = (f"the operands are {' and '.join(map(excerpt, operands))}",) if operands and kind != "index" else ()
-        if isinstance(error, Fault):
-            return error, notes
-        if isinstance(error, RecursionError) or kind in ("entry", "callback"):
-            return faults.too_deep(), ()
-        if kind == "name":
-            return faults.used_too_early(probes[0]), ()
-        if isinstance(error, ZeroDivisionError):
-            return division_by_zero(kind), notes
-        if isinstance(error, IndexError) and kind == "index":
-            return _bounds_fault(probes, frame) or Fault(faults.INDEX_OUT_OF_BOUNDS, "this index is out of bounds"), ()
-        if isinstance(error, OverflowError):
-            raise MemoryError from error
-        return faults.not_of_its_type(), ()
+def _stack(calls: list[FaultSite]) -> faults.Stack:
+    return tuple((site.function, site.file, site.lo) for site in calls[: faults.MAX_STACK_FRAMES])
+
+
+def _explain(error: BaseException, site: FaultSite, frame: Value) -> tuple[Fault, tuple[str, ...]]:
+    """The fault that the error means at this site, and notes on its operands."""
+    operands = [] if site.kind in ("name", "index") else _operands(site, frame)
+    notes = (f"the operands are {' and '.join(map(excerpt, operands))}",) if operands else ()
+    if isinstance(error, Fault):
+        return error, notes
+    if site.kind in ("entry", "callback"):
+        return faults.too_deep(), ()
+    if site.kind == "name":
+        return faults.used_too_early(site.probes[0]), ()
+    if site.kind in ("/", "%") and isinstance(error, ZeroDivisionError):
+        return division_by_zero(site.kind), notes
+    if site.kind == "index" and isinstance(error, IndexError):
+        return _bounds_fault(site, frame) or Fault(faults.INDEX_OUT_OF_BOUNDS, "this index is out of bounds"), ()
+    return faults.unforeseen(error), ()

@@ -6,19 +6,46 @@ import warnings
 
 from topaz.compiler.checker.distrust import facts_to_run_by
 from topaz.compiler.checker.facts import Facts
+from topaz.compiler.codegen import (
+    arithmetic,
+    assignments,
+    branches,
+    calls,
+    data,
+    functions,
+    loops,
+    modules,
+    optionals,
+    patterns,
+    variables,
+)
 from topaz.compiler.codegen.emitter import Emitter
-from topaz.compiler.codegen.modules import define_module
 from topaz.compiler.resolve.unit import Unit, initialisation_contexts
 from topaz.runtime.values import Value
 
+RULE_MODULES = (
+    arithmetic,
+    assignments,
+    branches,
+    calls,
+    data,
+    functions,
+    loops,
+    modules,
+    optionals,
+    patterns,
+    variables,
+)
+"""Every module that has `@gives`, `@delivers` or `@runs` rules. Importing one registers them."""
+
 
 def generate(unit: Unit, facts: Facts) -> tuple[ast.Module, dict[str, Value]]:
-    """The code, and the plain data that `runtime.program.Program` needs with it."""
+    """The code, and the plain data that `runtime.program.CompiledProgram` needs with it."""
     g = Emitter(unit, facts_to_run_by(unit, facts))
     contexts = initialisation_contexts(unit)
-    modules = [(define_module(g, module), contexts[module.identity]) for module in unit.modules]
+    initialisers = [(modules.define_module(g, module), contexts[module.identity]) for module in unit.modules]
     image = g.linkage.image(
-        modules=modules,
+        modules=initialisers,
         main=g.identifier(facts.main) if facts.main else None,
         entry_file=unit.entry.source.name,
         is_cooperative=g.is_cooperative,

@@ -11,7 +11,7 @@ from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 
 
-class _Place:
+class _Holder:
     """What a path has before its trailing fields. This one is rooted in no name, so the change is lost."""
 
     def __init__(self, g: Emitter, node: tree.Expr) -> None:
@@ -29,7 +29,7 @@ class _Place:
         self.g.deliver(value, DISCARD)
 
 
-class _Variable(_Place):
+class _Variable(_Holder):
     def __init__(self, g: Emitter, node: tree.Expr) -> None:
         self.g = g
         self.node = node
@@ -46,10 +46,11 @@ class _Variable(_Place):
         variables.write(g, self.binding, value)
 
 
-class _Cell(_Place):
+class _Cell(_Holder):
     def __init__(self, g: Emitter, node: tree.Index, statement: tree.Assign) -> None:
         self.g = g
         self.node = node
+        self.statement = statement
         self.array, self.index = g.pin(*g.values((node.array, node.index)))
         self.is_typed = is_typed_index(g, node)
         self.site = operands_site(g, statement, "index", self.array, self.index)
@@ -71,9 +72,7 @@ class _Cell(_Place):
         """Goes before code that may assign to the variables that the array and the index were read from."""
         with self.g.nested() as saves:
             self.array, self.index = self.g.keep(self.array), self.g.keep(self.index)
-        self.site = operands_site(
-            self.g, tree.Node(*self.g.linkage.sites[self.site][3:5]), "index", self.array, self.index
-        )
+        self.site = operands_site(self.g, self.statement, "index", self.array, self.index)
         return saves
 
     def write(self, value: py.Expr) -> None:
@@ -98,25 +97,25 @@ def _rebuilt(g: Emitter, node: tree.Assign, record: py.Expr, fields: list[tree.M
     return structural(g, parts | {name: _rebuilt(g, node, parts[name], fields[1:], value)})
 
 
-def _store(g: Emitter, node: tree.Assign, place: _Place, fields: list[tree.Member], value: py.Expr) -> None:
+def _store(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.Member], value: py.Expr) -> None:
     if fields:
         (value,) = g.pin(value)
-        value = _rebuilt(g, node, g.pin(place.read())[0], fields, value)
-    place.write(value)
+        value = _rebuilt(g, node, g.pin(holder.read())[0], fields, value)
+    holder.write(value)
 
 
-def _right_side(g: Emitter, node: tree.Assign, place: _Place, is_located: bool) -> py.Expr:
-    """Emits the right side, after whatever the place needs first."""
+def _right_side(g: Emitter, node: tree.Assign, holder: _Holder, is_located: bool) -> py.Expr:
+    """Emits the right side, after whatever the holder needs first."""
     effects, first_site = g.effects, len(g.linkage.sites)
     setup, value = g.apart(node.value)
-    if isinstance(place, _Cell):
-        if g.effects == effects and place.is_typed and not is_located:
+    if isinstance(holder, _Cell):
+        if g.effects == effects and holder.is_typed and not is_located:
             # Nothing can tell that the bounds are checked late, except by which of two faults is reported.
             for site in g.linkage.sites[first_site:]:
-                site[6] = place.site
+                site.prior = holder.site
         else:
-            g.out += place.hold() if setup else []
-            g.out += [] if is_located else place.locate()
+            g.out += holder.hold() if setup else []
+            g.out += [] if is_located else holder.locate()
     g.out += setup
     return value
 
@@ -132,31 +131,33 @@ def _assign(g: Emitter, node: tree.Assign) -> None:
         fields.append(root)
         root = without_parens(root.receiver)
     fields.reverse()
-    place: _Place
+    holder: _Holder
     if isinstance(root, tree.Index):
-        place = _Cell(g, root, node)
+        holder = _Cell(g, root, node)
     else:
-        place = _Variable(g, root) if root in g.facts.names else _Place(g, root)
+        holder = _Variable(g, root) if root in g.facts.names else _Holder(g, root)
     if node.operator == "=":
-        _store(g, node, place, fields, _right_side(g, node, place, is_located=False))
+        _store(g, node, holder, fields, _right_side(g, node, holder, is_located=False))
     elif node.operator == "??=":
-        is_absent = py.call("is_absent", _read_fields(g, place.read(), fields))
+        is_absent = py.call("is_absent", _read_fields(g, holder.read(), fields))
         with g.nested() as filling:
-            _store(g, node, place, fields, _right_side(g, node, place, is_located=True))
+            _store(g, node, holder, fields, _right_side(g, node, holder, is_located=True))
         g.emit(py.when(is_absent, filling))
     else:
-        _compound(g, node, place, fields)
+        _compound(g, node, holder, fields)
     g.effects += 1
 
 
-def _compound(g: Emitter, node: tree.Assign, place: _Place, fields: list[tree.Member]) -> None:
+def _compound(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.Member]) -> None:
     operator = node.operator[:-1]
-    old, amount = g.in_order([lambda: _read_fields(g, place.read(), fields), lambda: _right_side(g, node, place, True)])
+    old, amount = g.in_order(
+        [lambda: _read_fields(g, holder.read(), fields), lambda: _right_side(g, node, holder, True)]
+    )
     is_own_int = (
-        isinstance(place, _Variable) and not fields and g.kind_of(node.target) == g.kind_of(node.value) == "int"
+        isinstance(holder, _Variable) and not fields and g.kind_of(node.target) == g.kind_of(node.value) == "int"
     )
     if is_own_int and operator in "+-*" and isinstance(old, ast.Name) and not g.is_constant(old) and g.is_simple(old):
         add_in_place(g, node, old.id, amount)
         return
     result = operation(g, node, operator, node.target, node.value, old, amount)
-    _store(g, node, place, fields, g.guarded(node, result) if node in g.facts.guards else result)
+    _store(g, node, holder, fields, g.guarded(node, result) if node in g.facts.guards else result)

@@ -22,6 +22,7 @@ from topaz.compiler.codegen.intrinsics import intrinsic
 from topaz.compiler.codegen.optionals import through_option
 from topaz.compiler.codegen.usage import INLINED_CALLERS
 from topaz.compiler.syntax import tree
+from topaz.runtime.faults import ARITY
 
 
 @gives(tree.Pipe)
@@ -137,7 +138,7 @@ def _call_dynamically(g: Emitter, node: tree.Call, plan: DynamicCall) -> py.Expr
         elif named:
             message = "a positional or spread argument cannot follow a named one"
             g.deliver(py.tuple_of(callee, *values), DISCARD)
-            return g.fail(node, "TPZ5004", message)
+            return g.fail(node, ARITY, message)
         else:
             (spreads if spreads or isinstance(argument, tree.Spread) else positional).append(value)
     given = [callee, py.list_of(positional)]

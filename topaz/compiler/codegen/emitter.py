@@ -22,6 +22,7 @@ from topaz.compiler.codegen.ranges import Ranges
 from topaz.compiler.codegen.usage import Frame, Usage
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
+from topaz.runtime.sites import FaultSite
 from topaz.runtime.values import Value
 
 Sink = str
@@ -145,10 +146,10 @@ class Emitter:
         return primitive_of(self.type_of(node)).kind
 
     def site(self, node: tree.Node, kind: str = "", *probes: Value) -> int:
-        sites = self.linkage.sites
-        sites.append(
-            [kind, self.body.label, self.module.source.name, node.lo, node.hi, probes, 0, self.body.inlined_at]
-        )
+        """The number of a new fault site at the node."""
+        body, sites = self.body, self.linkage.sites
+        file = self.module.source.name
+        sites.append(FaultSite(kind, body.label, file, node.lo, node.hi, probes, inlined_at=body.inlined_at))
         return len(sites) - 1
 
     def helper(self, function: py.Expr | str, node: tree.Node, *arguments: py.Expr) -> py.Expr:

@@ -9,9 +9,8 @@ from topaz.compiler.codegen.emitter import SCRATCH, Emitter
 from topaz.compiler.codegen.kinds import has_native_order, is_own_key
 from topaz.compiler.codegen.optionals import OPENERS, as_key
 from topaz.compiler.syntax import tree
+from topaz.runtime.library.common import TRIMMED
 from topaz.runtime.library.declare import Member
-
-_TRIMMED = py.constant(" \t\n\r")
 
 _FORMS: dict[str, Callable[..., py.Expr]] = {
     "Some": lambda value: py.tuple_of(py.name("SOME"), value),
@@ -27,7 +26,7 @@ _FORMS: dict[str, Callable[..., py.Expr]] = {
     "string.scalars": lambda text: py.call("list", text),
     "string.startsWith": lambda text, prefix: py.method(text, "startswith", prefix),
     "string.endsWith": lambda text, suffix: py.method(text, "endswith", suffix),
-    "string.trim": lambda text: py.method(text, "strip", _TRIMMED),
+    "string.trim": lambda text: py.method(text, "strip", py.constant(TRIMMED)),
     "string.replace": lambda text, old, new: py.method(text, "replace", old, new),
 }
 """Each evaluates its arguments once and in order."""

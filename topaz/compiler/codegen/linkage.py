@@ -4,6 +4,7 @@ from topaz.compiler.checker.reflection import Reflection
 from topaz.compiler.checker.types import Nominal, Type
 from topaz.compiler.codegen import py
 from topaz.runtime.library.declare import Member
+from topaz.runtime.sites import FaultSite
 from topaz.runtime.values import Value
 
 
@@ -12,7 +13,7 @@ class Linkage:
         self.reflection = Reflection()
         self.links: dict[tuple[Value, ...], str] = {}
         """The global that each shape, type, operator and library member is given as."""
-        self.sites: list[list[Value]] = [["", "", "", 0, 0, (), 0, 0]]
+        self.sites = [FaultSite("", "", "", 0, 0)]
         self.constant_sites: list[int] = []
         """Those in top-level constants, where any arithmetic fault is TPZ5001."""
         self.signatures: dict[str, Value] = {}
@@ -44,7 +45,7 @@ class Linkage:
     def image(self, **about_the_run: Value) -> dict[str, Value]:
         return {
             "links": self.links,
-            "sites": self.sites,
+            "sites": [site.row() for site in self.sites],
             "constant_sites": self.constant_sites,
             "signatures": self.signatures,
             "tables": sorted(self.tables),

@@ -3,7 +3,7 @@
 from functools import partial
 
 from topaz.compiler.checker.types import Function, Nominal
-from topaz.compiler.codegen import assignments, calls, py, variables  # noqa: F401  (importing them registers their rules)
+from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.branches import scope
 from topaz.compiler.codegen.data import is_written_in_place
 from topaz.compiler.codegen.emitter import RETURN, Emitter, Sink, runs
@@ -21,7 +21,8 @@ def define_module(g: Emitter, module: Module) -> str:
     g.module, identifier, items = module, g.fresh(), module.program.items
 
     def statements(sink: Sink) -> None:
-        for g.item, item in enumerate(items):
+        for position, item in enumerate(items):
+            g.item = position
             if item is items[-1] and isinstance(item, tree.ExprStatement):
                 g.into(item.expr, sink)
                 return

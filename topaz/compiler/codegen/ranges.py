@@ -22,6 +22,7 @@ from topaz.compiler.checker.facts import (
     MethodCall,
 )
 from topaz.compiler.checker.library_types import function_of
+from topaz.compiler.checker.mutators import may_add_elements
 from topaz.compiler.checker.symbols import Binding, nominal_of
 from topaz.compiler.checker.types import INT, Function, Nominal, primitive_of
 from topaz.compiler.codegen import intervals
@@ -206,7 +207,7 @@ class Ranges:
             is_inlined = isinstance(callback, tree.Lambda) and callback in self._usage.inlined
             self._flow(_ELEMENTS, callback.body if isinstance(callback, tree.Lambda) and is_inlined else _anything)
         elif (
-            (isinstance(plan, LibraryMember) and plan.member.mutates)
+            (plan.member.table.name == "Array" and may_add_elements(plan.member))
             or plan.member.typed
             or (_makes_arrays(plan.member) and _INT_ARRAY in types.parts_of(facts.types[node]))
         ):

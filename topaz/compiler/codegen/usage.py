@@ -14,12 +14,19 @@ from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children
 
-INLINED_CALLERS = frozenset(
-    (
-        *("map", "filter", "reduce", "Array.map", "Array.filter", "Array.reduce"),
-        *("Array.sortedBy", "Array.sortBy", "Array.retain", "Map.update", "Option.map"),
-    )
-)
+INLINED_CALLERS = {
+    "map",
+    "filter",
+    "reduce",
+    "Array.map",
+    "Array.filter",
+    "Array.reduce",
+    "Array.sortedBy",
+    "Array.sortBy",
+    "Array.retain",
+    "Map.update",
+    "Option.map",
+}
 """The members with a callback that are written out in place."""
 
 
@@ -57,7 +64,8 @@ class Usage:
                 self._note_callbacks(plan)
         for module in unit.modules:
             self._frame = self.frames[module.program] = Frame(None, False)
-            for self._item, item in enumerate(module.program.items):
+            for position, item in enumerate(module.program.items):
+                self._item = position
                 self._visit(item)
 
     def _note_callbacks(self, plan: LibraryCall) -> None:
@@ -148,12 +156,9 @@ class Usage:
             inner = inner.outer
 
 
-_SPECIAL = frozenset(
-    (
-        *(tree.FunctionDecl, tree.Lambda, tree.Defer, tree.FieldDecl, tree.Concurrent, tree.Block, tree.Return),
-        *(tree.While, tree.For, tree.Loop, tree.Comprehension),
-    )
-)
+_LOOPS = {tree.While, tree.For, tree.Loop, tree.Comprehension}
+_OPEN_FRAMES = {tree.FunctionDecl, tree.Lambda, tree.Defer, tree.FieldDecl, tree.Concurrent}
+_SPECIAL = _LOOPS | _OPEN_FRAMES | {tree.Block, tree.Return}
 
 
 def _can_leave_early(body: tree.Node) -> bool:

@@ -8,12 +8,16 @@ import marshal
 import sys
 
 from topaz.compiler.checker import check
-from topaz.compiler.evaluator.program import RECURSION_LIMIT, Program
+from topaz.compiler.evaluator import calls, control, expressions, statements
+from topaz.compiler.evaluator.program import RECURSION_LIMIT, ReferenceProgram
 from topaz.compiler.resolve.unit import Module, Unit
 from topaz.compiler.syntax import parse, tree
 from topaz.diagnostics import SourceFile
 
-__all__ = ["Program", "image_of", "load"]
+__all__ = ["ReferenceProgram", "image_of", "load"]
+
+RULE_MODULES = (calls, control, expressions, statements)
+"""Every module that has `@evaluates` rules. Importing one registers them."""
 
 _Source = tuple[str, str, str, list[str]]
 """A module's identity, file name and text, and the identity that each of its imports names."""
@@ -24,11 +28,11 @@ def image_of(unit: Unit) -> bytes:
     return marshal.dumps(("reference", sources))
 
 
-def load(sources: list[_Source]) -> Program:
+def load(sources: list[_Source]) -> ReferenceProgram:
     """Analyses an image's sources again. They have passed the checker once."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     unit = Unit(tuple(_module(*source) for source in sources), ())
-    return Program(unit, check(unit).facts)
+    return ReferenceProgram(unit, check(unit).facts)
 
 
 def _module(identity: str, name: str, text: str, imported: list[str]) -> Module:

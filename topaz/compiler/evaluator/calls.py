@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from topaz.compiler.checker import facts
 from topaz.compiler.checker.types import Function
 from topaz.compiler.evaluator.expressions import constructed, each, through_option
-from topaz.compiler.evaluator.machine import Call, Jump, Machine, Scope, Work, blaming, evaluates
+from topaz.compiler.evaluator.machine import Activation, Jump, Machine, Scope, Work, blaming, evaluates
 from topaz.compiler.syntax import tree
 from topaz.runtime import calling, faults, members, operators, values
 from topaz.runtime.calling import OMITTED, BuiltFunction
@@ -37,14 +37,14 @@ def _function(m: Machine, node: tree.FunctionDecl, scope: Scope) -> None:
     m.define(m.facts.definitions[node.signature.name], scope, Closure(m, node, scope))
 
 
-def invoke(m: Machine, function: Value, arguments: Sequence[Value], caller: Call, site: tree.Node | None) -> Work:
+def invoke(m: Machine, function: Value, arguments: Sequence[Value], caller: Activation, site: tree.Node | None) -> Work:
     """The arguments are positional, with `OMITTED` for a default and the variadic ones at the end."""
     if isinstance(function, BuiltFunction):
         return (yield _make_calls(m, function.steps(arguments), caller, site))
     if caller.depth >= faults.MAX_CALL_DEPTH:
         raise faults.too_deep()
     yield from m.tick()
-    scope = Scope(function.scope, Call(function.name, function.module, caller.depth + 1, caller, site))
+    scope = Scope(function.scope, Activation(function.name, function.module, caller.depth + 1, caller, site))
     for position, parameter in enumerate(function.parameters):
         if parameter.variadic:
             value = list(arguments[position:])
@@ -59,7 +59,7 @@ def invoke(m: Machine, function: Value, arguments: Sequence[Value], caller: Call
         return returned.value
 
 
-def _make_calls(m: Machine, steps: Work, caller: Call, site: tree.Node | None) -> Work:
+def _make_calls(m: Machine, steps: Work, caller: Activation, site: tree.Node | None) -> Work:
     """Serves a part of the runtime that asks for functions to be called."""
     result = None
     while True:

@@ -3,7 +3,7 @@
 from topaz.compiler.checker.constants import literal_value
 from topaz.compiler.checker.facts import Construction, DynamicMember, LibraryMember
 from topaz.compiler.checker.types import Nominal
-from topaz.compiler.evaluator.machine import Call, Machine, Scope, Work, blaming, evaluates
+from topaz.compiler.evaluator.machine import Activation, Machine, Scope, Work, blaming, evaluates
 from topaz.compiler.syntax import tree
 from topaz.runtime import faults, members, operators
 from topaz.runtime.calling import Composition, LibraryFunction
@@ -136,7 +136,7 @@ def _declared_record(m: Machine, node: tree.Update, nominal: Nominal, scope: Sco
             depth = scope.call.depth + (field in m.recursive_defaults)
             if depth > faults.MAX_CALL_DEPTH:
                 raise faults.too_deep()
-            call = Call(f"<default of {nominal.name}.{name}>", nominal.module, depth, scope.call, node)
+            call = Activation(f"<default of {nominal.name}.{name}>", nominal.module, depth, scope.call, node)
             fields[name] = yield field.default, Scope(None, call)
     return constructed(m, nominal, nominal.name, [fields[name] for name in nominal.fields])
 

@@ -42,20 +42,20 @@ def evaluates(*kinds: type[tree.Node]) -> Callable[[_Rule], _Rule]:
     return register
 
 
-class Call(NamedTuple):
+class Activation(NamedTuple):
     """An active call. `depth` counts those that the language limits; `caller` made it, at `site`."""
 
     function: str
     module: Module
     depth: int = 0
-    caller: Call | None = None
+    caller: Activation | None = None
     site: tree.Node | None = None
 
 
 class Scope:
     __slots__ = ("call", "deferred", "parent", "values")
 
-    def __init__(self, parent: Scope | None, call: Call) -> None:
+    def __init__(self, parent: Scope | None, call: Activation) -> None:
         self.parent = parent
         self.call = call
         self.values: dict[Binding, Value] = {}
@@ -77,7 +77,7 @@ class Jump(Exception):
 class Stop(Fault):
     """A fault that has been given its place."""
 
-    def __init__(self, fault: Fault, node: tree.Node, call: Call) -> None:
+    def __init__(self, fault: Fault, node: tree.Node, call: Activation) -> None:
         super().__init__(fault.code, fault.message)
         self.node = node
         self.call = call
@@ -85,7 +85,7 @@ class Stop(Fault):
     def report(self, entry: Module) -> FaultReport:
         places = []
         node: tree.Node | None = self.node
-        call: Call | None = self.call
+        call: Activation | None = self.call
         while node and call:
             if not call.module.is_std:
                 places.append((call.function, call.module.source.name, node.lo, node.hi))
@@ -196,11 +196,7 @@ class Machine:
 def _placed(error: Exception, node: tree.Node, scope: Scope) -> Exception:
     if isinstance(error, Jump | Stop):
         return error
-    if isinstance(error, OverflowError):
-        raise MemoryError from error
-    if not isinstance(error, Fault):
-        error = faults.too_deep() if isinstance(error, RecursionError) else faults.not_of_its_type()
-    return Stop(error, node, scope.call)
+    return Stop(error if isinstance(error, Fault) else faults.unforeseen(error), node, scope.call)
 
 
 def blaming(node: tree.Node, scope: Scope, operation: Callable[..., Value], *operands: Value) -> Value:

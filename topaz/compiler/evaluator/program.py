@@ -4,10 +4,9 @@ import sys
 
 from topaz.compiler.checker.distrust import facts_to_run_by
 from topaz.compiler.checker.facts import Facts
-from topaz.compiler.evaluator import statements  # noqa: F401  (importing it registers the last of the rules)
 from topaz.compiler.evaluator.calls import Closure, invoke
 from topaz.compiler.evaluator.control import run_deferred
-from topaz.compiler.evaluator.machine import Call, Machine, Scope, Stop, Watcher, Work
+from topaz.compiler.evaluator.machine import Activation, Machine, Scope, Stop, Watcher, Work
 from topaz.compiler.resolve.unit import Module, Unit, initialisation_contexts
 from topaz.compiler.syntax import tree
 from topaz.runtime import faults, library
@@ -18,7 +17,7 @@ from topaz.runtime.values import Value
 RECURSION_LIMIT = 400_000
 
 
-class Program:
+class ReferenceProgram:
     """Making one imports all that it will need."""
 
     def __init__(self, unit: Unit, facts: Facts) -> None:
@@ -34,7 +33,7 @@ class Program:
         main, value = m.facts.main, None
         try:
             for module in m.unit.modules:
-                scope = Scope(None, Call("<top level>", module))
+                scope = Scope(None, Activation("<top level>", module))
                 value = _finish(m, _initialise(m, module, scope), scope)
             if main:
                 arguments = (list(host.args), host.input())

@@ -10,6 +10,9 @@ WHITE_SPACE = (
 )
 """Unicode's White_Space. `str.strip` would also remove U+001C to U+001F."""
 
+TRIMMED = " \t\n\r"
+"""What `trim` and its kin remove."""
+
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 RADIXES = range(2, len(DIGITS) + 1)
 

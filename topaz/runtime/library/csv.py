@@ -27,7 +27,9 @@ def _field_error(quoted: str | None, bare: str | None, following: str) -> str:
 
 @CSV.function("parse(text: string) -> Result<Array<Array<string>>, string>")
 def parse(text: str) -> Value:
-    """The rows of comma-separated text. They may differ in length; nothing is trimmed, and a stray quote is `Err`."""
+    """The rows of comma-separated text. They may differ in length; nothing is trimmed, and a stray quote is `Err`.
+    A byte-order mark at the start, which spreadsheets write, is skipped."""
+    text = text.removeprefix("\ufeff")
     if '"' not in text:
         return (OK, _rows_without_quotes(text))
     rows = []

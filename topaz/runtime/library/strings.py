@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from topaz.runtime.faults import TYPE_MISMATCH, Fault
-from topaz.runtime.library.common import found_at, utf8
+from topaz.runtime.library.common import TRIMMED, found_at, utf8
 from topaz.runtime.library.declare import Table
 from topaz.runtime.values import NONE, SOME, Template, Value
 
 STRING = Table("string")
 TEMPLATE = Table("template")
-
-_TRIMMED = " \t\n\r"
 
 
 @STRING.method("scalars() -> Array<string>")
@@ -71,19 +69,19 @@ def slice_text(text: str, start: int, end: int) -> str:
 @STRING.method("trim() -> string")
 def trim(text: str) -> str:
     """Removes spaces, tabs, LF and CR from both ends. Other white space, such as a no-break space, stays."""
-    return text.strip(_TRIMMED)
+    return text.strip(TRIMMED)
 
 
 @STRING.method("trimStart() -> string")
 def trim_start(text: str) -> str:
     """Removes spaces, tabs, LF and CR from the start."""
-    return text.lstrip(_TRIMMED)
+    return text.lstrip(TRIMMED)
 
 
 @STRING.method("trimEnd() -> string")
 def trim_end(text: str) -> str:
     """Removes spaces, tabs, LF and CR from the end."""
-    return text.rstrip(_TRIMMED)
+    return text.rstrip(TRIMMED)
 
 
 @STRING.method("split(sep: string) -> Array<string>")
