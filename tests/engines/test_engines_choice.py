@@ -1,5 +1,6 @@
 """Each engine runs without the other, and both tell the same story of a fault."""
 
+import signal
 import subprocess
 import sys
 
@@ -7,6 +8,9 @@ import pytest
 from support import ENGINES, ENVIRONMENT, analyze, run
 
 from topaz.compiler import pipeline
+from topaz.compiler.launch import prepare
+from topaz.runtime.host import Host
+from topaz.runtime.sites import stack_at
 
 NESTED = {
     "main.tpz": "import shapes { Square }\n[Square { side: 0 }].map(square => square.ratio())\n",
@@ -61,3 +65,27 @@ def test_the_command_runs_modules_on_the_reference_engine(shell):
     compiled, reference = (shell.topaz("run", "--compiler", engine, "main.tpz") for engine in ENGINES)
     assert (reference.status, reference.stderr.splitlines()[:2]) == (1, compiled.stderr.splitlines()[:2])
     assert "TPZ4002" in reference.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a timer signal")
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("spin", ["while true { }", "loop { if n < 0 { n = 1 / n } }", "for _ in 0..9999999999 { };"])
+def test_a_signal_finds_where_the_program_is(engine, spin):
+    source = f"function spin() {{\n let mut n = 0\n {spin}\n}}\n[1].map(x => spin())\n"
+    program = prepare(pipeline.build(analyze(source), engine))
+
+    class Interrupted(BaseException):
+        pass
+
+    def interrupt(_, frame):
+        raise Interrupted(stack_at(frame))
+
+    previous = signal.signal(signal.SIGPROF, interrupt)
+    signal.setitimer(signal.ITIMER_PROF, 0.05)
+    try:
+        with pytest.raises(Interrupted) as caught:
+            program(Host([]))
+    finally:
+        signal.signal(signal.SIGPROF, previous)
+    lines = [(function, source.count("\n", 0, offset) + 1) for function, _, offset in caught.value.args[0]]
+    assert lines == [("spin", 3), ("<lambda>", 5), ("<top level>", 5)]

@@ -18,7 +18,7 @@ from topaz.runtime.host import Host, Outcome
 from topaz.runtime.members import CORE_TABLES
 from topaz.runtime.render import render
 from topaz.runtime.scheduler import run_arms
-from topaz.runtime.sites import Sites
+from topaz.runtime.sites import STACK_OF_FRAME, Sites
 from topaz.runtime.values import ERR, SIGNATURES, Signature, Value, structural_shape
 
 TYPE_CHECKING = False
@@ -42,7 +42,7 @@ class _Signatures(dict[str, Signature]):
         return self.setdefault(name, self._descriptions.signature(self._described[name]))
 
 
-class CompiledProgram:
+class Program:
     """Making one imports all that it will need. `image` is as `codegen.linkage.Linkage.image` describes it."""
 
     def __init__(self, code: Value, image: dict[str, Value]) -> None:
@@ -106,6 +106,7 @@ class _Run:
         }
         self.namespace["globals"] = self.namespace
         self.sites = Sites(image, self.namespace)
+        self.namespace[STACK_OF_FRAME] = self.sites.stack_of_frame
         exec(code, self.namespace)
 
     def outcome(self) -> Outcome:

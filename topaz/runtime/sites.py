@@ -20,6 +20,10 @@ from topaz.runtime.operators import division_by_zero, out_of_bounds
 from topaz.runtime.render import excerpt
 from topaz.runtime.values import Value
 
+STACK_OF_FRAME = "stack_of_frame"
+"""The global under which each engine offers `stack_at` its way to read a Python frame."""
+
+_STD = "<std."
 _OPERATORS = {
     "[]": lambda a, b: a[b],
     "+": lambda a, b: a + b,
@@ -122,6 +126,19 @@ class Sites:
         place = calls[0] if calls else FaultSite("", "", self._entry_file, 0, 0)
         return FaultReport(fault.code, fault.message, place.file, place.lo, place.hi, notes, _stack(calls))
 
+    def stack_of_frame(self, frame: Value, most: int) -> faults.Stack:
+        numbers: list[int] = []
+        while frame and len(numbers) < most:
+            if frame.f_globals is self._namespace:
+                # A signal may come at an instruction that has no site. The nearest one before it stands in.
+                columns, position = self._columns_of(frame.f_code), frame.f_lasti // 2
+                while position > 0 and not columns[position]:
+                    position -= 1
+                if columns[position] and not self[columns[position]].file.startswith(_STD):
+                    numbers.append(columns[position])
+            frame = frame.f_back
+        return _stack(self._calls(numbers), most)
+
     def _columns_of(self, code: Value) -> list[Value]:
         """One for each instruction, and an instruction has two bytes."""
         if code not in self._columns:
@@ -147,11 +164,22 @@ class Sites:
             found.append(self[number])
             while found[-1].inlined_at:
                 found.append(self[found[-1].inlined_at])
-        return [site for site in found if not site.file.startswith("<std.")]
+        return [site for site in found if not site.file.startswith(_STD)]
 
 
-def _stack(calls: list[FaultSite]) -> faults.Stack:
-    return tuple((site.function, site.file, site.lo) for site in calls[: faults.MAX_STACK_FRAMES])
+def stack_at(frame: Value, most: int = faults.MAX_STACK_FRAMES) -> faults.Stack:
+    """Where a running program is, given the Python frame that a signal interrupted. Empty if none is running."""
+    while frame:
+        read = frame.f_globals.get(STACK_OF_FRAME)
+        stack: faults.Stack | None = read(frame, most) if read else None
+        if stack is not None:
+            return stack
+        frame = frame.f_back
+    return ()
+
+
+def _stack(calls: list[FaultSite], most: int = faults.MAX_STACK_FRAMES) -> faults.Stack:
+    return tuple((site.function, site.file, site.lo) for site in calls[:most])
 
 
 def _explain(error: BaseException, site: FaultSite, frame: Value) -> tuple[Fault, tuple[str, ...]]:

@@ -40,7 +40,7 @@ RULE_MODULES = (
 
 
 def generate(unit: Unit, facts: Facts) -> tuple[ast.Module, dict[str, Value]]:
-    """The code, and the plain data that `runtime.program.CompiledProgram` needs with it."""
+    """The code, and the plain data that `runtime.program.Program` needs with it."""
     g = Emitter(unit, facts_to_run_by(unit, facts))
     contexts = initialisation_contexts(unit)
     initialisers = [(modules.define_module(g, module), contexts[module.identity]) for module in unit.modules]

@@ -73,7 +73,7 @@ def inline_caller(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
         else:
             append(g, results, callback.call())
 
-    each(g, None, element, (items, is_shared), inside)
+    each(g, callback.node, element, (items, is_shared), inside)
     result = g.helper("sort_by_keys", node, items, py.name(results)) if "sort" in name else py.name(results)
     if not plan.member.mutates:
         return result
@@ -90,7 +90,7 @@ def _reduce(g: Emitter, callback: _Callback, items: tuple[py.Expr, bool], initia
         g.emit(py.assign(total, py.name(result)))
         g.emit(py.assign(result, callback.call()))
 
-    each(g, None, element, items, inside)
+    each(g, callback.node, element, items, inside)
     return py.name(result)
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from topaz.compiler.checker.cycles import recursive_defaults
 from topaz.compiler.checker.facts import Facts
@@ -20,6 +20,7 @@ from topaz.compiler.codegen.conditions import Conditions
 from topaz.compiler.codegen.linkage import Linkage
 from topaz.compiler.codegen.ranges import Ranges
 from topaz.compiler.codegen.usage import Frame, Usage
+from topaz.compiler.registry import RuleTable
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
 from topaz.runtime.sites import FaultSite
@@ -35,32 +36,19 @@ SCRATCH = "t"
 # Python compiles an expression by recursion in C, so a long chain of operators is cut into pieces this deep.
 _DEEPEST_EXPRESSION = 20
 
-_Rule = TypeVar("_Rule", bound=Callable[..., Any])
-_VALUE_RULES: dict[type, Callable[[Emitter, Any], py.Expr]] = {}
-_SINK_RULES: dict[type, Callable[[Emitter, Any, Sink], None]] = {}
-_STATEMENT_RULES: dict[type, Callable[[Emitter, Any], None]] = {}
+_VALUE_RULES: RuleTable[type, Callable[[Emitter, Any], py.Expr]] = RuleTable()
+_SINK_RULES: RuleTable[type, Callable[[Emitter, Any, Sink], None]] = RuleTable()
+_STATEMENT_RULES: RuleTable[type, Callable[[Emitter, Any], None]] = RuleTable()
 
-
-def _registrar(rules: dict[type, Any]) -> Callable[..., Callable[[_Rule], _Rule]]:
-    def for_kinds(*kinds: type) -> Callable[[_Rule], _Rule]:
-        def register(rule: _Rule) -> _Rule:
-            rules.update(dict.fromkeys(kinds, rule))
-            return rule
-
-        return register
-
-    return for_kinds
-
-
-gives = _registrar(_VALUE_RULES)
-delivers = _registrar(_SINK_RULES)
-runs = _registrar(_STATEMENT_RULES)
+gives = _VALUE_RULES.register
+delivers = _SINK_RULES.register
+runs = _STATEMENT_RULES.register
 
 
 class Loop:
-    """A Python loop. `node` is the Topaz loop that a jump can be aimed at, if it is one."""
+    """A Python loop. `node` is the Topaz loop, or the call that is written out as one."""
 
-    def __init__(self, node: tree.Node | None, sink: Sink, cleanups: int) -> None:
+    def __init__(self, node: tree.Node, sink: Sink, cleanups: int) -> None:
         self.node = node
         self.sink = sink
         self.cleanups = cleanups

@@ -20,7 +20,7 @@ _MAKE_NEW_ARRAYS = ("string.split", "string.scalars", "Array.sorted", "Array.sor
 
 
 def repeat(
-    g: Emitter, node: tree.Node | None, sink: Sink, inside: Callable[[], None], make: Callable[[py.Block], ast.stmt]
+    g: Emitter, node: tree.Node, sink: Sink, inside: Callable[[], None], make: Callable[[py.Block], ast.stmt]
 ) -> None:
     """Emits a Python loop: `make` builds it around what `inside` has emitted."""
     loops = g.body.loops
@@ -30,6 +30,8 @@ def repeat(
     with g.nested() as body:
         g.tick()
         inside()
+        # Python takes signals where it jumps back, so this is the site at which a run that is stopped is found.
+        g.emit(py.node(ast.Continue, site=g.site(node)))
     loops.pop()
     if loop.passing:
         g.emit(py.assign(_JUMP, py.constant(0)))
@@ -64,7 +66,7 @@ def _jump(g: Emitter, node: tree.Break | tree.Continue) -> None:
         number = 2 * position + (1 if kind is ast.Break else 2)
         loops[-1].passing[number] = (loop, kind)
         g.emit(py.assign(_JUMP, py.constant(number)))
-    g.emit(py.node(kind if loop is loops[-1] else ast.Break))
+    g.emit(py.node(kind if loop is loops[-1] else ast.Break, site=g.site(node)))
 
 
 @runs(tree.Return)
@@ -82,18 +84,13 @@ def _return(g: Emitter, node: tree.Return) -> None:
 @runs(tree.While)
 def _while(g: Emitter, node: tree.While) -> None:
     g.effects += 1  # it may never end
-    test = py.constant(True)
 
     def inside() -> None:
-        nonlocal test
-        condition = g.value(node.condition)
-        if g.out:
-            g.emit(py.when(py.negation(condition), [py.node(ast.Break)]))
-        else:
-            test = condition
+        g.emit(py.when(py.negation(g.value(node.condition)), [py.node(ast.Break)]))
         g.into(node.body, DISCARD)
 
-    repeat(g, node, DISCARD, inside, lambda body: py.while_loop(test, body))
+    # Not `while condition`: Python 3.11 would not count its rounds towards specialising the function's code.
+    repeat(g, node, DISCARD, inside, py.endless_loop)
 
 
 @gives(tree.Loop)
@@ -101,7 +98,7 @@ def _loop(g: Emitter, node: tree.Loop) -> py.Expr:
     g.effects += 1
     result = g.temporary()
     g.emit(py.assign(result, py.constant(None)))
-    repeat(g, node, result, lambda: g.into(node.body, DISCARD), lambda body: py.while_loop(py.constant(True), body))
+    repeat(g, node, result, lambda: g.into(node.body, DISCARD), py.endless_loop)
     return py.name(result)
 
 
@@ -139,9 +136,7 @@ def items_of(g: Emitter, node: tree.Expr, value: py.Expr | None = None) -> tuple
     return g.helper("snapshot", node, value), False
 
 
-def each(
-    g: Emitter, node: tree.Node | None, variable: str, items: tuple[py.Expr, bool], inside: Callable[[], None]
-) -> None:
+def each(g: Emitter, node: tree.Node, variable: str, items: tuple[py.Expr, bool], inside: Callable[[], None]) -> None:
     changes = g.array_changes
 
     def make(body: py.Block) -> ast.stmt:

@@ -153,8 +153,8 @@ def when(condition: Expr, then: Block, otherwise: Block | None = None) -> ast.st
     return node(ast.If, condition, _filled(then), otherwise or [])
 
 
-def while_loop(condition: Expr, body: Block) -> ast.stmt:
-    return node(ast.While, condition, _filled(body), [])
+def endless_loop(body: Block) -> ast.stmt:
+    return node(ast.While, constant(True), _filled(body), [])
 
 
 def for_loop(identifier: str, items: Expr, body: Block) -> ast.stmt:

@@ -9,14 +9,15 @@ have it run in the same way, or None, to end its arm's turn.
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
-from types import GeneratorType
-from typing import Any, NamedTuple, TypeVar
+from types import FrameType, GeneratorType
+from typing import Any, NamedTuple
 
 from topaz.compiler.checker.cycles import recursive_defaults
 from topaz.compiler.checker.facts import Facts
 from topaz.compiler.checker.reflection import Reflection
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Function, Nominal, Type
+from topaz.compiler.registry import RuleTable
 from topaz.compiler.resolve.unit import Module, Unit
 from topaz.compiler.syntax import tree
 from topaz.runtime import faults
@@ -30,16 +31,8 @@ Work = Generator[Any, Value, Value]
 Watcher = Callable[[tree.Node, Value], None]
 """Is told each value that an expression gives, so that a test can compare it with what an analysis predicted."""
 
-_Rule = TypeVar("_Rule", bound=Callable[..., Any])
-_RULES: dict[type, Callable[[Machine, Any, Scope], Any]] = {}
-
-
-def evaluates(*kinds: type[tree.Node]) -> Callable[[_Rule], _Rule]:
-    def register(rule: _Rule) -> _Rule:
-        _RULES.update(dict.fromkeys(kinds, rule))
-        return rule
-
-    return register
+_RULES: RuleTable[type, Callable[[Machine, Any, Scope], Any]] = RuleTable()
+evaluates = _RULES.register
 
 
 class Activation(NamedTuple):
@@ -83,16 +76,27 @@ class Stop(Fault):
         self.call = call
 
     def report(self, entry: Module) -> FaultReport:
-        places = []
-        node: tree.Node | None = self.node
-        call: Activation | None = self.call
-        while node and call:
-            if not call.module.is_std:
-                places.append((call.function, call.module.source.name, node.lo, node.hi))
-            node, call = call.site, call.caller
-        file, lo, hi = places[0][1:] if places else (entry.source.name, 0, 0)
-        stack = tuple(place[:3] for place in places[: faults.MAX_STACK_FRAMES])
+        calls = _calls_to(self.node, self.call)
+        _, file, lo, hi = calls[0] if calls else ("", entry.source.name, 0, 0)
+        stack = tuple(call[:3] for call in calls[: faults.MAX_STACK_FRAMES])
         return FaultReport(self.code, self.message, file, lo, hi, (), stack)
+
+
+def _calls_to(node: tree.Node | None, call: Activation | None) -> list[tuple[str, str, int, int]]:
+    """The function, file and span of each active call outside `std`, innermost first."""
+    found = []
+    while node and call:
+        if not call.module.is_std:
+            found.append((call.function, call.module.source.name, node.lo, node.hi))
+        node, call = call.site, call.caller
+    return found
+
+
+def stack_of_frame(frame: FrameType, most: int) -> faults.Stack | None:
+    """For `runtime.sites.stack_at`, which looks for this name. Only the driving loop knows the node in hand."""
+    if frame.f_code is not Machine.run.__code__:
+        return None
+    return tuple(call[:3] for call in _calls_to(frame.f_locals["node"], frame.f_locals["scope"].call)[:most])
 
 
 class Machine:
