@@ -89,10 +89,15 @@ def _leads_back(nominal: Nominal, holds: dict[Nominal, set[Nominal]]) -> bool:
     return nominal in seen
 
 
+def parts_within(type_: Type) -> Iterator[Type]:
+    """The type and all that its values may hold, the insides of nominal types included."""
+    return _within(type_, _DATA | {"Map", "Set"})
+
+
 def holds_byte_buffer(type_: Type) -> bool:
     if not type_.arguments and type_.kind != "nominal":
         return type_.kind == "ByteBuffer"
-    return any(part.kind == "ByteBuffer" for part in _within(type_, _DATA | {"Map", "Set"}))
+    return any(part.kind == "ByteBuffer" for part in parts_within(type_))
 
 
 def is_guarded_by_the_language(type_: Type) -> bool:

@@ -9,8 +9,6 @@ from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
 from topaz.diagnostics import Code, Diagnostic
 
-PROFILES = ("agent-pack", "test-profile")
-
 _TEST_MEMBERS = frozenset(
     f"assert{suffix}" for suffix in ("", "Eq", "Ne", "Contains", "Ok", "Err", "Some", "None", "Golden")
 )

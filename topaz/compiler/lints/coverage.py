@@ -1,14 +1,16 @@
 """Code that is never reached, and values that no pattern takes."""
 
+from itertools import pairwise
+
 from topaz.compiler.checker import types
+from topaz.compiler.checker.constants import range_bound
 from topaz.compiler.checker.relations import is_subtype
 from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.lints.patterns import binds_by_mistake, takes_all
 from topaz.compiler.lints.walk import Walk, edit, reads
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.diagnostics import Code
-
-_FOREIGN_CONSTANTS = {"True": "true", "False": "false", "nil": "None", "undefined": "None"}
 
 
 @reads(tree.Block)
@@ -31,20 +33,6 @@ def _after_a_jump(walk: Walk, node: tree.Block) -> None:
             return
 
 
-def _takes_all(walk: Walk, pattern: tree.Pattern) -> bool:
-    if isinstance(pattern, tree.TypedPattern):
-        subject = walk.type(pattern)
-        return not subject.loose and is_subtype(subject, walk.type(pattern.type))
-    if isinstance(pattern, tree.NamePattern):
-        # On anything but a known type, a name may turn out to be a variant at run time.
-        subject = walk.type(pattern)
-        may_be_variant = (
-            subject.loose or subject.is_rigid or (subject.kind == "union" and pattern.name.text[0].isupper())
-        )
-        return pattern not in walk.facts.nominals and not may_be_variant
-    return isinstance(pattern, tree.WildcardPattern)
-
-
 def _alternatives(pattern: tree.Pattern) -> list[tree.Pattern]:
     return pattern.alternatives if isinstance(pattern, tree.OrPattern) else [pattern]
 
@@ -52,96 +40,67 @@ def _alternatives(pattern: tree.Pattern) -> list[tree.Pattern]:
 def _whole_case(walk: Walk, pattern: tree.Pattern) -> str | None:
     """The literal or variant of which the pattern takes every value."""
     if isinstance(pattern, tree.ConstructorPattern):
-        return pattern.name.text if all(_takes_all(walk, part) for part in pattern.arguments) else None
+        return pattern.name.text if all(takes_all(walk, part) for part in pattern.arguments) else None
     is_variant = isinstance(pattern, tree.NamePattern) and pattern in walk.facts.nominals
     return walk.source_of(pattern) if is_variant or isinstance(pattern, tree.LiteralPattern) else None
 
 
-def _binds_by_mistake(walk: Walk, pattern: tree.Pattern) -> bool:
-    """`case LIMIT` does not compare with the constant."""
-    if not isinstance(pattern, tree.NamePattern) or not _takes_all(walk, pattern):
-        return False
-    name, own = pattern.name.text, walk.facts.definitions.get(pattern.name)
-    outer = walk.facts.scopes[walk.module.program].values.get(name)
-    message = f"`{name}` here is a new name that matches every value"
-    if name in _FOREIGN_CONSTANTS:
-        meant = _FOREIGN_CONSTANTS[name]
-        walk.warn(
-            Code.PATTERN_BINDS_A_NAME,
-            pattern,
-            message,
-            f"write `{meant}`",
-            "Pattern matching",
-            edit(f"write `{meant}`", pattern.lo, pattern.hi, meant),
-        )
-    elif outer and outer is not own and name[0].isupper():
-        advice = f"to compare with the constant, use a guard: `case x if x == {name} => ...`"
-        walk.warn(
-            Code.PATTERN_BINDS_A_NAME,
-            pattern,
-            f"{message}; it is not compared with the `{name}` above",
-            advice,
-            "Pattern matching",
-        )
-    elif name[0].isupper() and own not in walk.used and (enum := nominal_of(walk.type(pattern), "enum")):
-        walk.warn(
-            Code.PATTERN_BINDS_A_NAME,
-            pattern,
-            message,
-            f"`{enum.name}` has no such variant; to match anything write `_`",
-            "Enums",
-        )
-    else:
-        return False
-    return True
-
-
-@reads(tree.ConstructorPattern)
-def _payloads(walk: Walk, node: tree.ConstructorPattern) -> None:
-    for part in node.arguments:
-        if isinstance(part, tree.NamePattern) and part.name.text[0].isupper():
-            _binds_by_mistake(walk, part)
-
-
 @reads(tree.Match)
 def _arms(walk: Walk, node: tree.Match) -> None:
-    if node.form != "match" or (walk.has_errors and nominal_of(walk.type(node.scrutinee))):
+    subject = walk.type(node.scrutinee)
+    # With an error in one arm, such as a misspelt variant, the others would seem unreachable.
+    if node.form != "match" or (walk.has_errors and nominal_of(subject)):
         return
     taken: dict[str, tree.Pattern] = {}
     catch_all = None
     for arm in node.arms:
         patterns = _alternatives(arm.pattern)
-        heads = [
-            part.name.text if isinstance(part, tree.ConstructorPattern) else _whole_case(walk, part)
-            for part in patterns
-        ]
-        earlier = catch_all or (taken[heads[0] or ""] if all(head in taken for head in heads) else None)
-        if earlier:
-            advice = "arms are tried in order: move this one up, or remove it"
-            if isinstance(earlier, tree.NamePattern) and earlier is catch_all:
-                advice += (
-                    "; a name in a pattern binds anything, so compare with a guard: "
-                    f"`case x if x == {earlier.name.text} => ...`"
-                )
-            walk.warn(
-                Code.UNREACHABLE_CODE,
-                arm.pattern,
-                "this arm is unreachable: an earlier one takes its values, so it never runs",
-                advice,
-                "Pattern matching",
-                label=(earlier, "this matches first"),
-            )
+        if earlier := catch_all or _taken_before(walk, patterns, taken):
+            _unreachable_arm(walk, arm, earlier, earlier is catch_all)
             if catch_all:
                 return
-        elif True in [_binds_by_mistake(walk, part) for part in patterns]:
-            return
+        elif any(binds_by_mistake(walk, part) for part in patterns):
+            return  # that has a warning of its own, which explains the arms below
         elif not arm.guard:
             taken |= {case: part for part in patterns if (case := _whole_case(walk, part))}
-            catch_all = next((part for part in patterns if _takes_all(walk, part)), None)
+            catch_all = next((part for part in patterns if takes_all(walk, part)), None)
     if not catch_all and (missed := _missed(walk, node)):
         message = f"this `match` has no arm for {missed}, and faults if it meets one"
         head = tree.Node(node.lo, node.scrutinee.hi)
         walk.warn(Code.UNCOVERED_VALUE, head, message, "end it with `case _ => ...`", "Exhaustiveness")
+
+
+def _taken_before(walk: Walk, patterns: list[tree.Pattern], taken: dict[str, tree.Pattern]) -> tree.Pattern | None:
+    heads = [
+        part.name.text if isinstance(part, tree.ConstructorPattern) else _whole_case(walk, part) or ""
+        for part in patterns
+    ]
+    return taken[heads[0]] if all(head in taken for head in heads) else None
+
+
+def _unreachable_arm(walk: Walk, arm: tree.Arm, earlier: tree.Pattern, is_catch_all: bool) -> None:
+    message = "this arm is unreachable: an earlier one takes its values, so it never runs"
+    advice = "arms are tried in order: move this one up, or remove it"
+    if isinstance(earlier, tree.NamePattern) and is_catch_all:
+        guard = f"case x if x == {earlier.name.text} => ..."
+        advice += f"; a name in a pattern binds anything, so compare with a guard: `{guard}`"
+    label = (earlier, "this matches first")
+    walk.warn(Code.UNREACHABLE_CODE, arm.pattern, message, advice, "Pattern matching", label=label)
+
+
+@reads(tree.Match)
+def _touching_ranges(walk: Walk, node: tree.Match) -> None:
+    """Whoever writes `0..10` and then `10..20` takes a range to leave out its end."""
+    ranges = [arm.pattern for arm in node.arms if isinstance(arm.pattern, tree.RangePattern) and not arm.guard]
+    for first, second in pairwise(ranges):
+        end = range_bound(first.high)
+        if first.inclusive and end is not None and end == range_bound(second.low):
+            dots = walk.text.index("..", first.low.hi) + 2
+            message = f"`..` includes its end, so {end} goes to this arm and not to the next"
+            advice = f"leave the end out with `..<`: `{walk.source_of(first.low)}..<{end}`"
+            walk.warn(
+                Code.MISREAD_OPERATOR, first, message, advice, "Ranges", suggestion=edit("write `..<`", dots, dots, "<")
+            )
 
 
 def _missed(walk: Walk, node: tree.Match) -> str | None:
@@ -149,7 +108,7 @@ def _missed(walk: Walk, node: tree.Match) -> str | None:
     subject, scrutinee = walk.type(node.scrutinee), without_parens(node.scrutinee)
     patterns = [part for arm in node.arms if not arm.guard for part in _alternatives(arm.pattern)]
     # Guards can cover a type between them, and a remainder or a comparison has only a few values.
-    if any(arm.guard and _takes_all(walk, arm.pattern) for arm in node.arms) or subject.loose:
+    if any(arm.guard and takes_all(walk, arm.pattern) for arm in node.arms) or subject.loose:
         return None
     source = without_parens(walk.initial_value(scrutinee))
     if (isinstance(source, tree.Binary) and source.operator == "%") or walk.quote(source, "").startswith("Order."):
@@ -185,7 +144,7 @@ def _refutable_loop(walk: Walk, node: tree.For | tree.ForClause) -> None:
     is_one_case = isinstance(pattern, tree.ConstructorPattern) and (
         subject.kind in ("Option", "Result") or (enum and len(enum.variants) > 1)
     )
-    is_one_type = isinstance(pattern, tree.TypedPattern) and subject.kind == "union" and not _takes_all(walk, pattern)
+    is_one_type = isinstance(pattern, tree.TypedPattern) and subject.kind == "union" and not takes_all(walk, pattern)
     rows = walk.initial_value(node.iterable)
     is_misfit = (
         isinstance(pattern, tree.ListPattern)
@@ -197,7 +156,5 @@ def _refutable_loop(walk: Walk, node: tree.For | tree.ForClause) -> None:
     )
     if is_one_case or is_one_type or is_misfit or isinstance(pattern, tree.LiteralPattern | tree.RangePattern):
         message = "a loop's pattern does not filter: an element that it does not match is a fault"
-        advice = (
-            f"bind each element, and test it inside with `if let {walk.quote(pattern, 'Some(x)')} = element {{ ... }}`"
-        )
+        advice = f"bind each element, and test it inside with `if let {walk.quote(pattern, '...')} = element {{ ... }}`"
         walk.warn(Code.UNCOVERED_VALUE, pattern, message, advice, "if let and while let")

@@ -1,17 +1,31 @@
-"""Values that are worked out and then dropped, and results that are promised and never given."""
+"""Values that are worked out and then dropped, and a `()` that is kept as if it were a value."""
 
 import re
 
 from topaz.compiler.checker import types
-from topaz.compiler.checker.relations import is_subtype
+from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.checker.topics import Topic
+from topaz.compiler.lints.shapes import is_repeatable
 from topaz.compiler.lints.walk import Walk, edit, reads
 from topaz.compiler.syntax import tree
-from topaz.diagnostics import Code, Fix
+from topaz.diagnostics import Code, Edit, Fix
 
-_IN_PLACE = {"sorted": "sort", "sortedBy": "sortBy", "filter": "retain"}
+_IN_PLACE = {"Array.sorted": "Array.sort", "Array.sortedBy": "Array.sortBy", "Array.filter": "Array.retain"}
 _PURE_TABLES = ("Array", "string", "int", "Math", "Set", "Map", "Date", "Decimal", "BigInt")
+_INERT = (
+    tree.Name
+    | tree.Literal
+    | tree.Unary
+    | tree.Member
+    | tree.Index
+    | tree.Interpolation
+    | tree.Update
+    | tree.Lambda
+    | tree.RecordLiteral
+    | tree.ArrayLiteral
+)
 _FLOOR_ASSIGNMENT = re.compile(r" *(//=)(?!=)")
+_EMPTY = {"Map": "map {}", "Set": "set {}", "Array": "[]"}
 _ERRORS = "Error handling with Result"
 
 
@@ -27,25 +41,37 @@ def _body(walk: Walk, node: tree.While | tree.Loop | tree.Using) -> None:
     _dropped(walk, node.body)
 
 
-@reads(tree.Program)
-def _top_level(walk: Walk, node: tree.Program) -> None:
-    for statement in node.items:
-        if isinstance(statement, tree.ExprStatement):
-            # The last item is the program's final value.
-            is_uncalled = isinstance(statement.expr, tree.Name) and walk.kind(statement.expr) == "function"
-            is_action = isinstance(statement.expr, tree.For) and isinstance(statement.expr.body.tail, tree.Call)
-            if statement is not node.items[-1] or is_action or is_uncalled:
-                _dropped(walk, statement.expr)
+@reads(tree.ExprStatement)
+def _top_level(walk: Walk, node: tree.ExprStatement) -> None:
+    if node in walk.parents:
+        return
+    value = node.expr
+    is_uncalled = isinstance(value, tree.Name) and walk.kind(value) == "function"
+    is_action = _is_step(value) or (isinstance(value, tree.For) and isinstance(value.body.tail, tree.Call))
+    if node is not walk.module.program.items[-1] or is_action or is_uncalled:
+        _dropped(walk, value)
+    elif walk.kind(value) == "Result" and walk.is_entry:
+        _final_result(walk, value)
 
 
-def _is_step(node: tree.Expr) -> bool:
-    operand = node.operand if isinstance(node, tree.Unary) and node.operator in "+-" else None
-    return (
-        isinstance(node, tree.Unary)
-        and isinstance(operand, tree.Unary)
-        and operand.operator == node.operator
-        and operand.lo == node.lo + 1
+def _final_result(walk: Walk, value: tree.Expr) -> None:
+    """The last item is the program's final value, which is looked at only if the program is run for that value."""
+    is_action = walk.type(value).arguments[0] is types.UNIT
+    if walk.member_called(value).startswith("Test.") or not (is_action or walk.state(prints)):
+        return
+    handling = Fix(
+        "print the error",
+        (Edit(value.lo, value.lo, "if let Err(error) = "), Edit(value.hi, value.hi, ' { print("error: {error}") }')),
     )
+    message = "this Result is only the program's final value: after an `Err` the run still succeeds, and prints nothing"
+    advice = f'look at it: `if let Err(error) = {walk.quote(value, "...")} {{ print("error: {{error}}") }}`'
+    is_plain = isinstance(value, tree.Call | tree.Name)
+    walk.warn(Code.DISCARDED_RESULT, value, message, advice, _ERRORS, suggestion=handling if is_plain else None)
+
+
+def prints(walk: Walk) -> bool:
+    """Whether the program is run for its output."""
+    return any(member.name == "print" for member in walk.facts.built_ins.values())
 
 
 def _dropped(walk: Walk, node: tree.Expr | None, is_last: bool = False) -> None:
@@ -68,69 +94,69 @@ def _dropped(walk: Walk, node: tree.Expr | None, is_last: bool = False) -> None:
 
 
 def _judge(walk: Walk, node: tree.Expr, is_last: bool) -> None:
-    plan = walk.library_call(node)
-    name = plan.member.qualified_name if plan else ""
-    if name in ("Ok", "Err", "Some") or _is_inert(walk, node):
-        if not _is_step(node):
-            _without_effect(walk, node, is_last)
+    plan, name = walk.library_call(node), walk.member_called(node)
+    if isinstance(node, tree.Unary) and _is_step(node):
+        _warn_of_step(walk, node, is_statement=not isinstance(walk.parents[node], tree.Arm))
+    elif is_inert(walk, node):
+        _without_effect(walk, node, is_last)
     elif walk.type(node).kind == "Result" and not (plan and plan.member.mutates) and not name.startswith("Test."):
-        call = walk.quote(node, "call()")
+        call = walk.quote(node, "...")
         advice = (
             f"pass the error on with `?`, handle it with `match` or `if let Err(error) = {call} {{ ... }}`, "
             f"or drop it on purpose with `let _ = {call}`"
         )
-        walk.warn(
-            Code.DISCARDED_RESULT, node, "this Result is dropped, so an error would go unnoticed", advice, _ERRORS
-        )
+        message = "this Result is dropped, so an error would go unnoticed"
+        walk.warn(Code.DISCARDED_RESULT, node, message, advice, _ERRORS)
     elif plan and plan.member.table.name in _PURE_TABLES and not plan.member.mutates:
-        member = plan.member.name
-        if member in _IN_PLACE or not plan.member.calls_back:
-            other = f", or change it in place with `{_IN_PLACE[member]}`" if member in _IN_PLACE else ""
-            receiver = walk.quote(plan.receiver, "x") if plan.receiver else "x"
-            advice = f"keep the result, as in `let result = ...` or `{receiver} = ...`{other}"
-            walk.warn(
-                Code.NO_EFFECT,
-                node,
-                f"`{member}` gives a new value and changes nothing, and that value is dropped",
-                advice,
-            )
+        _new_value(walk, node, plan)
 
 
-def _is_inert(walk: Walk, node: tree.Expr) -> bool:
+def _new_value(walk: Walk, node: tree.Expr, plan: LibraryCall) -> None:
+    in_place = _IN_PLACE.get(plan.member.qualified_name)
+    if plan.member.calls_back and not in_place:
+        return  # `map` may be there for what its function does
+    receiver, keeper = plan.receiver, "let result"
+    if receiver and walk.type(node) is walk.type(receiver) and is_repeatable(receiver):
+        keeper = walk.quote(receiver, keeper)
+    advice = f"keep the result, as in `{keeper} = {walk.quote(node, '...')}`"
+    if in_place:
+        advice += f", or change it in place with `{in_place.removeprefix('Array.')}`"
+    message = f"`{plan.member.name}` gives a new value and changes nothing, and that value is dropped"
+    walk.warn(Code.NO_EFFECT, node, message, advice)
+
+
+def is_inert(walk: Walk, node: tree.Expr) -> bool:
+    """Whether it can be there only for its value."""
     if isinstance(node, tree.Binary):
         return node.operator not in ("&&", "||", "??") and not walk.text.startswith(("++", "--"), node.operator_lo)
     if isinstance(node, tree.Paren):
-        return _is_inert(walk, node.inner)
-    kinds = (
-        tree.Name
-        | tree.Literal
-        | tree.Unary
-        | tree.Member
-        | tree.Index
-        | tree.Interpolation
-        | tree.Update
-        | tree.Lambda
+        return is_inert(walk, node.inner)
+    if isinstance(node, tree.ArrayLiteral) and not all(
+        isinstance(part, tree.Literal | tree.Name) for part in node.elements
+    ):
+        return False
+    return walk.member_called(node) in ("Ok", "Err", "Some") or (
+        isinstance(node, _INERT) and not walk.type(node).has_error
     )
-    return isinstance(node, kinds | tree.RecordLiteral) and not (walk.has_errors and walk.type(node).loose)
 
 
 def _without_effect(walk: Walk, node: tree.Expr, is_last: bool) -> None:
-    shown, fix = walk.quote(node, "value"), None
     if slashes := _FLOOR_ASSIGNMENT.match(walk.text, node.hi):
-        fix = edit("divide with `/=`", *slashes.span(1), "/=")
-        message, advice = "`//` begins a comment, so nothing is divided", "`/=` on ints already gives an int"
-        walk.warn(Code.DIVISION_AS_COMMENT, tree.Node(*slashes.span(1)), message, advice, "Arithmetic", fix)
+        message = "`//` begins a comment, so nothing is divided"
+        advice = "write `/=`, which on ints gives an int; it rounds toward zero, not down"
+        division = edit("divide with `/=`", *slashes.span(1), "/=")
+        span = tree.Node(*slashes.span(1))
+        walk.warn(Code.DIVISION_AS_COMMENT, span, message, advice, "Arithmetic", suggestion=division)
         return
-    advice = (
-        f"only a block's last expression is its value: write `return {shown}` to leave early, or bind it with `let`"
-    )
+    shown, guess = walk.quote(node, "value"), without_semicolon(walk, node) if is_last else None
     if walk.kind(node) == "function" and not isinstance(node, tree.Lambda):
         advice = f"to call it, write `{shown}()`"
-        fix = None if walk.type(node).fixed_parameters else edit("call it", node.hi, node.hi, "()")
+        guess = guess if walk.type(node).fixed_parameters else edit("call it", node.hi, node.hi, "()")
     elif isinstance(node, tree.Binary) and node.operator == "==" and not is_last:
         advice = f"`==` compares; to assign, write `=`, and to leave early, `return {shown}`"
     elif isinstance(node, tree.Update) and not is_last:
-        advice = f"an update gives a changed copy: assign it, as in `old = {walk.quote(node, 'old { field: value }')}`"
+        old = walk.quote(node.spread or node.base, "old")
+        advice = f"an update gives a changed copy: assign it, as in `{old} = {walk.quote(node, '...')}`"
     elif walk.text.startswith('"""', node.lo) and not is_last:
         advice = "there are no docstrings: write a `//` comment above the function"
     elif walk.text[node.lo] in "+-":
@@ -139,36 +165,42 @@ def _without_effect(walk: Walk, node: tree.Expr, is_last: bool) -> None:
         advice = (
             f"the `;` after it drops the value: remove the semicolon to make it the result, or write `return {shown}`"
         )
-    walk.warn(
-        Code.NO_EFFECT,
-        node,
-        "this value is dropped, so the statement has no effect",
-        advice,
-        "Blocks as values",
-        fix or _unterminating(walk, node, is_last),
-    )
+    else:
+        advice = (
+            f"only a block's last expression is its value: write `return {shown}` to leave early, or bind it with `let`"
+        )
+    message = "this value is dropped, so the statement has no effect"
+    walk.warn(Code.NO_EFFECT, node, message, advice, "Blocks as values", suggestion=guess)
 
 
-def _unterminating(walk: Walk, node: tree.Expr, is_last: bool) -> Fix | None:
-    return edit("remove the `;`", node.hi, node.hi + 1, "") if is_last and walk.text.startswith(";", node.hi) else None
+def without_semicolon(walk: Walk, node: tree.Expr) -> Fix | None:
+    return edit("remove the `;`", node.hi, node.hi + 1, "") if walk.text.startswith(";", node.hi) else None
+
+
+def _is_step(node: tree.Expr) -> bool:
+    """`++n` or `--n`."""
+    if not isinstance(node, tree.Unary) or not isinstance(inner := node.operand, tree.Unary):
+        return False
+    is_doubled = node.operator in "+-" and inner.operator == node.operator and inner.lo == node.lo + 1
+    return is_doubled and not isinstance(inner.operand, tree.Literal)
 
 
 @reads(tree.Unary)
 def _prefix_step(walk: Walk, node: tree.Unary) -> None:
-    if _is_step(node) and isinstance(node.operand, tree.Unary) and not isinstance(node.operand.operand, tree.Literal):
-        sign, target = node.operator, node.operand.operand
-        written = f"{walk.quote(target, 'n')} {sign}= 1"
-        line = walk.module.source.line_text(walk.module.source.line_number(node.lo)).strip().rstrip(";")
-        fix = edit(f"write `{written}`", node.lo, node.hi, f"{walk.source_of(target)} {sign}= 1")
-        message = f"`{sign * 2}` is two signs, and changes nothing"
-        walk.warn(
-            Code.NO_EFFECT,
-            node,
-            message,
-            f"write `{written}`, as a statement",
-            "Assignment",
-            fix if line == walk.source_of(node) and isinstance(target, tree.Name | tree.Member | tree.Index) else None,
-        )
+    if _is_step(node):
+        _warn_of_step(walk, node, is_statement=False)
+
+
+def _warn_of_step(walk: Walk, node: tree.Unary, is_statement: bool) -> None:
+    assert isinstance(node.operand, tree.Unary)
+    sign, target = node.operator, node.operand.operand
+    step = f" {sign}= {'1.0' if walk.kind(target) == 'float' else '1'}"
+    written = walk.quote(target, "...") + step
+    fix = Fix(f"write `{written}`", (Edit(node.lo, target.lo, ""), Edit(node.hi, node.hi, step)))
+    is_assignable = isinstance(target, tree.Name | tree.Member | tree.Index) and walk.kind(target) in ("int", "float")
+    message = f"`{sign * 2}` is two signs, and changes nothing"
+    advice = f"write `{written}`, as a statement"
+    walk.warn(Code.NO_EFFECT, node, message, advice, "Assignment", fix=fix if is_statement and is_assignable else None)
 
 
 @reads(tree.Binary)
@@ -178,69 +210,31 @@ def _postfix_step(walk: Walk, node: tree.Binary) -> None:
         walk.refer(Code.NO_EFFECT, node, "", Topic.POSTFIX_STEP)
 
 
-@reads(tree.FunctionDecl)
-def _missing_result(walk: Walk, node: tree.FunctionDecl) -> None:
-    declared = walk.type(node.signature.result) if node.signature.result else types.UNIT
-    body = node.body
-    while isinstance(body.tail, tree.Block):
-        body = body.tail
-    if body.tail or types.UNIT in declared.members or declared.loose or declared.kind == "undeclared":
-        return
-    if not walk.flow.completes(body):
-        return
-    last = body.statements[-1] if body.statements else None
-    message = f"`{node.signature.name.text}` can reach its end without giving its `{declared}`"
-    value = last.expr if isinstance(last, tree.ExprStatement) else None
-    if value and not walk.type(value).loose and is_subtype(walk.type(value), declared):
-        advice = f"the `;` drops the last value: remove the semicolon, or write `return {walk.quote(value, 'value')}`"
-        walk.warn(Code.MISSING_RESULT, value, message, advice, "Declaring functions", _unterminating(walk, value, True))
-    elif not _ends_in_a_stop(walk, value):
-        is_action = declared.kind == "Result" and declared.arguments[0] is types.UNIT
-        advice = (
-            f"end the body with {'`Ok(())`' if is_action else 'the value'}, with no `;` after it, or with a `return`"
-        )
-        walk.warn(Code.MISSING_RESULT, tree.Node(body.hi - 1, body.hi), message, advice, "Declaring functions")
-
-
-def _ends_in_a_stop(walk: Walk, last: tree.Expr | None) -> bool:
-    plan = walk.library_call(last) if last else None
-    return bool(
-        plan and plan.member.name == "assert" and plan.arguments and walk.source_of(plan.arguments[0][0]) == "false"
-    )
-
-
 @reads(tree.Let)
 def _bound_nothing(walk: Walk, node: tree.Let) -> None:
     value = node.value
     if isinstance(value, tree.Block) and not value.statements and not value.tail:
-        wanted = walk.type(node.annotation) if node.annotation else types.UNIT
-        literal = {"Map": "map {}", "Set": "set {}", "Array": "[]"}.get(wanted.kind)
-        fix = edit(f"write `{literal}`", value.lo, value.hi, literal) if literal else None
-        advice = f"write `{literal}`" if literal else "an empty Map is written `let mut m: Map<string, int> = map {}`"
-        walk.warn(
-            Code.UNIT_AS_A_VALUE,
-            value,
-            "`{}` is an empty block, whose value is `()`",
-            advice,
-            "Map and set literals",
-            fix,
-        )
+        literal = _EMPTY.get(walk.type(node.annotation).kind) if node.annotation else None
+        is_bare = not walk.source_of(value)[1:-1].strip()
+        fix = edit(f"write `{literal}`", value.lo, value.hi, literal) if literal and is_bare else None
+        declared = f"let mut {walk.quote(node.pattern, 'name')}: Map<string, int> = map {{}}"
+        advice = f"write `{literal}`" if literal else f"an empty Map needs its types, as in `{declared}`"
+        message = "`{}` is an empty block, whose value is `()`"
+        walk.warn(Code.UNIT_AS_A_VALUE, value, message, advice, "Map and set literals", fix=fix)
     elif isinstance(node.pattern, tree.NamePattern) and not node.annotation:
         used_for_its_value(walk, value)
 
 
 def used_for_its_value(walk: Walk, node: tree.Expr) -> None:
     plan = walk.library_call(node)
-    if plan and plan.member.mutates and walk.type(node) is types.UNIT:
-        name = plan.member.name
-        copying = next((other for other, in_place in _IN_PLACE.items() if in_place == name), None)
-        advice = (
-            f"`{copying}` gives a new Array" if copying else "call it as a statement, then use the collection itself"
-        )
-        walk.warn(
-            Code.UNIT_AS_A_VALUE,
-            node,
-            f"`{name}` changes its receiver in place, and gives `()`",
-            advice,
-            plan.member.table.name,
-        )
+    if plan and plan.receiver and plan.member.mutates and walk.type(node) is types.UNIT:
+        name, receiver = plan.member.name, walk.quote(plan.receiver, "the collection")
+        copying = next((other for other, in_place in _IN_PLACE.items() if in_place == plan.member.qualified_name), None)
+        if copying:
+            advice = f"`{copying.removeprefix('Array.')}` gives a new Array"
+        elif is_repeatable(plan.receiver):
+            advice = f"call it as a statement, then use `{receiver}` itself"
+        else:
+            advice = f"bind the collection with `let mut`, call `{name}` on that as a statement, then use that name"
+        message = f"`{name}` changes its receiver in place, and gives `()`"
+        walk.warn(Code.UNIT_AS_A_VALUE, node, message, advice, plan.member.table.name)

@@ -1,80 +1,97 @@
-"""Names and comments that mean something else here than where the author learnt them."""
+"""Names and operators that mean something else here than where the author learnt them."""
 
-import re
-
-from topaz.compiler.checker.types import INT, primitive_of
+from topaz.compiler.lints.rendering import is_hand_written
+from topaz.compiler.lints.shapes import is_int
 from topaz.compiler.lints.walk import Walk, edit, reads
 from topaz.compiler.syntax import tree
-from topaz.diagnostics import Code
+from topaz.compiler.syntax.walk import without_parens
+from topaz.diagnostics import Code, Edit, Fix
 
-_FLOOR_DIVISION = re.compile(r" ?// ?(\w+)((?: [-+*%] \w+)*)[ \t\r]*(?:\n|\Z)")
-_USUAL_DIVISORS = ("2", "10", "60", "100", "1000", "3600")
+_ORDERINGS = ("<", "<=", ">", ">=")
+
+
+def _undeclared_names(walk: Walk) -> set[str]:
+    """Those that have had their one warning."""
+    return set()
 
 
 @reads(tree.NamedType)
 def _undeclared_type(walk: Walk, node: tree.NamedType) -> None:
-    name = node.name.text
-    if walk.type(node).kind == "undeclared" and walk.type(node).undeclared_name == name and name not in walk.undeclared:
-        walk.undeclared.add(name)
+    name, found = node.name.text, walk.type(node)
+    if found.kind == "undeclared" and found.undeclared_name == name and name not in walk.state(_undeclared_names):
+        walk.state(_undeclared_names).add(name)
         walk.refer(Code.UNDECLARED_TYPE_NAME, node, f"no type is named `{name}`, so no value will fit it")
 
 
-@reads(tree.Let, tree.Assign, tree.Return, tree.Block)
-def _floor_division(walk: Walk, node: tree.Let | tree.Assign | tree.Return | tree.Block) -> None:
-    value = node.tail if isinstance(node, tree.Block) else node.value
-    comment = _FLOOR_DIVISION.match(walk.text, value.hi) if value else None
-    if value is None or comment is None or walk.kind(value) != "int":
+def _leftmost(node: tree.Binary) -> tree.Binary:
+    while isinstance(node.left, tree.Binary):
+        node = node.left
+    return node
+
+
+@reads(tree.Let)
+def _shadowed_update(walk: Walk, node: tree.Let) -> None:
+    """`let total = total + x` in a loop makes a new name that ends with the round."""
+    if not isinstance(node.pattern, tree.NamePattern) or not isinstance(node.value, tree.Binary):
         return
-    divisor = comment[1]
-    if _is_divisor(walk, node, value, divisor):
-        slashes = walk.text.index("//", value.hi)
-        fix = edit("divide with `/`", slashes, slashes + 2, "/")
-        advice = f"`/` on ints already gives an int: write `/ {divisor}`"
+    name, outer = node.pattern.name, walk.facts.names.get(_leftmost(node.value).left)
+    if (
+        outer
+        and outer.name.text == name.text
+        and walk.facts.definitions.get(name) not in walk.uses
+        and node in walk.parents
+    ):
+        message = f"this declares a new `{name.text}` that nothing reads; the outer one does not change"
+        can_assign = outer.kind in ("let", "mut") and not node.annotation
+        guess = edit("assign instead", node.lo, name.lo, "") if can_assign else None
+        advice = f"drop the `let` to assign, and declare the outer one as `let mut {name.text}`"
+        walk.warn(Code.NO_EFFECT, name, message, advice, "Scope and declaration order", suggestion=guess)
+
+
+@reads(tree.Binary)
+def _operator(walk: Walk, node: tree.Binary) -> None:
+    if node.operator == "??":
+        _loose_fallback(walk, node)
+    elif node.operator == "*":
+        _scaled_quotient(walk, node)
+    elif node.operator in ("==", "!=", *_ORDERINGS) and walk.kind(node.left) == "nominal":
+        _ignored_impl(walk, node)
+
+
+def _loose_fallback(walk: Walk, node: tree.Binary) -> None:
+    """`count ?? 0 + 1` is `count ?? (0 + 1)`, and no one writes `0 + 1` as a fallback."""
+    if not isinstance(node.right, tree.Binary):
+        return
+    first = _leftmost(node.right)
+    nothing = walk.quote(first.left, "")
+    if nothing in ("0", "0.0", '""') and first.operator in ("+", "-", "*", "/"):
+        message = f"`??` binds more loosely than `{first.operator}`, so all of this is the fallback"
+        meant = f"({walk.quote(node.left, 'option')} ?? {nothing}) {first.operator} {walk.quote(first.right, '...')}"
+        grouping = Fix("add parentheses", (Edit(node.lo, node.lo, "("), Edit(first.left.hi, first.left.hi, ")")))
+        fix = grouping if first.operator != "-" else None  # `0 - 1` may be a way to write -1
         walk.warn(
-            Code.DIVISION_AS_COMMENT,
-            tree.Node(slashes, comment.end(2)),
-            "`//` begins a comment, so nothing is divided",
-            advice,
-            "Arithmetic",
-            fix,
+            Code.MISREAD_OPERATOR, node.right, message, f"write `{meant}`", "Precedence", fix=fix, suggestion=grouping
         )
 
 
-def _is_divisor(walk: Walk, statement: tree.Node, value: tree.Expr, word: str) -> bool:
-    """A comment often notes what its line gives, so it counts only where that is the less likely reading."""
-    last = value
-    while isinstance(last, tree.Binary):
-        last = last.right
-    if not word.isdigit():
-        is_own_name = isinstance(statement, tree.Let) and walk.source_of(statement.pattern) == word
-        is_known = any(primitive_of(found.type) is INT for found in walk.variables_named(word, value))
-        return is_known and not is_own_name and not isinstance(last, tree.Literal)
-    if isinstance(value, tree.Name) and not isinstance(statement, tree.Block):
-        return word not in ("0", "1")
-    is_alone = last is value and isinstance(last, tree.Name | tree.Member) and not walk.text.startswith("[", last.lo)
-    return word in _USUAL_DIVISORS and (is_alone or isinstance(last, tree.Paren))
+def _scaled_quotient(walk: Walk, node: tree.Binary) -> None:
+    """`part / whole * 100` on ints is 0 or 100."""
+    quotient = without_parens(node.left)
+    if not (is_int(node.right, 100) and isinstance(quotient, tree.Binary) and quotient.operator == "/"):
+        return
+    # With a written divisor, as in `year / 100 * 100`, the rounding is the purpose.
+    if walk.kind(quotient) == "int" and not isinstance(quotient.right, tree.Literal):
+        part, whole = walk.quote(quotient.left, "part"), walk.quote(quotient.right, "whole")
+        message = "`/` on ints drops the fraction before it is multiplied, so this is a multiple of 100"
+        walk.warn(Code.MISREAD_OPERATOR, node, message, f"multiply first: `{part} * 100 / {whole}`", "Arithmetic")
 
 
-@reads(tree.Block)
-def _shadowed_update(walk: Walk, node: tree.Block) -> None:
-    """`let total = total + x` in a loop makes a new name that ends with the round."""
-    for statement in node.statements:
-        if (
-            isinstance(statement, tree.Let)
-            and isinstance(statement.pattern, tree.NamePattern)
-            and isinstance(statement.value, tree.Binary)
-        ):
-            name = statement.pattern.name
-            first = statement.value
-            while isinstance(first.left, tree.Binary):
-                first = first.left
-            outer = walk.facts.names.get(first.left)
-            if outer and outer.name.text == name.text and walk.facts.definitions.get(name) not in walk.used:
-                message = f"this declares a new `{name.text}` that nothing reads; the outer one does not change"
-                fix = (
-                    edit("assign instead", statement.lo, name.lo, "")
-                    if outer.kind in ("let", "mut") and not statement.annotation
-                    else None
-                )
-                advice = f"drop the `let` to assign, and declare the outer one as `let mut {name.text}`"
-                walk.warn(Code.NO_EFFECT, name, message, advice, "Scope and declaration order", fix)
+def _ignored_impl(walk: Walk, node: tree.Binary) -> None:
+    found, is_ordering = walk.type(node.left), node.operator in _ORDERINGS
+    protocol = "Order" if is_ordering else "Eq"
+    if is_hand_written(walk, node, found, protocol):
+        operands = f"{walk.quote(node.left, 'a')}, {walk.quote(node.right, 'b')}"
+        negation = "!" if node.operator == "!=" else ""
+        call = f"Order.compare({operands}) {node.operator} 0" if is_ordering else f"{negation}Eq.equals({operands})"
+        message = f"`{node.operator}` does not use the `impl {protocol}<{found}>`: it compares every part"
+        walk.warn(Code.IGNORED_IMPL, node, message, f"write `{call}`", "Protocols")

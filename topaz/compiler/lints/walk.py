@@ -11,26 +11,23 @@ from topaz.compiler.checker.flow import Flow
 from topaz.compiler.checker.problems import Problem
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.topics import Topic
-from topaz.compiler.checker.types import UNKNOWN, Type, primitive_of
+from topaz.compiler.checker.types import UNKNOWN, Kind, Type, primitive_of
+from topaz.compiler.registry import RuleLists
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children
 from topaz.diagnostics import Code, Diagnostic, Edit, Fix, Label
 
-_Rule = TypeVar("_Rule", bound=Callable[..., None])
-_NODE_RULES: dict[type, list[Callable[[Walk, Any], None]]] = {}
+_State = TypeVar("_State")
 _LONGEST_QUOTED = 40
 
+_NODE_RULES: RuleLists[type[tree.Node], Callable[[Walk, Any], None]] = RuleLists()
+CALL_RULES: RuleLists[str, Callable[[Walk, tree.Expr, LibraryCall, list[tree.Expr]], None]] = RuleLists()
 
-def reads(*kinds: type[tree.Node]) -> Callable[[_Rule], _Rule]:
-    """A rule for `Program` runs last, so it sees what the others have gathered."""
-
-    def register(rule: _Rule) -> _Rule:
-        for kind in kinds:
-            _NODE_RULES.setdefault(kind, []).append(rule)
-        return rule
-
-    return register
+reads = _NODE_RULES.register
+"""Parents come before their children. A rule for `Program` runs last, so it sees what the others have gathered."""
+reads_call = CALL_RULES.register
+"""By qualified name, as in `Array.join`. The rule gets the call, its plan, and the arguments in parameter order."""
 
 
 def edit(title: str, lo: int, hi: int, text: str) -> Fix:
@@ -47,32 +44,37 @@ class Walk:
         self.flow = Flow()
         self.item = 0
         """The position of the top-level statement in hand."""
-        self.delayed_until = 0
-        """The end of the innermost code that does not run where it is written, such as a lambda."""
-        self.mentions: dict[int, list[tree.Name]] = {}
-        """For each top-level statement, the top-level names that it uses when it runs or is called."""
-        self.counters: dict[Binding, tree.Range | tree.Binary] = {}
-        """Loop variables that reach an array's length, and the range or condition that lets them."""
-        self.overruns: dict[Binding, tree.Expr] = {}
-        self.tested: set[Binding] = set()
-        self.doubtful_dollars: list[tree.Interpolation] = []
-        """Strings whose every `${...}` may be money."""
-        self.has_template_habit = False
-        self.constants: dict[tree.Expr, int | None] = {}
-        self.undeclared: set[str] = set()
+        self.parents: dict[tree.Node, tree.Node] = {}
+        """Of every node below a top-level statement."""
+        self.uses: dict[Binding, list[tree.Name]] = {}
+        """Where this module names each binding, in source order."""
+        self._nodes = [self._survey(statement) for statement in module.program.items]
+        self._states: dict[Callable[[Walk], Any], Any] = {}
         self._warnings: dict[tuple[int, int], Diagnostic] = {}
         self._referred: list[Problem] = []
 
+    def _survey(self, statement: tree.Statement) -> list[tree.Node]:
+        nodes: list[tree.Node] = []
+        pending: list[tree.Node] = [statement]
+        while pending:
+            node = pending.pop()
+            if type(node) is tree.Ident:
+                continue
+            nodes.append(node)
+            if type(node) is not tree.Name:
+                for child in reversed(children(node)):
+                    self.parents[child] = node
+                    pending.append(child)
+            elif binding := self.facts.names.get(node):
+                self.uses.setdefault(binding, []).append(node)
+        return nodes
+
     def run(self) -> list[Diagnostic]:
-        for position, statement in enumerate(self.module.program.items):
+        for position, nodes in enumerate(self._nodes):
             self.item = position
-            pending: list[tree.Node] = [statement]
-            while pending:
-                node = pending.pop()
+            for node in nodes:
                 for rule in _NODE_RULES.get(type(node), ()):
                     rule(self, node)
-                if type(node) is not tree.Name and type(node) is not tree.Ident:
-                    pending += children(node)[::-1]
         for rule in _NODE_RULES[tree.Program]:
             rule(self, self.module.program)
         if self._referred:
@@ -81,6 +83,16 @@ class Walk:
             self._warnings |= {(found.lo, found.hi): found for found in advise(self._referred, self.facts)}
         return [self._warnings[span] for span in sorted(self._warnings)]
 
+    def all_nodes(self) -> list[tree.Node]:
+        return [node for nodes in self._nodes for node in nodes]
+
+    def state(self, make: Callable[[Walk], _State]) -> _State:
+        """What a rule keeps for the length of this walk. It is made when it is first asked for."""
+        if make not in self._states:
+            self._states[make] = make(self)
+        kept: _State = self._states[make]
+        return kept
+
     def warn(
         self,
         code: Code,
@@ -88,14 +100,24 @@ class Walk:
         message: str,
         advice: str,
         section: str = "",
+        *,
         fix: Fix | None = None,
+        suggestion: Fix | None = None,
         label: tuple[tree.Node, str] | None = None,
     ) -> None:
+        """Only the first warning on a span is kept. A `fix` takes the place of the `suggestion`."""
         source = self.module.source
-        labels = (Label(source, label[0].lo, label[0].hi, label[1]),) if label else ()
-        fixes = (fix,) if fix else ()
         warning = Diagnostic(
-            code, message, source, node.lo, node.hi, secondary=labels, help=advice, fixes=fixes, section=section
+            code,
+            message,
+            source,
+            node.lo,
+            node.hi,
+            secondary=(Label(source, label[0].lo, label[0].hi, label[1]),) if label else (),
+            help=advice,
+            fixes=(fix,) if fix else (),
+            suggestions=(suggestion,) if suggestion and not fix else (),
+            section=section,
         )
         self._warnings.setdefault((node.lo, node.hi), warning)
 
@@ -116,21 +138,30 @@ class Walk:
     def type(self, node: tree.Node) -> Type:
         return self.facts.types.get(node, UNKNOWN)
 
-    def kind(self, node: tree.Node) -> str:
+    def kind(self, node: tree.Node) -> Kind:
         return primitive_of(self.type(node)).kind
 
-    def library_call(self, node: tree.Node) -> LibraryCall | None:
+    def library_call(self, node: tree.Node | None) -> LibraryCall | None:
         plan = self.facts.calls.get(node) if isinstance(node, tree.Call) else None
         return plan if isinstance(plan, LibraryCall) else None
+
+    def member_called(self, node: tree.Node | None) -> str:
+        """The qualified name of the library member that the node calls, if it does."""
+        plan = self.library_call(node)
+        return plan.member.qualified_name if plan else ""
 
     def initial_value(self, node: tree.Expr) -> tree.Expr:
         """What an immutable name was bound to, or else the node itself."""
         binding = self.facts.names.get(node)
-        let = binding.declaration if binding and binding.kind != "mut" and binding.module is self.module else None
-        is_plain = isinstance(let, tree.Const) or (
-            isinstance(let, tree.Let) and isinstance(let.pattern, tree.NamePattern)
-        )
-        return let.value if is_plain and isinstance(let, tree.Let | tree.Const) else node
+        value = self.bound_value(binding) if binding and binding.kind != "mut" else None
+        return value or node
+
+    def bound_value(self, binding: Binding) -> tree.Expr | None:
+        """The initialiser of a `const`, or of a `let` of one name."""
+        declared = binding.declaration if binding.module is self.module else None
+        if isinstance(declared, tree.Let) and isinstance(declared.pattern, tree.NamePattern):
+            return declared.value
+        return declared.value if isinstance(declared, tree.Const) else None
 
     def variables_named(self, name: str, node: tree.Node) -> list[Binding]:
         """Those in scope, near enough: declared above, at the top level or in the statement in hand."""
@@ -144,13 +175,13 @@ class Walk:
     def _bindings(self) -> dict[str, list[Binding]]:
         return self.facts.bindings_by_name(self.module)
 
-    @cached_property
-    def used(self) -> set[Binding]:
-        return set(self.facts.names.values())
 
-
-def negative_literal(node: tree.Node) -> int | None:
-    """The `3` of `-3`."""
-    is_negated = isinstance(node, tree.Unary) and node.operator == "-"
-    operand = node.operand if is_negated and isinstance(node, tree.Unary) else None
-    return operand.value if isinstance(operand, tree.IntLiteral) and operand.value else None
+@reads(tree.Call, tree.Pipe)
+def _library_call(walk: Walk, node: tree.Call | tree.Pipe) -> None:
+    expansion = walk.facts.expansions.get(node)  # of a pipeline or a `?.`
+    plan = walk.library_call(expansion.body if expansion else node)
+    rules = CALL_RULES.get(plan.member.qualified_name) if plan else None
+    if plan and rules and len(plan.arguments) == len(plan.member.signature.types):
+        arguments = [value for value, _ in sorted(plan.arguments, key=lambda argument: argument[1])]
+        for rule in rules:
+            rule(walk, node, plan, arguments)

@@ -1,0 +1,58 @@
+"""Questions about the shape of an expression, which several rules ask."""
+
+from topaz.compiler.checker.symbols import Binding
+from topaz.compiler.lints.walk import Walk
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import descendants, without_parens
+
+_PLAIN = tree.Name | tree.Literal | tree.Ident | tree.Member | tree.Index | tree.Paren | tree.Unary | tree.Binary
+_POSTFIX = tree.Name | tree.Literal | tree.Interpolation | tree.Member | tree.Index | tree.Call | tree.Paren
+
+
+def negative_literal(node: tree.Node | None) -> int | None:
+    """The `3` of `-3`."""
+    operand = node.operand if isinstance(node, tree.Unary) and node.operator == "-" else None
+    return operand.value if isinstance(operand, tree.IntLiteral) and operand.value else None
+
+
+def is_int(node: tree.Node, value: int) -> bool:
+    return isinstance(node, tree.IntLiteral) and node.value == value
+
+
+def root_of(path: tree.Expr) -> tree.Expr:
+    """The `a` of `a.b[i].c`."""
+    while isinstance(path := without_parens(path), tree.Member | tree.Index):
+        path = path.receiver if isinstance(path, tree.Member) else path.array
+    return path
+
+
+def root_binding(walk: Walk, path: tree.Expr) -> Binding | None:
+    return walk.facts.names.get(root_of(path))
+
+
+def field_steps(target: tree.Expr) -> tuple[tree.Expr, list[tree.Member]]:
+    """`xs[i].a.b` is held by `xs[i]`, and has the steps `xs[i].a` and `xs[i].a.b`."""
+    steps = []
+    while isinstance(target := without_parens(target), tree.Member):
+        steps.append(target)
+        target = target.receiver
+    return target, steps[::-1]
+
+
+def is_repeatable(node: tree.Expr) -> bool:
+    """Whether evaluating it twice is as good as once."""
+    return all(isinstance(part, _PLAIN) for part in descendants(node))
+
+
+def is_postfix(node: tree.Expr) -> bool:
+    """Whether `.member` can follow it with no parentheses."""
+    return isinstance(node, _POSTFIX) and not (isinstance(node, tree.Member) and node.piped)
+
+
+def as_receiver(walk: Walk, node: tree.Expr, otherwise: str) -> str:
+    shown = walk.quote(node, otherwise)
+    return shown if is_postfix(node) or shown == otherwise else f"({shown})"
+
+
+def has_comment(walk: Walk, lo: int, hi: int) -> bool:
+    return walk.text.find("//", lo, hi) >= 0 or walk.text.find("/*", lo, hi) >= 0

@@ -1,0 +1,226 @@
+"""Whether anyone else could be looking at a record that is about to change.
+
+Where the author comes from, a record is an object, and a change shows through every name for it. Here it is a value.
+Storing a changed copy means the same only if no other variable holds that record and is used afterwards:
+
+    let mut a = Account { cents: 1 }
+    let all = [a]        // `all` may hold a record of `a`
+    a.cents = 2
+    print("{all}")       // and is used afterwards: an object would show 2, and a copy shows 1
+
+So this draws a graph, with an edge wherever a value that can hold the record's type flows from one variable into
+another. Two variables may share a record if one flows into the other, or a third into both.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from topaz.compiler.checker.capabilities import parts_within
+from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
+from topaz.compiler.checker.symbols import Binding
+from topaz.compiler.checker.types import Function, Type
+from topaz.compiler.lints.shapes import field_steps, root_binding, root_of
+from topaz.compiler.lints.timing import LaterUses, function_around
+from topaz.compiler.lints.walk import Walk
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import children, descendants, pattern_names
+
+_Holder = Binding | Function
+"""A function stands for what it returns."""
+
+# Past this many, the answer is that one of them may be looking. That keeps the work linear.
+_MOST_HOLDERS = 200
+
+
+class _Edge(NamedTuple):
+    other: _Holder
+    passed: Type | None
+    """The type of the value, if it is passed on as it is, with no new collection built on the way."""
+
+
+class _Graph:
+    def __init__(self, walk: Walk, record: Type) -> None:
+        self.walk, self.record = walk, record
+        self.sources: dict[_Holder, list[_Edge]] = {}
+        self.receivers: dict[_Holder, list[_Edge]] = {}
+        self.method_calls: dict[Function, list[tree.Node]] = {}
+        self._holds: dict[Type, bool] = {}
+        for node in walk.all_nodes():
+            for holder, value in self._flows(node):
+                if holder and (isinstance(holder, Function) or self.holds(holder.type)):
+                    passed = walk.type(value) if isinstance(root_of(value), tree.Name) else None
+                    for source in self._holders_in(value):
+                        self.sources.setdefault(holder, []).append(_Edge(source, passed))
+                        self.receivers.setdefault(source, []).append(_Edge(holder, passed))
+
+    def holds(self, type_: Type) -> bool:
+        if type_ not in self._holds:
+            self._holds[type_] = any(
+                part is self.record or part.is_unknown or part.is_rigid for part in parts_within(type_)
+            )
+        return self._holds[type_]
+
+    def _flows(self, node: tree.Node) -> Iterator[tuple[_Holder | None, tree.Expr]]:
+        walk, defined = self.walk, self.walk.facts.definitions.get
+        if isinstance(node, tree.Let):
+            yield from ((defined(name), node.value) for name in pattern_names(node.pattern))
+        elif isinstance(node, tree.For | tree.ForClause):
+            yield from ((defined(name), node.iterable) for name in pattern_names(node.pattern))
+        elif isinstance(node, tree.Match):
+            yield from ((defined(name), node.scrutinee) for arm in node.arms for name in pattern_names(arm.pattern))
+        elif isinstance(node, tree.Assign):
+            yield root_binding(walk, node.target), node.value
+        elif isinstance(node, tree.FunctionDecl):
+            yield walk.facts.functions.get(node), node.body
+        elif isinstance(node, tree.Return) and node.value:
+            function = function_around(walk, node)
+            yield walk.facts.functions.get(function) if isinstance(function, tree.FunctionDecl) else None, node.value
+        elif isinstance(node, tree.Call):
+            yield from self._flows_of_call(node)
+
+    def _flows_of_call(self, node: tree.Call) -> Iterator[tuple[_Holder | None, tree.Expr]]:
+        plan, defined = self.walk.facts.calls.get(node), self.walk.facts.definitions.get
+        if isinstance(plan, LibraryCall):
+            given = [*filter(None, [plan.receiver]), *(value for value, _ in plan.arguments)]
+            for callback in given:
+                if isinstance(callback, tree.Lambda):
+                    others = [value for value in given if value is not callback]
+                    yield from (
+                        (defined(parameter.name), value) for parameter in callback.parameters for value in others
+                    )
+            if plan.receiver and plan.member.mutates:
+                yield from ((root_binding(self.walk, plan.receiver), value) for value in given[1:])
+        elif isinstance(plan, FunctionCall | MethodCall) and plan.function.declaration:
+            parameters = plan.function.declaration.signature.parameters
+            if isinstance(plan, MethodCall) and plan.function.receiver:
+                self.method_calls.setdefault(plan.function, []).append(node)
+                yield defined(parameters[0].name), plan.receiver
+                parameters = parameters[1:]
+            yield from ((defined(parameters[max(slot, -1)].name), value) for value, slot in plan.arguments)
+
+    def _holders_in(self, value: tree.Expr) -> Iterator[_Holder]:
+        """Those whose records the value may hold."""
+        walk = self.walk
+        pending: list[tree.Node] = [value]
+        while pending:
+            node = pending.pop()
+            plan = walk.facts.calls.get(node) if isinstance(node, tree.Call) else None
+            if isinstance(node, tree.Lambda):
+                pending.append(node.body)
+            elif isinstance(node, tree.Statement) or (isinstance(node, tree.Expr) and not self.holds(walk.type(node))):
+                continue
+            elif isinstance(node, tree.Name):
+                yield from filter(None, [walk.facts.names.get(node)])
+            elif isinstance(plan, FunctionCall | MethodCall) and plan.function.module is walk.module:
+                yield plan.function
+            elif isinstance(node, tree.Update) and walk.type(node) is self.record:
+                pending += node.fields  # it is a new record, whatever it was copied from
+            else:
+                pending += children(node)
+
+    def relatives(self, binding: Binding, follows: Callable[[_Edge], bool]) -> set[_Holder] | None:
+        """Its sources, and all that they flow into. None if they are too many."""
+        above = _reached([binding], self.sources, follows)
+        # Each call of a function may make a new record, so two results of one function are not related.
+        starts: list[_Holder] = [holder for holder in above if isinstance(holder, Binding)]
+        found = _reached(starts, self.receivers, follows)
+        return found if max(len(above), len(found)) <= _MOST_HOLDERS else None
+
+
+def _reached(
+    starts: list[_Holder], edges: dict[_Holder, list[_Edge]], follows: Callable[[_Edge], bool]
+) -> set[_Holder]:
+    queue, found = list(starts), set(starts)
+    for holder in queue:
+        for edge in edges.get(holder, ()):
+            if edge.other not in found and len(found) <= _MOST_HOLDERS and follows(edge):
+                found.add(edge.other)
+                queue.append(edge.other)
+    return found
+
+
+def _graphs(walk: Walk) -> dict[Type, _Graph]:
+    return {}
+
+
+def may_be_watched(walk: Walk, node: tree.Assign, root: Binding) -> bool:
+    """Whether the record whose field is assigned may also be in a variable other than `root` that is used later."""
+    holder, steps = field_steps(node.target)
+    record, graphs = walk.type(steps[-1].receiver), walk.state(_graphs)
+    if record not in graphs:
+        graphs[record] = _Graph(walk, record)
+    graph = graphs[record]
+    related = graph.relatives(root, lambda edge: True)
+    if related is None:
+        return True
+    if isinstance(holder, tree.Index):
+        # The changed copy goes into the array, so whoever has that same array sees it.
+        array = walk.type(holder.array)
+        related -= graph.relatives(root, lambda edge: _passes_on(edge, array)) or set()
+    events = _events(graph, node)
+    others = [other for other in related if isinstance(other, Binding) and other is not root]
+    return any(_is_used_after(walk, other, event, root) for other in others for event in events)
+
+
+def _passes_on(edge: _Edge, array: Type) -> bool:
+    if edge.passed is None or not isinstance(edge.other, Binding):
+        return False
+    return array in parts_within(edge.passed) and array in parts_within(edge.other.type)
+
+
+def _events(graph: _Graph, node: tree.Assign) -> list[tree.Node]:
+    """The assignment, and each call that may lead to it."""
+    walk = graph.walk
+    events: list[tree.Node] = [node]
+    seen: set[tree.Node | None] = {None}
+    for event in events:
+        function = function_around(walk, event)
+        if function in seen or function is None:
+            continue
+        seen.add(function)
+        if isinstance(function, tree.FunctionDecl) and function in walk.facts.functions:
+            binding = walk.facts.definitions.get(function.signature.name)
+            events += [walk.parents[use] for use in walk.uses.get(binding, ())] if binding else []
+            events += graph.method_calls.get(walk.facts.functions[function], ())
+        else:
+            events.append(function)
+    return events
+
+
+def _is_used_after(walk: Walk, other: Binding, event: tree.Node, changed: Binding) -> bool:
+    if other.module is not walk.module:
+        return True
+    if function_around(walk, other.name) is not function_around(walk, event) or other.name.lo > event.lo:
+        return False
+    user = walk.parents.get(event)
+    if (isinstance(user, tree.Assign) and walk.facts.names.get(user.target) is other) or user is other.declaration:
+        return False  # `state = step(state)` replaces it
+    uses = walk.uses.get(other, [])
+    following = bisect_left(uses, event.hi, key=lambda use: use.lo)
+    if following < len(uses) and _stores_back(walk, uses[following], event, changed):
+        return False
+    return LaterUses(walk, other, uses).may_follow(event)
+
+
+def _stores_back(walk: Walk, use: tree.Name, event: tree.Node, changed: Binding) -> bool:
+    """Whether the use is `xs[i] = changed` or `m.insert(key, changed)`, and is sure to follow the event."""
+    path: tree.Node = use
+    while isinstance(store := walk.parents.get(path), tree.Member | tree.Index):
+        path = store
+    plan = walk.library_call(store)
+    if isinstance(store, tree.Assign) and store.target is path:
+        stored = store.value
+    elif plan and plan.member.qualified_name == "Map.insert" and plan.arguments:
+        stored = plan.arguments[-1][0]
+    else:
+        return False
+    assert store
+    block = walk.parents.get(store)
+    block = walk.parents.get(block, walk.module.program) if isinstance(block, tree.ExprStatement) else block
+    block = block or walk.module.program
+    if walk.facts.names.get(stored) is not changed or not block.lo <= event.lo < block.hi:
+        return False
+    between = [part for part in children(block) if part.hi > event.hi and part.lo < store.lo]
+    jumps = tree.Return | tree.Break | tree.Continue | tree.Propagate
+    return not any(isinstance(part, jumps) and part.lo >= event.hi for item in between for part in descendants(item))
