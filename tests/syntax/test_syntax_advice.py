@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from topaz.compiler.syntax import parse
+from topaz.compiler.syntax.lexing.lexer import lex
 from topaz.compiler.syntax.mistakes import explain
 from topaz.compiler.syntax.mistakes.shapes import Habit
 from topaz.diagnostics import SourceFile
@@ -50,6 +51,50 @@ def test_fixes_keep_a_byte_order_mark_and_crlf():
 
     for draft, mended in MENDABLE:
         assert with_first_fixes(as_saved_on_windows(draft)) == as_saved_on_windows(mended)
+
+
+def test_no_fix_drops_a_comment():
+    for draft, _ in MENDABLE:
+        starts = [
+            token.lo for token in lex(SourceFile("draft.tpz", draft)).tokens if draft[token.lo - 1 : token.lo] == " "
+        ]
+        for start in starts:
+            commented = f"{draft[:start]}/* why */ {draft[start:]}"
+            for found in diagnose(commented):
+                assert all("/* why */" in apply_edits(commented, fix.edits) for fix in found.fixes), commented
+
+
+@pytest.mark.parametrize(
+    "element",
+    [
+        "c ? 1 : 0",
+        "1 if c else 0",
+        '(1, "a")',
+        "P { x, y }",
+        "0xFF",
+        '"{x:>3} {y:.1f}"',
+        "a === b && a !== c",
+        "f(|x| x)",
+    ],
+)
+def test_one_fix_mends_a_habit_throughout_a_statement(element):
+    draft = "let a = [\n" + f"    {element},\n" * 400 + "]"
+    for _ in range(2 if "!==" in element else 1):
+        draft = apply_edits(draft, diagnose(draft)[0].fixes[0].edits)
+    assert diagnose(draft) == ()
+
+
+def test_what_may_change_the_meaning_is_only_suggested():
+    for draft in (
+        "a mod b",
+        'eprintln!("no")',
+        "for (const i in xs) {}",
+        "let v = c // why\n  ? a\n  : b",
+        "f(g(a, b)",
+    ):
+        first = diagnose(draft)[0]
+        assert not first.fixes
+        assert diagnose(apply_edits(draft, first.suggestions[0].edits)) == ()
 
 
 def test_every_offered_fix_cures_its_own_diagnostic():

@@ -19,8 +19,9 @@ from topaz.diagnostics import SourceFile
 CASES = Path(__file__).parents[1] / "cases"
 SOURCES = [
     case["source"]
-    for name in ("syntax", "habits", "programs", "types")
-    for case in tomllib.loads((CASES / f"{name}.toml").read_text(encoding="utf-8"))["case"]
+    for topic in ("syntax", "habits", "programs", "types")
+    for path in sorted(CASES.glob(f"{topic}*.toml"))
+    for case in tomllib.loads(path.read_text(encoding="utf-8"))["case"]
     if "source" in case
 ]
 VALID = [text for text in SOURCES if not parse(SourceFile("main.tpz", text)).diagnostics]

@@ -186,7 +186,7 @@ def methods_inside(scene: Scene) -> Remedy | None:
     for place in scene.onward(first, to_the_end=True):
         if scene.text(place) == "," and scene.text(place - 1) == "}":
             edits.append(scene.replace(place, place, ";"))
-    if scene.starts_line(first):
+    if scene.source.text.endswith("\n" + scene.margin(first), 0, scene[first].lo):
         edits[0] = edits[0]._replace(lo=edits[0].lo - len(scene.margin(first)))
     advice = f"write them in `impl {name} {{ function {scene.text(first + 1)}(self) ... }}`, after the declaration"
     return Remedy("methods do not stand inside the declaration", advice, sections.DATA, "start an `impl`", tuple(edits))

@@ -162,10 +162,11 @@ def _own_continues(scene: Scene, body: int) -> list[int] | None:
                 return None
             found.append(place)
         elif text in ("for", "while", "loop", "do") and scene.text(scene.parent[place]) not in ("[", "("):
-            line = takewhile(lambda index: not scene.starts_line(index), scene.onward(place + 1))
-            brace = next((index for index in line if scene.text(index) in ("{", ";")), None)
-            if brace is not None and scene.text(brace) == "{":
-                place = scene.last[brace]
+            line = list(takewhile(lambda index: not scene.starts_line(index), scene.onward(place + 1)))
+            end = next((index for index in line if scene.text(index) in ("{", ";")), None)
+            # Without braces, a header in parentheses is followed by one statement.
+            if end is not None and (scene.text(end) == "{" or scene.kind(place + 1) == "("):
+                place = scene.last[end]
             else:
                 is_in_doubt = True
     return found
@@ -185,7 +186,7 @@ def _rebinds(scene: Scene, body: int, names: set[str]) -> bool:
 def _keeps_a_closure(scene: Scene, body: int, counters: set[str]) -> bool:
     """Each round of JavaScript's loop has its own counter, which a closure that outlives the round can tell."""
     for place in range(body + 1, scene.last[body]):
-        if scene.kind(place) not in ("=>", "function"):
+        if scene.kind(place) not in ("=>", "function") or scene.role_of(scene.parent[place]) == "arms":
             continue
         opener = scene.parent[place]
         is_method_argument = scene.kind(opener) == "(" and scene.kind(opener - 2) in SELECTORS
