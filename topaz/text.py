@@ -5,6 +5,7 @@ refused, and the error gives its place (`lone_surrogate_at`). Where text that we
 file's name in a message, it becomes U+FFFD (`well_formed`). Measuring never fails on one.
 """
 
+import codecs
 import re
 from typing import Any
 
@@ -12,6 +13,14 @@ Json = dict[str, Any]
 """A JSON object whose keys are not known ahead. A fixed contract gets a `TypedDict`."""
 
 BYTE_ORDER_MARK = "\ufeff"
+
+# UTF-32LE comes first because its mark begins with that of UTF-16LE.
+_WIDE_ENCODINGS = {
+    codecs.BOM_UTF32_LE: "UTF-32LE",
+    codecs.BOM_UTF32_BE: "UTF-32BE",
+    codecs.BOM_UTF16_LE: "UTF-16LE",
+    codecs.BOM_UTF16_BE: "UTF-16BE",
+}
 
 _SURROGATE = "[\ud800-\udfff]"
 
@@ -25,6 +34,15 @@ def compact_json(value: object, *, sort_keys: bool = False) -> str:
 def byte_order_mark_of(text: str) -> str:
     """The mark that the text starts with, or nothing."""
     return BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
+
+
+def why_not_utf8(error: UnicodeDecodeError) -> str:
+    """The place where decoding failed, and the encoding if a byte-order mark tells it. Nothing is guessed."""
+    data, offset = error.object, error.start
+    line = data.count(b"\n", 0, offset) + 1
+    place = f"byte 0x{data[offset]:02X} at offset {offset}, on line {line}"
+    encoding = next((name for mark, name in _WIDE_ENCODINGS.items() if data.startswith(mark)), None)
+    return f"{place}, is in the byte-order mark of {encoding}" if encoding else f"{place}, starts no valid character"
 
 
 def line_end_of(text: str) -> str:

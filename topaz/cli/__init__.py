@@ -1,13 +1,17 @@
 """The `topaz` command. However a command ends, the user gets at most one line about it, never a traceback."""
 
+import errno
 import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 # What a shell reports for a process that the signal ended.
 _INTERRUPTED = 128 + 2
 _PIPE_CLOSED = 128 + 13
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -23,11 +27,11 @@ def guarded(command: Callable[[], int]) -> int:
         return status
     except KeyboardInterrupt:
         status = _INTERRUPTED
-    except BrokenPipeError:
-        status = _PIPE_CLOSED
     except OSError as error:
-        status = 1
-        sys.stderr.write(f"topaz: cannot write the output: {error.strerror}\n")
+        status = _PIPE_CLOSED if _is_closed_pipe(error) else 1
+        if status == 1:
+            with suppress(OSError):
+                sys.stderr.write(f"topaz: cannot write the output: {error.strerror}\n")
     _abandon_streams()
     return status
 
@@ -52,15 +56,21 @@ def _run(command: Callable[[], int]) -> int:
         tell(str(error))
     except MemoryError:
         tell("out of memory")
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        # The tools name every file that they write, so such an error with no name is that of a standard stream.
+        if _is_closed_pipe(error) or (error.errno in _NO_ROOM and not error.filename):
+            raise
         tell(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
     except Exception as error:
         if os.environ.get("TOPAZ_TRACEBACK"):
             raise
         tell(f"internal error: {error!r}. This is a bug in the toolchain; TOPAZ_TRACEBACK=1 shows where")
     return 1
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to one as an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL and not error.filename)
 
 
 def _settle_streams() -> None:

@@ -31,6 +31,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--path": {"metavar": "DIR", "help": "the dependency's folder, relative to the package's"},
     "--update": {**_SWITCH, "help": "first write the dependencies' present hashes into topaz.toml"},
     "--verbose": {**_SWITCH, "help": "say more"},
+    "--quiet": {**_SWITCH, "help": "do not show warnings"},
     "--workspace": {"metavar": "DIR", "help": "the folder whose files an assistant may reach"},
     "--data-dir": {"metavar": "DIR", "help": "where proposals and the log are kept, outside the workspace"},
     # Scripts written for the original toolchain pass these. They change nothing here.
@@ -39,7 +40,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--unchecked": {**_SWITCH, "help": argparse.SUPPRESS},
 }
 
-_SHORT_NAMES = {"--verbose": ("-v",)}
+_SHORT_NAMES = {"--verbose": ("-v",), "--quiet": ("-q",)}
 _ALLOWED_EVERYWHERE = ("--root", "--verbose", "--out-dir", "--language-version", "--format")
 
 

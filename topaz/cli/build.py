@@ -7,12 +7,12 @@ from pathlib import Path
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import single_entry
 from topaz.cli.output import ToolError, tell
-from topaz.cli.run import checked
-from topaz.tools.artifact.files import NOTICES, PROGRAM, python_files
-from topaz.tools.artifact.folder import Refused, write_artifact, write_sources
+from topaz.cli.run import checked, reads_input
+from topaz.tools.artifact import PROGRAM
+from topaz.tools.artifact.files import NOTICES, python_files
+from topaz.tools.artifact.folder import write_artifact, write_sources
 
-_FLAGS = ("--target", "--out-dir", "--root", "--locked", "--compiler", "--unchecked")
-_WAY_OUT = "nothing was written. Move it away, or choose another `--out-dir`"
+_FLAGS = ("--target", "--out-dir", "--root", "--locked", "--quiet", "--compiler", "--unchecked")
 
 
 def build(words: list[str]) -> int:
@@ -25,10 +25,7 @@ def build(words: list[str]) -> int:
     if compiled is None:
         return 1
     entry, files = compiled
-    try:
-        write_artifact(Path(options.out_dir), files | NOTICES, entry)
-    except Refused as refusal:
-        raise ToolError(f"{refusal}, so {_WAY_OUT}") from None
+    write_artifact(Path(options.out_dir), files | NOTICES, entry)
     tell(f"built {entry} as {Path(options.out_dir, PROGRAM)}")
     return 0
 
@@ -43,10 +40,7 @@ def emit(words: list[str]) -> int:
     if not options.out_dir:
         sys.stdout.write(files[PROGRAM])
         return 0
-    try:
-        write_sources(Path(options.out_dir), files)
-    except Refused as refusal:
-        raise ToolError(f"{refusal}, so {_WAY_OUT}") from None
+    write_sources(Path(options.out_dir), files)
     tell(f"emitted {entry} as {Path(options.out_dir, PROGRAM)}")
     return 0
 
@@ -70,8 +64,9 @@ def _compile(options: Namespace) -> tuple[str, dict[str, str]] | None:
         raise ToolError(f"the default target, `{target}`, is not part of this toolchain: add `--target python`")
     if options.verbose:
         tell("compiler selection: self")
-    analysis = checked(entry)
+    analysis = checked(entry, show_warnings=not options.quiet)
     if analysis.diagnostics or analysis.facts is None:
         return None
     capabilities = (manifest.read, manifest.write) if manifest else None
-    return analysis.unit.entry.source.name, python_files(analysis.unit, analysis.facts, capabilities)
+    files = python_files(analysis.unit, analysis.facts, capabilities, reads_input(analysis))
+    return analysis.unit.entry.source.name, files

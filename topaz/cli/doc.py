@@ -1,13 +1,11 @@
 """`topaz doc`."""
 
-import os
-from pathlib import Path
-
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import single_entry
-from topaz.cli.output import ToolError, json_line, tell
+from topaz.cli.output import json_line, tell
 from topaz.cli.run import checked
-from topaz.runtime.atomic import write_atomically
+from topaz.text import well_formed
+from topaz.tools.artifact.folder import write_outputs
 from topaz.tools.exports.page import package_page
 from topaz.tools.exports.surface import exports_of
 
@@ -18,9 +16,6 @@ def main(words: list[str]) -> int:
     options = parser.parse(words)
     if not options.out_dir:
         parser.error("`--out-dir DIR` is missing (for the language manual, use `topaz docs`)")
-    page = Path(options.out_dir, "index.md")
-    if page.exists() and not page.with_name("exports.json").exists():
-        raise ToolError(f"`{page}` exists and was not written by `topaz doc`: move it, or choose another `--out-dir`")
     entry = single_entry(None, options)
     analysis = checked(entry)
     if analysis.diagnostics or analysis.facts is None:
@@ -31,8 +26,6 @@ def main(words: list[str]) -> int:
         "exports.json": json_line(exports_of(analysis.unit, analysis.facts)),
         "index.md": package_page(manifest, analysis.unit, analysis.facts),
     }
-    os.makedirs(options.out_dir, exist_ok=True)
-    for name, text in files.items():
-        write_atomically(Path(options.out_dir, name), text.encode(errors="backslashreplace"))
+    write_outputs(options.out_dir, {name: well_formed(text) for name, text in files.items()}, "doc")
     tell(f"documented {manifest.name} {manifest.version} in {options.out_dir}")
     return 0

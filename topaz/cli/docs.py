@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from pathlib import Path
 
 from topaz import manual
 from topaz.cli.arguments import Parser
@@ -47,6 +46,8 @@ def _show(query: str) -> int:
 
 
 def _build(words: list[str]) -> int:
+    from topaz.tools.artifact.folder import write_outputs
+
     parser = Parser("docs build", "--out-dir DIR [--base-url URL]", "Write the manual as a static site, into DIR.")
     parser.add_argument("--base-url", default="", metavar="URL", help="where it will be served; makes links absolute")
     options = parser.parse(words)
@@ -55,13 +56,7 @@ def _build(words: list[str]) -> int:
     if options.base_url and not re.fullmatch(r"(https?://[^/]|/)[^\s()<>?#]*", options.base_url):
         parser.error(f"`--base-url` takes an address such as https://example.org/topaz/, not `{options.base_url}`")
     files = manual.site_files(options.base_url)
-    for name, text in files.items():
-        path = Path(options.out_dir, name)
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text.encode())
-        except OSError as error:
-            raise ToolError(f"cannot write `{path}`: {error.strerror}") from None
+    write_outputs(options.out_dir, files, "docs")
     tell(f"wrote {counted(len(files), 'file')} to {options.out_dir}")
     return 0
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import STDIN, folder_files
-from topaz.cli.output import ToolError, tell
-from topaz.cli.rewriting import rewrite
+from topaz.cli.output import ToolError, tell, write_text
+from topaz.cli.rewriting import clear_drafts_beside, rewrite
 from topaz.compiler.resolve import LoadError
 from topaz.diagnostics import SourceFile
 from topaz.packages.disk_loader import StdinLoader
@@ -36,13 +36,15 @@ def main(words: list[str]) -> int:
     if options.check or options.diff:
         for _, source, text in changes:
             if options.diff:
-                sys.stdout.writelines(_diff(source, text))
+                write_text("".join(_diff(source, text)))
             tell(f"formatting differs: {source.name}")
         tell(f"checked {len(results)} file(s), {len(changes)} differs")
         return 1 if changes else 0
     if options.paths == [STDIN]:
-        sys.stdout.write(results[0][2].text)
+        write_text(results[0][2].text)
         return 0
+    for path, _ in files:
+        clear_drafts_beside(path)
     for path, source, text in changes:
         rewrite(path, source, text)
     tell(f"formatted {len(results)} file(s), {len(changes)} changed")

@@ -2,8 +2,9 @@
 
 import os
 import sys
+from typing import TextIO
 
-from topaz.diagnostics.display import visible
+from topaz.diagnostics.display import visible, visible_lines
 from topaz.text import compact_json
 
 
@@ -19,6 +20,11 @@ def takes_no_arguments(entry: str) -> ToolError:
 def say(line: str) -> None:
     """A result, on standard output."""
     print(visible(line))
+
+
+def write_text(text: str) -> None:
+    """Source or a diff, on standard output: exactly for a file or pipe, and harmlessly for a terminal."""
+    sys.stdout.write(visible_lines(text) if sys.stdout.isatty() else text)
 
 
 def complain(line: str) -> None:
@@ -37,8 +43,9 @@ def write_error(text: str) -> None:
     sys.stderr.flush()
 
 
-def wants_colour() -> bool:
-    return sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+def wants_colour(stream: TextIO) -> bool:
+    is_capable = bool(os.environ.get("FORCE_COLOR")) or (stream.isatty() and os.environ.get("TERM") != "dumb")
+    return is_capable and not os.environ.get("NO_COLOR")
 
 
 def json_line(value: object) -> str:

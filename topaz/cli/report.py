@@ -1,5 +1,6 @@
 """Writes diagnostics to standard error, for people or as lines of JSON."""
 
+import sys
 from collections.abc import Iterable
 
 from topaz.cli.output import json_line, wants_colour, write_error
@@ -10,7 +11,7 @@ from topaz.text import Json
 
 
 def show(diagnostics: Iterable[Diagnostic], profile: str | None = None) -> None:
-    heading, colour = f"profile[{profile}]\n" if profile else "", wants_colour()
+    heading, colour = f"profile[{profile}]\n" if profile else "", wants_colour(sys.stderr)
     write_error("".join(heading + render(found, colour=colour) for found in diagnostics))
 
 

@@ -1,13 +1,12 @@
 """`topaz workspace review`, `show`, `accept`, `reject`, `undo` and `log`."""
 
-import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from topaz.cli.output import ToolError, complain, say
+from topaz.cli.output import ToolError, complain, say, wants_colour
 from topaz.text import Json, counted
 from topaz.workspace.disk.paths import is_topaz
 from topaz.workspace.errors import WorkspaceError
@@ -32,8 +31,7 @@ class Desk:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._review = Review(workspace, CycleGuard(workspace).refuse_cycles)
-        forced = os.environ.get("FORCE_COLOR") or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
-        self._painter = Painter(colour=bool(forced) and not os.environ.get("NO_COLOR"))
+        self._painter = Painter(colour=wants_colour(sys.stdout))
         self._sandbox: Sandbox | None = None
         self._input_ended = False
         with suppress(WorkspaceError):  # the log can be read from a full disk

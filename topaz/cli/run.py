@@ -7,10 +7,13 @@ from argparse import Namespace
 from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import Entry, analyze, single_entry
+from topaz.cli.hosting import run_on, warn_of_final_error
 from topaz.cli.output import complain, takes_no_arguments, tell
 from topaz.compiler import pipeline
 from topaz.compiler.launch import prepare
 from topaz.compiler.resolve import Unit
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import descendants
 from topaz.runtime.console import ConsoleHost, exit_status
 from topaz.runtime.disk import DiskFiles, PackageFiles
 from topaz.runtime.faults import FaultReport
@@ -24,21 +27,24 @@ def main(words: list[str]) -> int:
         "run",
         "[FILE] [flags] [-- ARGUMENT...]",
         "Check a program, then run it. The arguments after -- go to its exported `main`.",
-        ("--root", "--locked", "--compiler", "--unchecked"),
+        ("--root", "--locked", "--quiet", "--compiler", "--unchecked"),
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="the entry (default: the package's)")
     options = parser.parse(words, runs_program=True)
     engine = select_engine(options)
     entry = single_entry(options.file, options)
-    analysis = checked(entry)
+    analysis = checked(entry, show_warnings=not options.quiet)
     if analysis.diagnostics:
         if options.unchecked and analysis.has_type_errors:
             tell("`--unchecked` cannot skip these: this toolchain compiles a program from its types")
         return 1
-    outcome = execute(entry, analysis, engine, ConsoleHost(options.program_arguments, _files(entry)))
+    host = ConsoleHost(options.program_arguments, _files(entry), reads_input(analysis))
+    outcome = execute(entry, analysis, engine, host)
     if outcome.fault:
         show_fault(outcome.fault, analysis.unit)
         return 1
+    if not options.quiet:
+        warn_of_final_error(entry.label, outcome)
     return exit_status(outcome)
 
 
@@ -49,10 +55,10 @@ def select_engine(options: Namespace) -> pipeline.Engine:
     return engine
 
 
-def checked(entry: Entry) -> pipeline.Analysis:
-    """Shows the errors. Warnings are left to `topaz check`, because standard error belongs to the program."""
+def checked(entry: Entry, *, show_warnings: bool = False) -> pipeline.Analysis:
+    """Shows the errors."""
     analysis = analyze(entry.loader({}))
-    report.show(analysis.diagnostics)
+    report.show([*analysis.diagnostics, *(analysis.warnings if show_warnings else ())])
     if analysis.has_type_errors:
         complain(f"{entry.label}: {counted(len(analysis.diagnostics), 'type diagnostic')}")
     return analysis
@@ -65,7 +71,21 @@ def execute(entry: Entry, analysis: pipeline.Analysis, engine: pipeline.Engine, 
     # The collector is for the program's values; it need never look at the compiler's.
     gc.freeze()
     gc.enable()
-    return program(host)
+    return run_on(host, program)
+
+
+def reads_input(analysis: pipeline.Analysis) -> bool:
+    """False if `main` is handed the input, but nothing mentions that parameter or `input`."""
+    main = analysis.facts and analysis.facts.main
+    if not (main and isinstance(main.declaration, tree.FunctionDecl)):
+        return True
+    parameter = main.declaration.signature.parameters[-1].name.text
+    mentioning = (module.program for module in analysis.unit.modules if "input" in module.source.text)
+    return _mentions(main.declaration.body, parameter) or any(_mentions(program, "input") for program in mentioning)
+
+
+def _mentions(code: tree.Node, name: str) -> bool:
+    return any(isinstance(node, tree.Name) and node.text == name for node in descendants(code))
 
 
 def show_fault(fault: FaultReport, unit: Unit) -> None:

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Sequence
 
 from topaz.cli import guarded
+from topaz.cli.hosting import run_on, warn_of_final_error
 from topaz.cli.output import takes_no_arguments, wants_colour, write_error
 from topaz.runtime.console import ConsoleHost, exit_status
 from topaz.runtime.disk import DiskFiles, PackageFiles
@@ -21,6 +22,7 @@ _RECURSION_LIMIT = 200_000
 def launch(
     entry: str,
     capabilities: tuple[Sequence[str], Sequence[str]] | None,
+    reads_input: bool,
     sources: dict[str, str],
     image: dict[str, Value],
     rows: Sequence[tuple[Value, ...]],
@@ -32,10 +34,11 @@ def launch(
         with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
             code = compile(rebuild(rows), "<topaz>", "exec", dont_inherit=True)
         files = PackageFiles(os.path.realpath(os.curdir), *capabilities) if capabilities else DiskFiles()
-        outcome = Program(code, image)(ConsoleHost(sys.argv[1:], files))
+        outcome = run_on(ConsoleHost(sys.argv[1:], files, reads_input), Program(code, image))
         if outcome.fault:
             _show_fault(outcome.fault, sources)
             return 1
+        warn_of_final_error(entry, outcome)
         return exit_status(outcome)
 
     return guarded(run)
@@ -47,4 +50,4 @@ def _show_fault(fault: FaultReport, sources: dict[str, str]) -> None:
     from topaz.diagnostics.terminal import render
 
     found = fault_diagnostic(fault, (SourceFile(name, text) for name, text in sources.items()))
-    write_error(render(found, colour=wants_colour()))
+    write_error(render(found, colour=wants_colour(sys.stderr)))

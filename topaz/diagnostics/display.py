@@ -1,5 +1,6 @@
 """Users' text as a terminal should get it: nothing in it acts on the terminal, and its width is known."""
 
+import re
 import unicodedata
 
 _TAB = "    "
@@ -12,6 +13,11 @@ _JOINERS = "\u200c\u200d"
 def visible(text: str) -> str:
     """Tabs become spaces; control and direction characters become symbols."""
     return text if text.isprintable() else "".join(map(_visible_character, text))
+
+
+def visible_lines(text: str) -> str:
+    """As `visible`, but line ends and tabs stay."""
+    return re.sub(r"(?:[^\t\r\n]|\r(?!\n))+", lambda found: visible(found[0]), text)
 
 
 def width(text: str) -> int:

@@ -43,6 +43,7 @@ class Manifest:
     """The file as it was saved."""
     name: str
     version: str
+    language: str
     entry: str
     target: str
     dependencies: dict[str, Dependency]
@@ -72,8 +73,6 @@ def parse_toml(text: str, file: str) -> dict[str, Any]:
 
 
 def _likely_cause(text: str) -> str:
-    if "\r" in text and "\n" not in text:
-        return "; its lines end with CR alone, so save it with LF or CRLF line ends"
     if pasted := _PASTED_CHARACTER.search(text):
         line = text.count("\n", 0, pasted.start()) + 1
         return f"; line {line} has a {unicodedata.name(pasted[0]).lower()}, which may need typing again"
@@ -99,7 +98,7 @@ def parse_manifest(text: str, file: str = MANIFEST_NAME) -> Manifest:
     package = top.table("package", "name", "version", "language", "entry", "license")
     name = package.matching("name", _NAME, "ASCII letters, digits, `_` and `-`")
     version = package.matching("version", _VERSION, "letters, digits, `.`, `_`, `+` and `-`")
-    package.one_of("language", package.required("language", str), [LANGUAGE_LINE])
+    language = package.one_of("language", package.required("language", str), [LANGUAGE_LINE])
     entry = package.project_path("entry", package.required("entry", str))
     package.optional("license", str)
 
@@ -114,7 +113,7 @@ def parse_manifest(text: str, file: str = MANIFEST_NAME) -> Manifest:
     exported = exports.project_path("module", exports.required("module", str)) if "exports" in top.values else entry
     dependencies = _dependencies(top.table("dependencies"))
     return Manifest(
-        text, name, version, entry, target, dependencies, files.paths("read"), files.paths("write"), exported
+        text, name, version, language, entry, target, dependencies, files.paths("read"), files.paths("write"), exported
     )
 
 

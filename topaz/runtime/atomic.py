@@ -9,9 +9,14 @@ import stat
 # `/dev/stdout` can lead to a regular file that a shell holds open, and which must stay that same file.
 _DEVICE_FOLDERS = ("/dev/std", "/dev/fd/", "/proc/")
 
+DRAFT_NAME = r"\.topaz-[0-9a-f]{16}\.tmp"
 
-def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
-    """Creates or replaces a file, through any symbolic link, keeping its permissions. Raises `OSError`."""
+
+def write_atomically(path: str | os.PathLike[str], data: bytes, *, keep_hard_links: bool = True) -> None:
+    """Creates or replaces a file, through any symbolic link, keeping its permissions. Raises `OSError`.
+
+    To keep a file's hard links it must be written in place, where a kill can tear it.
+    """
     path = os.fspath(path)
     try:
         # Opening it asks the system whether this file may be written, which a rename in its folder would not.
@@ -26,7 +31,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
         if not stat.S_ISREG(old.st_mode):
             _write_all(descriptor, data)
             return
-        if old.st_nlink > 1 or path.startswith(_DEVICE_FOLDERS):
+        if (keep_hard_links and old.st_nlink > 1) or path.startswith(_DEVICE_FOLDERS):
             _overwrite(descriptor, data, old.st_size)
             return
     finally:
@@ -54,8 +59,11 @@ def _replace(target: str, data: bytes, old: os.stat_result | None) -> None:
         finally:
             os.close(descriptor)
         os.replace(draft, target)
-    except BaseException:
-        os.unlink(draft)
+    except BaseException as error:
+        if os.path.lexists(draft):
+            os.unlink(draft)
+        elif isinstance(error, FileNotFoundError):
+            return _replace(target, data, old)  # another command took the draft for a stray, and cleared it
         raise
 
 

@@ -2,29 +2,39 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 import time
 
 from topaz.runtime.files import Files
 from topaz.runtime.host import Host, Outcome
-from topaz.runtime.values import OK
+from topaz.runtime.render import render
+from topaz.runtime.values import ERR, OK
 
 _HIGHEST_STATUS = 255
 
 
-class ConsoleHost(Host):
-    """Standard streams and the real clock. `words` are the arguments as Python has them in `sys.argv`."""
+class UnreadableInput(Exception):
+    """Ends the run: no text could stand in for the input without giving a wrong answer. Its cause says why."""
 
-    def __init__(self, words: list[str], files: Files) -> None:
+
+class ConsoleHost(Host):
+    """Standard streams and the real clock. `words` are the arguments as Python has them in `sys.argv`.
+
+    `reads_input` is false for a program that cannot look at its input, although its `main` is handed some.
+    """
+
+    def __init__(self, words: list[str], files: Files, reads_input: bool = True) -> None:
         super().__init__([os.fsencode(word).decode(errors="replace") for word in words], files)
         self._write = sys.stdout.write
+        self._reads_input = reads_input
 
     def print(self, text: str) -> None:
         self._write(text + "\n")
 
     def input(self) -> str:
-        return standard_input()
+        return standard_input() if self._reads_input else ""
 
     def deferred_error(self, text: str) -> None:
         _write_error(f"deferred action error: {text}")
@@ -37,13 +47,16 @@ _input_text: str | None = None
 
 
 def standard_input() -> str:
-    """Read whole, once. It is empty on a terminal, and if it cannot be read or is not UTF-8."""
+    """Read whole, once. It is empty on a terminal."""
     global _input_text
     if _input_text is None:
         sys.stdout.flush()
         try:
             _input_text = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode()
-        except (OSError, UnicodeDecodeError):
+        except (OSError, UnicodeDecodeError) as error:
+            # `nohup` says that there is no input by opening it for writing.
+            if not isinstance(error, OSError) or error.errno != errno.EBADF:
+                raise UnreadableInput from error
             _input_text = ""
     return _input_text
 
@@ -61,6 +74,12 @@ def exit_status(outcome: Outcome) -> int:
         return 1
     status: int = payload
     return status
+
+
+def final_error(outcome: Outcome) -> str | None:
+    """The `Err` that a program without `main` ended with, as text. The language lets such a run succeed."""
+    value = outcome.value
+    return render(value) if not outcome.called_main and type(value) is tuple and value[0] is ERR else None
 
 
 def _write_error(line: str) -> None:

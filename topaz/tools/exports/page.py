@@ -9,7 +9,7 @@ from topaz.compiler.checker.types import Nominal
 from topaz.compiler.resolve import Unit
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import SourceFile
-from topaz.installation import LANGUAGE_LINE
+from topaz.diagnostics.display import visible, visible_lines
 from topaz.packages.manifest import Manifest
 from topaz.tools.exports.comments import documentation
 from topaz.tools.exports.surface import LONGEST_TYPE, module_exports
@@ -26,18 +26,18 @@ _SECTIONS = {
 def package_page(manifest: Manifest, unit: Unit, facts: Facts) -> str:
     """The standard library's modules are left to the manual."""
     blocks = [
-        f"# {manifest.name} {manifest.version}",
-        f"- Entry: {_code(manifest.entry)}\n- Language: `topaz-{LANGUAGE_LINE}`",
+        f"# {_plain(manifest.name)} {_plain(manifest.version)}",
+        f"- Entry: {_code(manifest.entry)}\n- Language: `topaz-{manifest.language}`",
         "## Modules",
     ]
     for module in sorted(unit.modules, key=lambda module: module.identity):
         if not module.is_std:
             blocks += _module(facts.namespaces[module])
-    return "\n\n".join(blocks) + "\n"
+    return visible_lines("\n\n".join(blocks) + "\n")
 
 
 def _module(namespace: Namespace) -> Iterator[str]:
-    yield f"### {namespace.module.identity}"
+    yield f"### {_plain(namespace.module.identity)}"
     exports = module_exports(namespace)
     for key, title in _SECTIONS.items():
         if exports[key]:
@@ -97,6 +97,12 @@ def _item(source: SourceFile, declaration: tree.Node, title: str, indent: str = 
     text = documentation(source, declaration.lo)
     lines = [f"- {_code(title)}", *(["", *(f"  {line}" for line in text.split("\n"))] if text else [])]
     return "\n".join((indent + line).rstrip() for line in lines)
+
+
+def _plain(text: str) -> str:
+    """Markdown would take the marks in a name such as `__util__` for emphasis. Inside a word, `_` is no mark."""
+    marks = r"[\\`*\[\]<>&~#]|(?<!\w)_+|_+(?!\w)"
+    return re.sub(marks, lambda found: "".join(f"\\{mark}" for mark in found[0]), visible(text))
 
 
 def _code(text: str) -> str:

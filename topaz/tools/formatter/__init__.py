@@ -9,7 +9,7 @@ from typing import NamedTuple
 from topaz.compiler.syntax import parse, tree
 from topaz.compiler.syntax.walk import descendants
 from topaz.diagnostics import Diagnostic, SourceFile
-from topaz.text import BYTE_ORDER_MARK
+from topaz.text import byte_order_mark_of, line_end_of
 from topaz.tools.formatter.lines import align_comments, break_into_lines, sort_imports
 from topaz.tools.formatter.pieces import pieces_of
 
@@ -30,18 +30,13 @@ def format_source(source: SourceFile) -> Formatted:
     if diagnostics:
         return Formatted(source.text, diagnostics)
     lines = sort_imports(break_into_lines(source, pieces_of(source, program)), program)
-    line_end = _usual_line_end(source.text)
-    mark = BYTE_ORDER_MARK if source.text.startswith(BYTE_ORDER_MARK) else ""
-    text = mark + "".join(row + line_end for row in align_comments(lines))
+    line_end = line_end_of(source.text)
+    text = byte_order_mark_of(source.text) + "".join(row + line_end for row in align_comments(lines))
     if text != source.text:
         again = parse(SourceFile(source.name, text))
         if again.diagnostics or _meaning(again.program) != _meaning(program):
             raise RuntimeError(f"formatting would change the meaning of {source.name}, so it was left alone")
     return Formatted(text)
-
-
-def _usual_line_end(text: str) -> str:
-    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 
 def _meaning(program: tree.Program) -> list[list[str]]:
