@@ -6,6 +6,8 @@ from typing import Literal
 
 VERSION = "0.1.0"
 LANGUAGE_LINE = "5.20"
+LANGUAGE_LINES = tuple(f"5.{minor}" for minor in range(2, 21))
+"""The lines that a package may name. All are compiled by the rules of the last."""
 LANGUAGE_MODE = f"topaz-{LANGUAGE_LINE}"
 
 Engine = Literal["self", "reference"]

@@ -3,7 +3,7 @@ import json
 import pytest
 from support import write_files
 
-from topaz.tools.artifact.files import GENERATED_MARK
+from topaz.tools.artifact import GENERATED_MARK
 from topaz.tools.artifact.folder import MANIFEST, Refused, write_artifact, write_sources
 
 OLD, NEW = {"program.py": "old", "stale.txt": "old"}, {"program.py": "new", "extra.txt": "new"}
@@ -38,7 +38,7 @@ def test_a_build_that_was_stopped_half_way_can_be_repeated(tmp_path):
     [
         ("program.py", "edited", "was changed"),
         ("stale.txt", "edited", "was changed"),
-        ("extra.txt", "mine", "not written by an earlier build"),
+        ("extra.txt", "mine", "not from an earlier build"),
         (MANIFEST, "{", "malformed"),
         (MANIFEST, "[]", "malformed"),
         (MANIFEST, manifest(target="web"), "target `web`"),

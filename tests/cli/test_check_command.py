@@ -3,10 +3,7 @@ import os
 import pty
 import subprocess
 
-import pytest
 from support import ENVIRONMENT, TOPAZ
-
-from topaz.diagnostics import Code
 
 WRONG_TYPE = 'let 값: int = "x"\n'
 COMPOSES = "let f = (n: int) => n + 1\nlet g = f >> f\nassert(g(1) == 3)\n"
@@ -102,7 +99,6 @@ def test_a_folder_is_checked_whole_and_each_mistake_shown_once(shell):
     assert " --> all/app/lib/shared.tpz:1:21\n" in done.stderr
 
 
-@pytest.mark.skipif(not any(code.is_warning for code in Code), reason="the registry has no warning to provoke")
 def test_warnings_fail_only_when_denied(shell):
     shell.write({"main.tpz": WARNED})
     allowed, denied = shell.topaz("check", "main.tpz"), shell.topaz("check", "main.tpz", "--deny-warnings")
@@ -140,3 +136,4 @@ def test_colour_is_for_terminals_that_want_it(shell):
 
     assert on_terminal().startswith(b"\x1b[1;31merror[TPZ3001]")
     assert on_terminal(NO_COLOR="1").startswith(b"error[TPZ3001]")
+    assert shell.topaz("check", "gone.tpz", env={"FORCE_COLOR": "1", "NO_COLOR": ""}).stderr.startswith("\x1b[")

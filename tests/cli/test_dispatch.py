@@ -39,7 +39,7 @@ def test_every_command_has_help_and_is_documented(answer, command):
     assert f"topaz {command}" in (REPOSITORY / "docs/cli.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("line", [*NOT_BUILT, "compiler observe", "init --target web-app", "add rates@1.0"])
+@pytest.mark.parametrize("line", [*NOT_BUILT, "compiler observe", "init --target web-app"])
 def test_what_we_do_not_build_gets_one_line(answer, line):
     status, stdout, stderr = answer(line)
     assert (status, stdout) == (1, "")
@@ -59,7 +59,10 @@ def test_what_we_do_not_build_gets_one_line(answer, line):
         ("run a.tpz --format json", "--format"),
         ("check --root", "--root"),
         ("run --compiler gcc", "--compiler"),
-        ("run --language-version 5.19", "5.20"),
+        ("run --language-version 5.21", "5.20"),
+        ("fetch", "`--from DIR` is missing"),
+        ("vendor --language-version 5.18", "takes no `--language-version`"),
+        ("add rates@1 --path x", "not both"),
         ("parse", "FILE"),
         ("add rates", "`--path` is missing"),
     ],

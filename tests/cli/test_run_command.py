@@ -18,10 +18,33 @@ def test_main_gets_arguments_and_input_as_utf8_in_any_locale(shell):
     assert (done.status, done.stdout, done.stderr) == (7, "[--help, -V, --, é 값] true 줄\r\n\n", "")
 
 
-def test_input_that_is_not_utf8_is_empty_and_the_final_value_is_not_printed(shell):
-    shell.write({"main.tpz": 'print("[{input()}]")\n42\n'})
-    done = shell.topaz("run", "main.tpz", input=b"caf\xe9")
-    assert (done.status, done.stdout) == (0, "[]\n")
+@pytest.mark.parametrize(
+    ("program", "engine"),
+    [
+        ('print("[{input()}]")\n', "self"),
+        ("import std.io\ndefer { let _ = io.readStdin() }\n", "reference"),
+        (with_main('print("[{stdin}]"); Ok(0)'), "self"),
+    ],
+)
+def test_input_that_is_not_utf8_stops_a_program_that_reads_it(shell, program, engine):
+    shell.write({"main.tpz": program})
+    done = shell.topaz("run", "main.tpz", "--compiler", engine, input=b"one\ncaf\xe9\n")
+    assert (done.status, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert done.stderr.startswith("topaz: standard input is not UTF-8: byte 0xE9 at offset 7, on line 2")
+
+
+def test_a_main_that_never_looks_at_its_input_may_be_given_any(shell):
+    shell.write({"main.tpz": with_main("Ok(3)")})
+    assert shell.topaz("run", "main.tpz", input=b"\xff").status == 3
+
+
+def test_warnings_and_a_last_err_are_shown_unless_quiet_and_leave_the_status_alone(shell):
+    warned = 'let xs = [1]\nif xs.length == 0 { for i in 0..xs.length { print("{xs[i]}") } }\n'
+    shell.write({"main.tpz": warned + 'function f() -> Result<int, string> { Err("lost") }\nf()\n'})
+    loud, quiet = shell.topaz("run", "main.tpz"), shell.topaz("run", "main.tpz", "--quiet")
+    assert (loud.status, loud.stdout, quiet.status, quiet.stderr) == (0, "", 0, "")
+    assert loud.stderr.startswith("warning[TPZ9")
+    assert "\ntopaz: warning: main.tpz ended with Err(lost)" in loud.stderr
 
 
 @pytest.mark.parametrize(

@@ -154,4 +154,14 @@ def test_doc_does_not_replace_a_page_of_the_users(shell):
     shell.write(PACKAGE | {"docs/index.md": "mine"})
     done = shell.topaz("doc", "--out-dir", "docs")
     assert (done.status, shell.read("docs/index.md")) == (1, "mine")
-    assert "was not written by `topaz doc`" in done.stderr
+    assert "is not from an earlier build" in done.stderr
+
+
+def test_doc_replaces_only_its_own_unchanged_files(shell):
+    shell.write(PACKAGE | {"mine/exports.json": "{}"})
+    assert (shell.topaz("doc", "--out-dir", "mine").status, shell.read("mine/exports.json")) == (1, "{}")
+    shell.topaz("doc", "--out-dir", "api")
+    shell.write({"main.tpz": "import __util__\n", "__util__.tpz": "/// \x1b[2J\nexport let n = 1\n"})
+    assert shell.topaz("doc", "--out-dir", "api").status == 0
+    assert "### \\_\\_util\\_\\_\n" in shell.read("api/index.md")
+    assert "  \u241b[2J\n" in shell.read("api/index.md")

@@ -39,7 +39,7 @@ def test_build_writes_the_site_with_absolute_links(shell):
     [
         (["docs", "qzxv"], "nothing on `qzxv`"),
         (["docs", "build"], "`--out-dir DIR` is missing"),
-        (["docs", "build", "--out-dir", "taken"], "cannot write `taken"),
+        (["docs", "build", "--out-dir", "taken"], "`taken` is not a folder"),
         (["docs", "build", "--out-dir", "site", "--base-url", "a b"], "`--base-url` takes an address"),
         (["docs", "serve", "--port", "70000"], "from 0 to 65535"),
         (["explain"], "CODE"),

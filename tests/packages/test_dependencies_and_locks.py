@@ -6,9 +6,10 @@ from support import write_files
 
 from topaz.compiler.resolve import resolve
 from topaz.packages import PackageError
-from topaz.packages.editing import add_dependency, create_package, refresh_hashes, write_lock
-from topaz.packages.lock import content_hash, verify_lock
+from topaz.packages.editing import add_dependency, refresh_hashes, write_lock
+from topaz.packages.lock import content_hash, open_locked
 from topaz.packages.package import PackageLoader, open_package
+from topaz.packages.starter import create_package
 
 # Both hashes are fixed by the original toolchain's format, so that the two can share a package.
 RATES_HASH = "sha256:7e1b34e814f0a3c4748f575f0aa95f6f6e1c6ec7f93150fc3e8d3d15d382972b"
@@ -45,7 +46,7 @@ def refusal(action, *arguments):
 
 
 def verify():
-    verify_lock(open_package("till"))
+    open_locked("till")
 
 
 def resolved(entry_text):

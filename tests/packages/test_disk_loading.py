@@ -7,7 +7,7 @@ from support import write_files
 
 from topaz.compiler.resolve import resolve
 from topaz.packages.disk_loader import DiskLoader
-from topaz.packages.text_files import MAX_FILE_BYTES
+from topaz.packages.text_files import MAX_SOURCE_BYTES
 
 EXPORTS = "export let n = 1\n"
 
@@ -62,13 +62,11 @@ def test_an_entry_may_have_a_name_that_no_import_could():
     ("encoding", "named"),
     [
         ("utf-16", "UTF-16LE"),
-        ("utf-16-le", "UTF-16LE"),
-        ("utf-16-be", "UTF-16BE"),
         ("utf-32", "UTF-32LE"),
-        ("cp1252", "Windows-1252"),
+        ("cp1252", "byte 0xE9 at offset 10, on line 1"),
     ],
 )
-def test_another_encoding_is_named(encoding, named):
+def test_another_encoding_is_named_by_its_mark_or_else_by_its_first_bad_byte(encoding, named):
     write_files(".", {"main.tpz": 'print("café au lait")\n'.encode(encoding)})
     assert problem().startswith("TPZ3003")
     assert named in problem()
@@ -80,7 +78,7 @@ def test_a_comment_does_not_swallow_a_file_with_classic_mac_line_ends():
 
 
 def test_the_size_limit_is_named():
-    write_files(".", {"main.tpz": "import big\n", "big.tpz": b" " * (MAX_FILE_BYTES + 1)})
+    write_files(".", {"main.tpz": "import big\n", "big.tpz": b" " * (MAX_SOURCE_BYTES + 1)})
     assert problem().startswith("TPZ3003 `big.tpz` is too large: a file may hold at most 4 MiB")
 
 

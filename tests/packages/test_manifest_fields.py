@@ -15,7 +15,14 @@ HASH = "sha256:" + "0" * 64
         (BASE.replace("till", "my till"), "`package.name` must be ASCII letters"),
         (BASE.replace("0.1.0", "0 1"), "`package.version` must be"),
         (BASE.replace('"5.20"', "5.20"), "`package.language` must be a string"),
-        (BASE.replace("5.20", "5.19"), '`package.language` must be "5.20"'),
+        (BASE.replace("5.20", "5.1"), '`package.language` must be a line from "5.2" to "5.20"'),
+        (
+            BASE.replace("5.20", "5.21"),
+            "`package.language` names line 5.21, which is newer than this toolchain's, 5.20",
+        ),
+        (BASE + '[dependencies]\nstd = "6.0"\n', "`dependencies.std` names line 6.0, which is newer"),
+        (BASE + '[dependencies]\nrates = ".."\n', "`dependencies.rates` must have a version such as"),
+        (BASE + '[dependencies]\nrates = { version = "../x" }\n', "`dependencies.rates` must have a version such as"),
         (BASE.replace("src/", "../"), "`package.entry` must name a file or folder inside"),
         (BASE.replace("src/", "/"), "`package.entry` must name a file or folder inside"),
         (BASE + 'licence = "x"\n', "`package.licence` is unknown; did you mean `license`?"),
@@ -40,6 +47,11 @@ def test_a_mistake_names_its_field(text, told):
     with pytest.raises(PackageError) as raised:
         parse_manifest(text)
     assert told in str(raised.value)
+
+
+@pytest.mark.parametrize("line", ["5.2", "5.3", "5.10", "5.18", "5.20"])
+def test_any_line_up_to_ours_may_be_named(line):
+    assert parse_manifest(BASE.replace("5.20", line) + f'[dependencies]\nstd = "{line}"\n').language == line
 
 
 def test_a_manifest_saved_on_windows_means_the_same():

@@ -70,7 +70,9 @@ def _run(command: Callable[[], int]) -> int:
 
 def _is_closed_pipe(error: OSError) -> bool:
     """Windows reports a write to one as an invalid argument."""
-    return isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL and not error.filename)
+    return isinstance(error, BrokenPipeError) or (
+        os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    )
 
 
 def _settle_streams() -> None:

@@ -1,12 +1,22 @@
 """Every flag, declared once, and the parser that a command builds from those it takes."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NoReturn
 
 from topaz.cli.output import ToolError
-from topaz.installation import LANGUAGE_LINE
+from topaz.installation import LANGUAGE_LINES, PROFILES
+
+
+def _language_line(line: str) -> str:
+    if line not in LANGUAGE_LINES:
+        from topaz.packages.manifest import line_problem
+
+        raise argparse.ArgumentTypeError(line_problem(line))
+    return line
+
 
 _SWITCH = {"action": "store_true"}
 
@@ -14,7 +24,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--root": {"metavar": "DIR", "help": "with a file, the module root; without one, the package's folder"},
     "--locked": {**_SWITCH, "help": "first verify topaz.lock and the dependencies' content"},
     "--format": {"choices": ("human", "json"), "default": "human", "help": "how to write diagnostics"},
-    "--profile": {"choices": ("agent-pack", "test-profile"), "help": "also reject the forms that a profile forbids"},
+    "--profile": {"choices": PROFILES, "help": "also reject the forms that a profile forbids"},
     "--fix": {**_SWITCH, "help": "apply the fixes that errors offer, and rewrite the files"},
     "--exports-json": {**_SWITCH, "help": "print each module's exports in place of the success lines"},
     "--check": {**_SWITCH, "help": "write nothing; fail if a file would change"},
@@ -29,13 +39,14 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--target": {"metavar": "TARGET", "help": "the build target; only `python` can be built"},
     "--out-dir": {"metavar": "DIR", "help": "the folder to write into"},
     "--path": {"metavar": "DIR", "help": "the dependency's folder, relative to the package's"},
+    "--from": {"dest": "registry", "metavar": "DIR", "help": "the registry: a folder of NAME/VERSION/ packages"},
     "--update": {**_SWITCH, "help": "first write the dependencies' present hashes into topaz.toml"},
     "--verbose": {**_SWITCH, "help": "say more"},
     "--quiet": {**_SWITCH, "help": "do not show warnings"},
     "--workspace": {"metavar": "DIR", "help": "the folder whose files an assistant may reach"},
     "--data-dir": {"metavar": "DIR", "help": "where proposals and the log are kept, outside the workspace"},
     # Scripts written for the original toolchain pass these. They change nothing here.
-    "--language-version": {"choices": (LANGUAGE_LINE,), "help": argparse.SUPPRESS},
+    "--language-version": {"type": _language_line, "help": argparse.SUPPRESS},
     "--types": {**_SWITCH, "help": argparse.SUPPRESS},
     "--unchecked": {**_SWITCH, "help": argparse.SUPPRESS},
 }
@@ -46,6 +57,15 @@ _ALLOWED_EVERYWHERE = ("--root", "--verbose", "--out-dir", "--language-version",
 
 def takes_value(flag: str) -> bool:
     return flag in FLAGS and "action" not in FLAGS[flag]
+
+
+def _matches(path: str) -> list[str]:
+    """Windows shells leave `*` and `?` to the command. A pattern that matches nothing stays, and is reported."""
+    if ("*" not in path and "?" not in path) or os.path.lexists(path):
+        return [path]
+    from glob import glob
+
+    return sorted(glob(path.replace("\\", "/").replace("[", "[[]"), recursive=True)) or [path]
 
 
 class Parser(argparse.ArgumentParser):
@@ -72,6 +92,8 @@ class Parser(argparse.ArgumentParser):
         options, unknown = self.parse_known_intermixed_args(words[:end])
         if unknown:
             self.error(self._refusal(unknown[0], runs_program))
+        if "paths" in options:
+            options.paths = [path for given in options.paths for path in _matches(given)]
         options.program_arguments = words[end + 1 :]
         if options.program_arguments and not runs_program:
             self.error(f"`{self.prog}` runs no program, so nothing may follow `--`")

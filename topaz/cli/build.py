@@ -17,7 +17,7 @@ _FLAGS = ("--target", "--out-dir", "--root", "--locked", "--quiet", "--compiler"
 
 def build(words: list[str]) -> int:
     description = "Write a program as Python files that run on Python 3.11 or newer, without Topaz."
-    parser = Parser("build", "[FILE] --target python --out-dir DIR [flags]", description, _FLAGS)
+    parser = Parser("build", "[FILE] [--target python] --out-dir DIR [flags]", description, _FLAGS)
     options = _parse(parser, words)
     if not options.out_dir:
         parser.error("`--out-dir DIR` is missing")
@@ -32,7 +32,7 @@ def build(words: list[str]) -> int:
 
 def emit(words: list[str]) -> int:
     description = f"Print a build's {PROGRAM}; with --out-dir, write it and its runtime, with no manifest."
-    options = _parse(Parser("emit", "[FILE] --target python [flags]", description, _FLAGS), words)
+    options = _parse(Parser("emit", "[FILE] [--target python] [flags]", description, _FLAGS), words)
     compiled = _compile(options)
     if compiled is None:
         return 1

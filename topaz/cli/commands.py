@@ -24,8 +24,10 @@ COMMANDS = {
     "explain": ("explain:main", "explain a diagnostic code"),
     "docs": ("docs:main", "read or serve the language manual"),
     "init": ("package:init", "start a package"),
-    "add": ("package:add", "add a path dependency to a package"),
+    "add": ("package:add", "add a dependency to a package"),
     "lock": ("package:lock", "write a package's topaz.lock"),
+    "vendor": ("package:vendor", "copy versioned dependencies into a package, or verify the copies"),
+    "fetch": ("package:fetch", "as vendor, but always from a registry folder"),
     "mcp": ("mcp:main", "serve assistants over the Model Context Protocol"),
     "lsp": ("lsp:main", "serve an editor over the Language Server Protocol"),
     "notes": ("notes:main", "index, search or map a folder of Markdown notes"),
@@ -34,18 +36,15 @@ COMMANDS = {
     "version": ("about:version", "print the version"),
 }
 
-_NO_REGISTRY = "it has no registries; `topaz add NAME --path DIR` adds a local package"
 _NO_SERVICES = "it has no web or HTTP-service targets"
 _NO_LEGAL_TEXT = "it bundles no legal texts"
 
 # The original toolchain's commands that this one does not have, each with the reason or the way round.
 NOT_BUILT = {
-    "vendor": _NO_REGISTRY,
-    "fetch": _NO_REGISTRY,
     "dev": _NO_SERVICES,
     "storage": _NO_SERVICES,
     "refactor": "`topaz check --fix` applies the fixes that diagnostics offer",
-    "migrate": "it reads only the current language line",
+    "migrate": "lines 5.2 to 5.20 need no migration here",
     "lispex": "it has no Lispex",
     "check-corpus": "`topaz check FOLDER` checks every file in a folder",
     "license": _NO_LEGAL_TEXT,

@@ -6,15 +6,15 @@ import gc
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from topaz.cli.output import ToolError
-from topaz.diagnostics import Code
-from topaz.packages import MANIFEST_NAME, has_manifest
+from topaz.packages import MANIFEST_NAME, PackageError, has_manifest, relative_path
 from topaz.packages.disk_loader import DiskLoader, Overlay, StdinLoader
-from topaz.packages.text_files import MAX_FILE_BYTES, source_files
+from topaz.packages.roots import loose_root, needs_package, package_around
+from topaz.packages.text_files import MAX_SOURCE_BYTES, source_files
 
 if TYPE_CHECKING:
     from topaz.compiler.pipeline import Analysis
@@ -43,20 +43,55 @@ def analyze(loader: DiskLoader, profile: str | None = None) -> Analysis:
     return pipeline.analyze(loader, profile, profile_despite_errors=True)
 
 
+def package_root(options: Namespace) -> str:
+    """The folder of the package that a command with no file means."""
+    return options.root or package_around(os.curdir) or os.curdir
+
+
 def single_entry(path: str | None, options: Namespace) -> Entry:
-    """A file or standard input, ignoring any manifest; or else a package's entry."""
-    root = (options.root or os.curdir) if path is None else _package_named(path)
+    """A file, standard input, or a package's entry."""
+    root = package_root(options) if path is None else _package_named(path)
     if path is None or root:
-        package = load_package(root, options.locked)
+        package = _package_for(root, options)
         return package_entry(package, package.manifest.entry)._replace(is_package_entry=True)
-    if options.locked:
-        raise ToolError("`--locked` applies to a package, and a file named on the command line is taken alone")
-    if path == STDIN:
-        if options.root and not os.path.isdir(options.root):
-            raise ToolError(f"the root `{options.root}` is not a folder")
-        loader = partial(StdinLoader, sys.stdin.buffer.read(MAX_FILE_BYTES + 1), options.root or os.curdir)
-        return Entry(StdinLoader.NAME, loader)
-    return file_entry(path, options.root)
+    entry = _stdin_entry(options.root) if path == STDIN else _named_entry(path, options)
+    if options.locked and not entry.package:
+        raise ToolError(f"`--locked` applies to a package, and `{entry.label}` is not a file of one")
+    return entry
+
+
+def lone_entry(path: str, options: Namespace) -> Entry:
+    """A file or standard input, for a command that follows no imports."""
+    return _stdin_entry(options.root) if path == STDIN else file_entry(path, options.root)
+
+
+def _stdin_entry(root: str | None) -> Entry:
+    if root and not os.path.isdir(root):
+        raise ToolError(f"the root `{root}` is not a folder")
+    return Entry(StdinLoader.NAME, partial(StdinLoader, sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1), root or os.curdir))
+
+
+def _named_entry(path: str, options: Namespace) -> Entry:
+    """Alone, unless it is the entry of the package around it, or needs that package, or `--locked` asks for it."""
+    alone, path = file_entry(path, options.root), _as_on_disk(path)
+    root = options.root or package_around(os.path.dirname(path) or os.curdir)
+    if not (root and has_manifest(root) and os.path.isfile(path)):
+        return alone
+    file = relative_path(path, root)
+    if file.startswith("../") or os.path.isabs(file):
+        return alone
+
+    def in_package(package: Package) -> Entry:
+        return package_entry(package, file, "" if os.path.isabs(path) else root)._replace(label=alone.label)
+
+    from topaz.packages.package import is_entry_of
+
+    def loader_in_package() -> DiskLoader:
+        return in_package(_package_for(root, options)).loader({})
+
+    if options.locked or is_entry_of(root, file) or needs_package(alone.loader({}), loader_in_package):
+        return in_package(_package_for(root, options))
+    return alone
 
 
 def _package_named(path: str) -> str:
@@ -67,19 +102,34 @@ def _package_named(path: str) -> str:
 
 
 def file_entry(path: str, root: str | None) -> Entry:
+    return Entry(path.replace("\\", "/"), partial(DiskLoader, _as_on_disk(path), root))
+
+
+def _as_on_disk(path: str) -> str:
     # Windows habits: `src\main.tpz` means `src/main.tpz`, unless a file really has that name.
-    label = path.replace("\\", "/")
-    return Entry(label, partial(DiskLoader, path if os.path.lexists(path) else label, root))
+    return path if os.path.lexists(path) else path.replace("\\", "/")
+
+
+def _package_for(root: str, options: Namespace) -> Package:
+    package = load_package(root, options.locked)
+    if options.language_version not in (None, line := package.manifest.language):
+        raise ToolError(f"`--language-version` is {options.language_version}, but the package names line {line}")
+    return package
 
 
 def load_package(root: str, locked: bool) -> Package:
+    if locked:
+        from topaz.packages.lock import open_locked
+
+        return open_locked(root)
     from topaz.packages.package import open_package
 
     package = open_package(root)
-    if locked:
-        from topaz.packages.lock import verify_lock
-
-        verify_lock(package)
+    for found in package.manifest.versioned:
+        raise PackageError(
+            f"`dependencies.{found.name}` names a version, so this command needs `--locked` "
+            f"and the copy that `topaz vendor --from DIR` puts in `{found.folder}`"
+        )
     return package
 
 
@@ -100,31 +150,12 @@ def folder_files(folder: str) -> list[str]:
 
 def entry_in_folder(file: str, folder: str, options: Namespace) -> Entry:
     """A file that was found, not named. It belongs to the nearest package around it, if there is one."""
-    if options.root and not has_manifest(options.root):
-        return file_entry(file, options.root)
-    for root in [options.root] if options.root else _folders_around(file):
-        if has_manifest(root):
-            return package_entry(load_package(root, options.locked), os.path.relpath(file, root), root)
-    depth = len(os.path.relpath(file, folder).split(os.sep))
-    roots = [root for _, root in zip(range(depth), _folders_around(file), strict=False)]
-    return first_that_resolves([file_entry(file, root) for root in reversed(roots)])
+    root = options.root or package_around(os.path.dirname(file) or os.curdir)
+    if root and has_manifest(root):
+        return package_entry(_package_for(root, options), relative_path(file, root), root)
+    return file_entry(file, root or loose_root(file, folder))
 
 
 def first_that_resolves(readings: Sequence[Entry]) -> Entry:
-    """Of several readings of one file, the first in which fewest imports are missing."""
-    if len(readings) == 1:
-        return readings[0]
-    return min(readings, key=_missing_modules)
-
-
-def _missing_modules(entry: Entry) -> int:
-    return sum(found.code is Code.MODULE_NOT_FOUND for found in analyze(entry.loader({})).diagnostics)
-
-
-def _folders_around(file: str) -> Iterator[str]:
-    """Innermost first, relative if the file's path is."""
-    folder = os.path.dirname(os.path.abspath(file))
-    while True:
-        yield folder if os.path.isabs(file) else os.path.relpath(folder)
-        if folder == (folder := os.path.dirname(folder)):
-            return
+    alone, in_package = readings
+    return in_package if needs_package(alone.loader({}), partial(in_package.loader, {})) else alone

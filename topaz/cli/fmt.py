@@ -8,13 +8,14 @@ from collections.abc import Iterator
 
 from topaz.cli import report
 from topaz.cli.arguments import Parser
-from topaz.cli.entries import STDIN, folder_files
+from topaz.cli.entries import STDIN, folder_files, package_root
 from topaz.cli.output import ToolError, tell, write_text
 from topaz.cli.rewriting import clear_drafts_beside, rewrite
 from topaz.compiler.resolve import LoadError
 from topaz.diagnostics import SourceFile
+from topaz.packages import relative_path
 from topaz.packages.disk_loader import StdinLoader
-from topaz.packages.text_files import MAX_FILE_BYTES, decode, read_text, source_files
+from topaz.packages.text_files import MAX_SOURCE_BYTES, decode, read_text, source_files
 from topaz.tools.formatter import Formatted, format_source
 
 
@@ -56,9 +57,9 @@ def _files(options: Namespace) -> Iterator[tuple[str, str]]:
     if not options.paths:
         from topaz.packages.package import require_manifest
 
-        root = options.root or os.curdir
+        root = package_root(options)
         require_manifest(root)
-        yield from ((path, os.path.relpath(path, root).replace(os.sep, "/")) for path in source_files(root))
+        yield from ((path, relative_path(path, root)) for path in source_files(root))
     for given in options.paths:
         if given == STDIN:
             yield given, StdinLoader.NAME
@@ -75,7 +76,7 @@ def _files(options: Namespace) -> Iterator[tuple[str, str]]:
 
 def _format(path: str, name: str) -> tuple[SourceFile, Formatted]:
     try:
-        text = decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), name) if path == STDIN else read_text(path, name)
+        text = decode(sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1), name) if path == STDIN else read_text(path, name)
     except LoadError as error:
         unread = SourceFile(name, "")
         return unread, Formatted("", (error.at(unread, 0, 0),))

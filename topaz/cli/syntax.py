@@ -2,7 +2,7 @@
 
 from topaz.cli import report
 from topaz.cli.arguments import Parser
-from topaz.cli.entries import single_entry
+from topaz.cli.entries import lone_entry
 from topaz.cli.output import complain, say
 from topaz.compiler import syntax
 from topaz.compiler.resolve import LoadError
@@ -44,9 +44,8 @@ def _is_plain(value: object) -> bool:
 def _parsed_file(parser: Parser, words: list[str]) -> tuple[str, SourceFile, tree.Program] | None:
     """None, with the reasons shown, if the file does not parse."""
     parser.add_argument("file", metavar="FILE", help="a file, or - for standard input")
-    parser.set_defaults(locked=False)
     options = parser.parse(words)
-    entry = single_entry(options.file, options)
+    entry = lone_entry(options.file, options)
     loader = entry.loader({})
     try:
         source = loader.read_entry()

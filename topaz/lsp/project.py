@@ -1,7 +1,6 @@
 """The files around a question: the editor's unsaved texts over the disk, and the program that each file is part of."""
 
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,13 +10,13 @@ from topaz.diagnostics import SourceFile
 from topaz.diagnostics.wire import lsp_range
 from topaz.lsp.reading import Reading, read
 from topaz.lsp.uris import path_of, uri_of
-from topaz.packages import PackageError, has_manifest
+from topaz.packages import PackageError, relative_path
 from topaz.packages.disk_loader import DiskLoader
-from topaz.packages.package import PackageLoader, open_package
+from topaz.packages.lock import open_for_editing
+from topaz.packages.package import PackageLoader
+from topaz.packages.roots import loose_root, package_around
 from topaz.packages.text_files import read_text, source_files
 from topaz.text import Json
-
-_IMPORT_PATH = re.compile(r"^\ufeff?[ \t]*import[ \t]+([^\s{;/]+)", re.MULTILINE)
 
 
 class Refusal(Exception):
@@ -46,13 +45,14 @@ class Project:
         texts = {**self._texts, **(changed or {})}
         if not os.path.isabs(path):
             return MemoryLoader({"main.tpz": texts[path]}), {"main.tpz": path}
-        loader = DiskLoader(path, self._module_root(path), texts)
         if root := self._package_around(path):
             try:
-                loader = PackageLoader(open_package(str(root)), os.path.relpath(path, root), texts)
+                loader: DiskLoader = PackageLoader(open_for_editing(root), relative_path(path, root), texts)
             except PackageError as error:
                 self.package_error = str(error)
-                loader = DiskLoader(path, str(root), texts)
+                loader = DiskLoader(path, root, texts)
+        else:
+            loader = DiskLoader(path, loose_root(path, str(self._workspace_around(path) or path), texts), texts)
         return loader, loader.paths
 
     def reading(self, path: str, changed: Mapping[str, str] | None = None) -> Reading:
@@ -80,19 +80,8 @@ class Project:
         around = (folder for folder in self._folders if Path(path).is_relative_to(folder))
         return min(around, key=lambda folder: len(folder.parts), default=None)
 
-    def _package_around(self, path: str) -> Path | None:
-        return next((folder for folder in Path(path).parents if has_manifest(str(folder))), None)
-
-    def _module_root(self, path: str) -> str:
-        """The innermost folder, from the file's own up to the workspace's, that has the most of its imports."""
-        own = Path(path).parent
-        top = self._workspace_around(path) or own
-        files = [written.replace(".", os.sep) + EXTENSION for written in _IMPORT_PATH.findall(self.text(path))]
-
-        def found(root: Path) -> int:
-            return sum(str(root / file) in self._texts or os.path.isfile(root / file) for file in files)
-
-        return str(max((own, *(folder for folder in own.parents if folder.is_relative_to(top))), key=found))
+    def _package_around(self, path: str) -> str | None:
+        return package_around(os.path.dirname(path))
 
 
 class Question:

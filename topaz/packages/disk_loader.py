@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from topaz.compiler.resolve.loader import EXTENSION, Loader, LoadError, Segments, identity_of, locate
 from topaz.diagnostics import Code, SourceFile
+from topaz.packages import relative_path
 from topaz.packages.text_files import decode, read_text
 
 Overlay = Mapping[str, str]
@@ -40,7 +41,7 @@ class DiskLoader(Loader):
         self._own_files: set[str] = set()
         root = (os.path.dirname(entry) or os.curdir) if root is None else root
         self._entry_segments = _segments_below(root, entry)
-        shown = shown_root if os.path.isabs(entry) else _relative_to_working_directory(root)
+        shown = shown_root if os.path.isabs(entry) else relative_path(root)
         self.root = Folder(os.path.realpath(root), shown)
         self.entry_identity = identity_of(self._entry_segments or [entry])
         self.entry_name = _name(self.root, self._entry_segments) if self._entry_segments else entry
@@ -119,7 +120,7 @@ class DiskLoader(Loader):
         while (parent := os.path.dirname(folder)) != folder:
             folder = parent
             if os.path.isfile(os.path.join(folder, *path) + EXTENSION):
-                return f"the module root is the entry's folder; add `--root {_relative_to_working_directory(folder)}`"
+                return f"the module root is the entry's folder; add `--root {relative_path(folder)}`"
         return ""
 
 
@@ -153,10 +154,6 @@ def _name(folder: Folder, segments: Segments) -> str:
 
 def _is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
-
-
-def _relative_to_working_directory(path: str) -> str:
-    return os.path.relpath(path).replace(os.sep, "/")
 
 
 def _segments_below(root: str, entry: str) -> Segments:

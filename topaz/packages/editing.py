@@ -5,75 +5,56 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from topaz.installation import LANGUAGE_LINE
 from topaz.packages import MANIFEST_NAME, PackageError
+from topaz.packages.drafts import clear_drafts, naming
 from topaz.packages.lock import LOCK_NAME, content_hash, lock_text, toml_string
-from topaz.packages.manifest import Dependency, Manifest, is_absolute, is_package_name, parse_manifest
+from topaz.packages.manifest import Dependency, Manifest, is_absolute, is_package_name, is_version, parse_manifest
 from topaz.packages.package import mount, open_package, require_manifest
 from topaz.runtime.atomic import write_atomically
-
-_ENTRY = "src/main.tpz"
-
-_NEW_MANIFEST = f"""\
-[package]
-name = "{{name}}"
-version = "0.1.0"
-language = "{LANGUAGE_LINE}"
-entry = "{_ENTRY}"
-
-[build]
-target = "{{target}}"
-deterministic = true
-
-[dependencies]
-std = "{LANGUAGE_LINE}"
-"""
-
-_NEW_ENTRY = """\
-export function main(args: Array<string>, stdin: string) -> Result<int, string> {
-    print("Hello from Topaz")
-    Ok(0)
-}
-"""
+from topaz.text import line_end_of
 
 _DEPENDENCIES_HEADER = re.compile(r"""\ufeff?\s*\[\s*["']?dependencies["']?\s*\]""")
 
 
-def create_package(root: str, target: str) -> str:
-    """Returns the package's name."""
-    name = re.sub(r"[^A-Za-z0-9_-]", "_", os.path.basename(os.path.abspath(root))) or "package"
-    manifest = _NEW_MANIFEST.format(name=name, target=target)
-    files = {os.path.join(root, _ENTRY): _NEW_ENTRY, os.path.join(root, MANIFEST_NAME): manifest}
-    if present := [os.path.normpath(path) for path in files if os.path.lexists(path)]:
-        raise PackageError(f"`{present[-1]}` already exists, so nothing was written")
-    for path, text in files.items():
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        write_atomically(path, text.encode())
-    return name
-
-
 def add_dependency(root: str, name: str, path: str) -> None:
+    manifest = _manifest_without(root, name)
+    if not path or is_absolute(path):
+        raise PackageError(f"`--path` must be relative to the package's folder, not `{path}`")
+    path = path.replace("\\", "/")
+    digest = content_hash(mount(root, Dependency(name, path, None, None)).folder.real)
+    line = f'{name} = {{ path = {toml_string(path)}, hash = "{digest}" }}'
+    _append(root, manifest, Dependency(name, path, None, digest), line)
+
+
+def add_versioned_dependency(root: str, name: str, version: str) -> None:
+    manifest = _manifest_without(root, name)
+    if not is_version(version):
+        raise PackageError(f"`{version}` is not a version: write one such as `{name}@1.2.0`")
+    _append(root, manifest, Dependency(name, None, version, None), f'{name} = "{version}"')
+
+
+def _manifest_without(root: str, name: str) -> Manifest:
     manifest = require_manifest(root)
     if name == "std":
         raise PackageError("`std` is built in, so there is no need to add it")
     if not is_package_name(name):
         raise PackageError(f"`{name}` is not a package name: use ASCII letters, digits, `_` and `-`")
     if name in manifest.dependencies:
-        raise PackageError(f"`{name}` is already a dependency; `topaz lock --update` refreshes its hash")
-    if not path or is_absolute(path):
-        raise PackageError(f"`--path` must be relative to the package's folder, not `{path}`")
-    path = path.replace("\\", "/")
-    digest = content_hash(mount(root, Dependency(name, path, None, None)).folder.real)
-    line = f'{name} = {{ path = {toml_string(path)}, hash = "{digest}" }}'
-    if not _save_edit(root, manifest, Dependency(name, path, None, digest), _insertions(manifest.text, line)):
+        advice = "; `topaz lock --update` refreshes its hash" if manifest.dependencies[name].path else ""
+        raise PackageError(f"`{name}` is already a dependency{advice}")
+    return manifest
+
+
+def _append(root: str, manifest: Manifest, dependency: Dependency, line: str) -> None:
+    if not _save_edit(root, manifest, dependency, _insertions(manifest.text, line)):
         raise PackageError(f"{MANIFEST_NAME} has no plain `[dependencies]` table to extend; add this by hand: {line}")
 
 
 def refresh_hashes(root: str) -> list[str]:
-    """Makes the manifest accept its dependencies as they now are. Returns the names of those that had changed."""
+    """Makes the manifest accept its path dependencies as they now are. Returns the names of those that changed."""
     changed = []
     package = open_package(root)
-    for name in package.manifest.dependencies:
+    for name in sorted(package.manifest.dependencies.keys() & package.mounts.keys()):
         mounted = package.mounts[name]
         old, new = mounted.dependency.hash or "", content_hash(mounted.folder.real)
         if old.lower() != new:
@@ -88,8 +69,14 @@ def refresh_hashes(root: str) -> list[str]:
 
 def write_lock(root: str) -> str:
     """Returns the lock's path."""
-    path = os.path.normpath(os.path.join(root, LOCK_NAME))
-    write_atomically(path, lock_text(open_package(root)).encode())
+    return _save(root, LOCK_NAME, lock_text(open_package(root)))
+
+
+def _save(root: str, file: str, text: str) -> str:
+    path = os.path.normpath(os.path.join(root, file))
+    clear_drafts(root)
+    with naming(path):
+        write_atomically(path, text.encode())
     return path
 
 
@@ -102,14 +89,14 @@ def _save_edit(root: str, manifest: Manifest, dependency: Dependency, candidates
         except PackageError:
             continue
         if is_right:
-            write_atomically(os.path.join(root, MANIFEST_NAME), text.encode())
+            _save(root, MANIFEST_NAME, text)
             return True
     return False
 
 
 def _insertions(text: str, line: str) -> Iterator[str]:
     """The text with `line` as the last entry of whatever looks like `[dependencies]`, and then in a new table."""
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = line_end_of(text)
     lines = re.findall(r"[^\n]*\n", text if text.endswith("\n") else text + newline)
     for header in (number for number, found in enumerate(lines) if _DEPENDENCIES_HEADER.match(found)):
         last = header

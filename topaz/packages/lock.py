@@ -3,13 +3,13 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from topaz.compiler.resolve.loader import EXTENSION, LoadError
 from topaz.packages import MANIFEST_NAME, PackageError
-from topaz.packages.manifest import parse_toml, read_package_file
-from topaz.packages.package import Package
+from topaz.packages.manifest import Dependency, Manifest, parse_toml, read_package_file
+from topaz.packages.package import Package, mount, mount_dependencies, open_package, require_manifest
 from topaz.packages.text_files import TOOL_FOLDERS, read_bytes
 
 LOCK_NAME = "topaz.lock"
@@ -18,15 +18,26 @@ _Row = dict[str, Any]
 
 
 def content_hash(folder: str) -> str:
-    digest = hashlib.sha256(b"topaz-package-content-v1\n")
-    for relative in sorted([MANIFEST_NAME, *_hashed_sources(folder, "")], key=os.fsencode):
+    return hash_of(hashed_files(folder))
+
+
+def hashed_files(folder: str) -> dict[str, bytes]:
+    """The top manifest and every source, by `/`-separated path."""
+    files = {}
+    for relative in [MANIFEST_NAME, *_hashed_sources(folder, "")]:
         path = os.path.join(folder, relative)
         _refuse_link(path)
         try:
-            data = read_bytes(path, path)
+            files[relative] = read_bytes(path, path)
         except LoadError as error:
             raise PackageError(error.message) from None
-        digest.update(b"%s\0%d\n%s\n" % (os.fsencode(relative), len(data), data))
+    return files
+
+
+def hash_of(files: Mapping[str, bytes]) -> str:
+    digest = hashlib.sha256(b"topaz-package-content-v1\n")
+    for relative in sorted(files, key=os.fsencode):
+        digest.update(b"%s\0%d\n%s\n" % (os.fsencode(relative), len(files[relative]), files[relative]))
     return f"sha256:{digest.hexdigest()}"
 
 
@@ -35,32 +46,59 @@ def toml_string(text: str) -> str:
 
 
 def lock_text(package: Package) -> str:
-    _verify_contents(package)
-    tables = ("".join(f"{key} = {toml_string(value)}\n" for key, value in row.items()) for row in _rows(package))
+    _verify_paths(package)
+    rows = _rows(package.manifest, lambda found: content_hash(mount(package.root, found).folder.real))
+    tables = ("".join(f"{key} = {toml_string(value)}\n" for key, value in row.items()) for row in rows)
     return "\n".join(f"[[package]]\n{table}" for table in tables)
 
 
-def verify_lock(package: Package) -> None:
-    path = os.path.normpath(os.path.join(package.root, LOCK_NAME))
+def open_locked(root: str, *, verify_paths: bool = True) -> Package:
+    """The package with all its dependencies, once the lock is found to match the manifest and their content."""
+    manifest = require_manifest(root)
+    path = os.path.normpath(os.path.join(root, LOCK_NAME))
     if not os.path.lexists(path):
         raise PackageError(f"`--locked` needs {path}, which does not exist; run `topaz lock`")
-    if problem := _lock_problem(parse_toml(read_package_file(path), path), _rows(package)):
+    rows = _read_rows(path)
+    hashes = {str(row.get("name")): str(row.get("hash")) for row in rows if row.get("source") != "root"}
+    if problem := _lock_problem(rows, _rows(manifest, lambda found: hashes.get(found.name, ""))):
         raise PackageError(f"{path} {problem}; run `topaz lock`")
-    _verify_contents(package)
+    package = Package(root, manifest, mount_dependencies(root, manifest, mount))
+    for name, mounted in package.mounts.items():
+        if mounted.dependency.version and (actual := content_hash(mounted.folder.real)) != hashes[name].lower():
+            raise PackageError(
+                f"the content of `{mounted.folder.shown}` has the hash {actual}, but {LOCK_NAME} has {hashes[name]}; "
+                "`topaz vendor --from DIR` copies the package again"
+            )
+    if verify_paths:
+        _verify_paths(package)
+    return package
 
 
-def _rows(package: Package) -> list[_Row]:
-    manifest = package.manifest
-    digest = f"sha256:{hashlib.sha256(manifest.text.encode()).hexdigest()}"
-    root = {"name": manifest.name, "version": manifest.version, "source": "root", "manifest_hash": digest}
-    dependencies = (manifest.dependencies[name] for name in sorted(manifest.dependencies))
-    return [root, *({"name": found.name, "path": found.path, "hash": found.hash} for found in dependencies)]
+def open_for_editing(root: str) -> Package:
+    """Vendored packages need a valid lock. Path dependencies do not: they may be what is being edited."""
+    package = open_package(root)
+    return open_locked(root, verify_paths=False) if package.manifest.versioned else package
 
 
-def _lock_problem(lock: dict[str, Any], expected: list[_Row]) -> str | None:
+def _read_rows(path: str) -> list[_Row]:
+    lock = parse_toml(read_package_file(path), path)
     rows = lock.get("package")
     if lock.keys() != {"package"} or not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
-        return "is malformed: it must hold only `[[package]]` tables"
+        raise PackageError(f"{path} is malformed: it must hold only `[[package]]` tables; run `topaz lock`")
+    return rows
+
+
+def _rows(manifest: Manifest, unstated_hash: Callable[[Dependency], str]) -> list[_Row]:
+    """`unstated_hash` is asked about a versioned dependency to which the manifest gives no hash."""
+    digest = f"sha256:{hashlib.sha256(manifest.text.encode()).hexdigest()}"
+    rows = [{"name": manifest.name, "version": manifest.version, "source": "root", "manifest_hash": digest}]
+    for name, found in sorted(manifest.dependencies.items()):
+        origin = {"version": found.version, "source": "registry"} if found.version else {"path": found.folder}
+        rows.append({"name": name, **origin, "hash": found.hash or unstated_hash(found)})
+    return rows
+
+
+def _lock_problem(rows: list[_Row], expected: list[_Row]) -> str | None:
     for wanted in expected:
         is_root = wanted is expected[0]
         subject = "the root package" if is_root else f"the dependency `{wanted['name']}`"
@@ -77,15 +115,15 @@ def _lock_problem(lock: dict[str, Any], expected: list[_Row]) -> str | None:
     return f"has a row for `{extra[0]}`, which is not a dependency" if extra else None
 
 
-def _verify_contents(package: Package) -> None:
+def _verify_paths(package: Package) -> None:
     """An indirect dependency needs no row: its hash is in a manifest that a direct one's hash covers."""
-    for prefix, mount in package.mounts.items():
-        dependency, actual = mount.dependency, content_hash(mount.folder.real)
-        if actual != (dependency.hash or "").lower():
+    for prefix, mounted in package.mounts.items():
+        dependency = mounted.dependency
+        if dependency.path and (actual := content_hash(mounted.folder.real)) != (dependency.hash or "").lower():
             dependant = prefix.rpartition("/")[0]
             place = f" in `{package.mounts[dependant].folder.shown}`" if dependant else ""
             raise PackageError(
-                f"the content of `{mount.folder.shown}` no longer matches `dependencies.{dependency.name}.hash`: "
+                f"the content of `{mounted.folder.shown}` no longer matches `dependencies.{dependency.name}.hash`: "
                 f"its hash is now {actual}; `topaz lock --update`{place} accepts the change"
             )
 

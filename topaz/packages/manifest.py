@@ -10,9 +10,9 @@ from typing import Any, NoReturn, TypeVar
 
 from topaz.compiler.resolve.loader import LoadError
 from topaz.diagnostics.spelling import nearest
-from topaz.installation import LANGUAGE_LINE
-from topaz.packages import MANIFEST_NAME, PackageError
-from topaz.packages.text_files import read_text
+from topaz.installation import LANGUAGE_LINE, LANGUAGE_LINES
+from topaz.packages import MANIFEST_NAME, VENDOR_FOLDER, PackageError
+from topaz.packages.text_files import ends_lines_with_cr, read_text
 from topaz.text import BYTE_ORDER_MARK
 
 TARGETS = ("native", "python", "web", "web-worker", "web-app", "http-service")
@@ -36,6 +36,11 @@ class Dependency:
     version: str | None
     hash: str | None
 
+    @property
+    def folder(self) -> str:
+        """Where its files are, relative to the package that names it."""
+        return self.path or f"{VENDOR_FOLDER}/{self.name}/{self.version}"
+
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
@@ -51,6 +56,10 @@ class Manifest:
     read: tuple[str, ...]
     write: tuple[str, ...]
     exported_module: str
+
+    @property
+    def versioned(self) -> list[Dependency]:
+        return [found for _, found in sorted(self.dependencies.items()) if found.version]
 
 
 def read_manifest(folder: str) -> Manifest:
@@ -73,6 +82,8 @@ def parse_toml(text: str, file: str) -> dict[str, Any]:
 
 
 def _likely_cause(text: str) -> str:
+    if ends_lines_with_cr(text):
+        return "; its lines end with CR alone, so save it with LF or CRLF line ends"
     if pasted := _PASTED_CHARACTER.search(text):
         line = text.count("\n", 0, pasted.start()) + 1
         return f"; line {line} has a {unicodedata.name(pasted[0]).lower()}, which may need typing again"
@@ -81,6 +92,23 @@ def _likely_cause(text: str) -> str:
 
 def is_package_name(name: str) -> bool:
     return bool(_NAME.fullmatch(name))
+
+
+def is_version(version: str) -> bool:
+    """A dependency's version names a folder, so `..` will not do, nor a last `.`, which Windows would drop."""
+    return bool(_VERSION.fullmatch(version)) and not version.endswith(".")
+
+
+def line_problem(line: str) -> str:
+    """What to say of a language line that is not among ours."""
+    if _is_newer_line(line):
+        return f"names line {line}, which is newer than this toolchain's, {LANGUAGE_LINE}"
+    return f'must be a line from "{LANGUAGE_LINES[0]}" to "{LANGUAGE_LINE}", not "{line}"'
+
+
+def _is_newer_line(line: str) -> bool:
+    found = re.match(r"([0-9]{1,9})\.([0-9]{1,9})", line)
+    return found is not None and tuple(map(int, found.groups())) > tuple(map(int, LANGUAGE_LINE.split(".")))
 
 
 def is_absolute(path: str) -> bool:
@@ -98,7 +126,9 @@ def parse_manifest(text: str, file: str = MANIFEST_NAME) -> Manifest:
     package = top.table("package", "name", "version", "language", "entry", "license")
     name = package.matching("name", _NAME, "ASCII letters, digits, `_` and `-`")
     version = package.matching("version", _VERSION, "letters, digits, `.`, `_`, `+` and `-`")
-    language = package.one_of("language", package.required("language", str), [LANGUAGE_LINE])
+    language = package.required("language", str)
+    if language not in LANGUAGE_LINES:
+        package.fail("language", line_problem(language))
     entry = package.project_path("entry", package.required("entry", str))
     package.optional("license", str)
 
@@ -129,9 +159,13 @@ def _dependencies(table: "_Table") -> dict[str, Dependency]:
         else:
             table.fail(name, 'must be a version string or a table such as `{ path = "../lib", hash = "sha256:..." }`')
         if name != "std":
+            if dependency.version is not None and not is_version(dependency.version):
+                table.fail(name, f'must have a version such as "1.2.0", not "{dependency.version}"')
             dependencies[name] = dependency
-        elif dependency.path is not None:
+        elif dependency.version is None:
             table.fail(name, "is built in, so it cannot have a `path`")
+        elif _is_newer_line(dependency.version):
+            table.fail(name, line_problem(dependency.version))
     return dependencies
 
 

@@ -4,14 +4,16 @@ import os
 import posixpath
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
 from topaz.compiler.resolve.loader import EXTENSION, LoadError, Segments, locate
 from topaz.diagnostics import SourceFile
-from topaz.packages import MANIFEST_NAME, PackageError, has_manifest
+from topaz.packages import MANIFEST_NAME, PackageError, has_manifest, relative_path
 from topaz.packages.disk_loader import DiskLoader, Folder, Overlay
 from topaz.packages.manifest import Dependency, Manifest, read_manifest
+from topaz.packages.text_files import read_bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +42,14 @@ class Package:
 
 
 def open_package(root: str) -> Package:
+    """With its path dependencies alone. Versioned ones are mounted by `lock.open_locked`, which verifies them."""
     manifest = require_manifest(root)
-    return Package(root, manifest, mount_dependencies(root, manifest, mount))
+    return Package(root, manifest, mount_dependencies(root, manifest, mount, versioned=False))
 
 
 def require_manifest(root: str) -> Manifest:
     if not has_manifest(root):
-        place = "this folder" if root == os.curdir else f"`{root}`"
+        place = "this folder or above it" if root == os.curdir else f"`{root}`"
         raise PackageError(
             f"there is no {MANIFEST_NAME} in {place}: name a {EXTENSION} file, give a package's folder with `--root`, "
             "or start a package with `topaz init`"
@@ -54,34 +57,61 @@ def require_manifest(root: str) -> Manifest:
     return read_manifest(root)
 
 
+def is_entry_of(root: str, file: str) -> bool:
+    """`file` is relative to the package's folder."""
+    try:
+        entry = os.path.join(root, read_manifest(root).entry)
+    except PackageError:
+        # A mistake in the manifest must not free the entry from its capabilities, so any mention of the file counts.
+        with suppress(LoadError):
+            return os.fsencode(os.path.basename(file)) in read_bytes(os.path.join(root, MANIFEST_NAME), MANIFEST_NAME)
+        return False
+    return os.path.exists(entry) and os.path.samefile(entry, os.path.join(root, file))
+
+
 def mount(root: str, dependency: Dependency, shown_root: str = "") -> Mount:
     name, key = dependency.name, f"`dependencies.{dependency.name}`"
-    if dependency.path is None:
-        raise PackageError(f"{key} asks for a registry version, but this toolchain supports only path dependencies")
-    folder = os.path.join(root, dependency.path)
+    folder = os.path.join(root, dependency.folder)
     if not has_manifest(folder):
-        raise PackageError(f"{key}: there is no {MANIFEST_NAME} in `{dependency.path}`")
-    manifest = read_manifest(os.path.relpath(os.path.realpath(folder)))
-    if manifest.name != name:
-        raise PackageError(f"{key}: the package in `{dependency.path}` is named `{manifest.name}`, not `{name}`")
+        advice = "; `topaz vendor --from DIR` copies it there" if dependency.version else ""
+        raise PackageError(f"{key}: there is no {MANIFEST_NAME} in `{dependency.folder}`{advice}")
+    manifest = dependency_manifest(dependency, relative_path(os.path.realpath(folder)), dependency.folder)
     for rival, exists in ((f"{name}/", os.path.isdir), (name + EXTENSION, os.path.isfile)):
         if exists(os.path.join(root, rival)):
             raise PackageError(f"{key} conflicts with the package's own `{rival}`: `import {name}` could mean either")
-    shown = posixpath.normpath(posixpath.join(shown_root, dependency.path))
+    shown = posixpath.normpath(posixpath.join(shown_root, dependency.folder))
     return Mount(dependency, Folder(os.path.realpath(folder), shown), manifest)
 
 
+def dependency_manifest(dependency: Dependency, folder: str, shown: str) -> Manifest:
+    manifest = read_manifest(folder)
+    if problem := mismatch(dependency, manifest):
+        raise PackageError(f"`dependencies.{dependency.name}`: the package in `{shown}` {problem}")
+    return manifest
+
+
+def mismatch(dependency: Dependency, manifest: Manifest) -> str | None:
+    if manifest.name != dependency.name:
+        return f"is named `{manifest.name}`, not `{dependency.name}`"
+    if dependency.version not in (None, manifest.version):
+        return f"has the version {manifest.version}, not {dependency.version}"
+    return None
+
+
 def mount_dependencies(
-    root: str, manifest: Manifest, mount: Callable[[str, Dependency, str], Mount]
+    root: str, manifest: Manifest, mount: Callable[[str, Dependency, str], Mount], *, versioned: bool = True
 ) -> dict[str, Mount]:
-    """The root's choice for a name holds everywhere. One folder is mounted once, so that its types stay the same."""
-    mounts = {name: mount(root, found, "") for name, found in manifest.dependencies.items()}
+    """The root's choice for a name holds everywhere. One folder is mounted once, so that its types stay the same.
+
+    Only path dependencies of path dependencies are followed. For any other, the root must name the package itself.
+    """
+    mounts = {name: mount(root, found, "") for name, found in manifest.dependencies.items() if versioned or found.path}
     by_folder = {found.folder.real: prefix for prefix, found in mounts.items()}
     pending = deque(mounts.items())
     while pending:
         prefix, outer = pending.popleft()
         for name, dependency in outer.manifest.dependencies.items():
-            if name in mounts:
+            if name in manifest.dependencies or dependency.version or outer.dependency.version:
                 continue
             try:
                 inner = mount(outer.folder.real, dependency, outer.folder.shown)

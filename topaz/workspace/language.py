@@ -6,7 +6,7 @@ from typing import Annotated, Any, NotRequired, get_type_hints
 from pydantic import Field
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
-from topaz.packages.text_files import MAX_FILE_BYTES
+from topaz.packages.text_files import MAX_SOURCE_BYTES
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
 from topaz.sandbox.sources import Sources
@@ -43,10 +43,12 @@ class WorkspaceLanguageTools(LanguageTools):
         path = self._workspace.policy.admit(arguments["path"])
         if not is_topaz(path):
             raise WorkspaceError("unsupported_format", f"{path!r} is not a .tpz file")
-        return project(self._workspace, self._workspace.read(path, MAX_FILE_BYTES).path, {}, arguments.get("files", {}))
+        return project(
+            self._workspace, self._workspace.read(path, MAX_SOURCE_BYTES).path, {}, arguments.get("files", {})
+        )
 
     def source_bytes(self, arguments: Any) -> int:
-        return MAX_FILE_BYTES if "path" in arguments else super().source_bytes(arguments)
+        return MAX_SOURCE_BYTES if "path" in arguments else super().source_bytes(arguments)
 
 
 def _explain(error: Exception) -> Reply | None:

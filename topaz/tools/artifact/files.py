@@ -106,7 +106,9 @@ NOTICES = {
 }
 
 
-def python_files(unit: Unit, facts: Facts, capabilities: Capabilities | None, reads_input: bool = True) -> dict[str, str]:
+def python_files(
+    unit: Unit, facts: Facts, capabilities: Capabilities | None, reads_input: bool = True
+) -> dict[str, str]:
     """Without capabilities, the program may use any file."""
     code, image = generate(unit, facts)
     own = (module.source for module in unit.modules if not module.is_std)

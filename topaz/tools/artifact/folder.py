@@ -86,7 +86,9 @@ def _replace_files(folder: Path, files: Mapping[str, str | bytes], record: _Reco
         if present == contents.get(name):
             changed.pop(name, None)
         elif present is not None and (name, _digest(present)) not in ours:
-            cause = "was changed after it was built" if name in listed_names else "exists and is not from an earlier build"
+            cause = (
+                "was changed after it was built" if name in listed_names else "exists and is not from an earlier build"
+            )
             raise Refused(f"`{folder / name}` {cause}")
 
     rows: list[Json] = [

@@ -13,8 +13,9 @@ from topaz.diagnostics import Code, SourceFile
 from topaz.packages import MANIFEST_NAME, PackageError
 from topaz.packages.disk_loader import Folder
 from topaz.packages.manifest import Dependency, Manifest, is_absolute, parse_manifest
-from topaz.packages.package import Mount, PackageLoader, mount_dependencies
-from topaz.packages.text_files import MAX_FILE_BYTES, decode
+from topaz.packages.package import Mount, PackageLoader, mismatch, mount_dependencies
+from topaz.packages.roots import likeliest_root
+from topaz.packages.text_files import MAX_SOURCE_BYTES, decode
 from topaz.sandbox.sources import Project
 from topaz.workspace.disk.files import Files
 from topaz.workspace.disk.paths import folders_around, nfc
@@ -27,7 +28,8 @@ def loader(project: Project) -> "WorkspaceLoader":
 
 
 class WorkspaceLoader(PackageLoader):
-    """The module root is the nearest package around the entry, or else the workspace.
+    """The module root is the nearest package around the entry, or else the workspace, unless the entry's imports are
+    found from a folder inside it.
 
     A file's name is its path in the workspace, and the texts of `project.overlay` stand in for files by that name.
     """
@@ -37,13 +39,28 @@ class WorkspaceLoader(PackageLoader):
         self._policy = Policy("read", tuple(project.settings["directories"]))
         self._unreachable: dict[str, str] = {}
         self._mounts = {}
-        root = next(filter(self._has_manifest, folders_around(project.entry)), "")
+        root = self._module_root(project)
         beside = {posixpath.join(root, name): text for name, text in project.settings.get("beside", {}).items()}
         self._overlay = beside | dict(project.overlay)
         self.root = self._folder(root, root)
         self.entry_name = project.entry
         self._entry_segments = tuple(project.entry.removeprefix(root and root + "/").split("/"))
         self.entry_identity = identity_of(self._entry_segments)
+
+    def _module_root(self, project: Project) -> str:
+        around = list(folders_around(project.entry))
+        package = next(filter(self._has_manifest, around), None)
+        if package is not None or project.settings.get("beside"):
+            return package or ""
+
+        def holds(root: str, file: str) -> bool:
+            path = posixpath.join(root, file)
+            return path in project.overlay or (self._policy.covers(path) and self._exists(path))
+
+        self._overlay = project.overlay
+        with suppress(LoadError):
+            return likeliest_root(self._text(project.entry), ["", *around[:-1]], holds)
+        return ""
 
     def read_entry(self) -> SourceFile:
         if self._has_manifest(self.root.shown) and self._policy.covers(posixpath.join(self.root.shown, MANIFEST_NAME)):
@@ -77,25 +94,28 @@ class WorkspaceLoader(PackageLoader):
         return names
 
     def _read(self, folder: Folder, segments: Segments, identity: str, name: str) -> SourceFile:
+        return SourceFile(name, self._text(name))
+
+    def _text(self, name: str) -> str:
         if name in self._overlay:
-            return SourceFile(name, self._overlay[name])
+            return self._overlay[name]
         try:
-            return SourceFile(name, decode(self._files.read(self._policy.admit(name), MAX_FILE_BYTES).data, name))
+            return decode(self._files.read(self._policy.admit(name), MAX_SOURCE_BYTES).data, name)
         except WorkspaceError as error:
             outside = error.code in ("symlink", "out_of_scope", "invalid_path")
             raise LoadError(Code.OUTSIDE_ROOT if outside else Code.UNREADABLE_SOURCE, error.message) from None
 
     def _mount(self, root: str, dependency: Dependency, shown_root: str) -> Mount:
         """One that is out of reach is an error only for a program that imports it."""
-        relative = dependency.path or ""
+        relative = dependency.folder
         path = posixpath.normpath(posixpath.join(self._path_of(root), relative))
         folder = self._folder(path, posixpath.normpath(posixpath.join(shown_root, relative)))
         try:
-            if not relative or is_absolute(relative) or path.split("/")[0] == "..":
+            if is_absolute(relative) or path.split("/")[0] == "..":
                 raise PackageError("it is not a folder inside the workspace")
             manifest = self._manifest("" if path == "." else path)
-            if manifest.name != dependency.name:
-                raise PackageError(f"the package in `{relative}` is named `{manifest.name}`")
+            if problem := mismatch(dependency, manifest):
+                raise PackageError(f"the package in `{relative}` {problem}")
         except (PackageError, WorkspaceError) as error:
             folder = Folder(f"unreachable {len(self._unreachable)}", folder.shown)
             self._unreachable[folder.real] = str(error)
@@ -107,8 +127,11 @@ class WorkspaceLoader(PackageLoader):
         return parse_manifest(self._files.read(path).text, path)
 
     def _has_manifest(self, folder: str) -> bool:
+        return self._exists(posixpath.join(folder, MANIFEST_NAME))
+
+    def _exists(self, path: str) -> bool:
         with suppress(WorkspaceError):
-            return self._files.stamp(posixpath.join(folder, MANIFEST_NAME)) is not None
+            return self._files.stamp(path) is not None
         return False
 
     def _folder(self, path: str, shown: str) -> Folder:
