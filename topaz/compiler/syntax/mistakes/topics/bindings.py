@@ -50,7 +50,7 @@ BINDINGS = under(
         "global/nonlocal NAME END", "there is no `$0`", "a function can assign to any `let mut` in scope", {"0-1": ""}
     ),
     Habit(
-        "del/delete NAME", "there is no `$0`", "call `m.remove(key)` on a map or set, or `xs.removeAt(i)` on an array"
+        "del/delete NAME", "there is no `$0`", "call `$1.remove(key)` on a map or set, or `$1.removeAt(i)` on an array"
     ),
 )
 

@@ -142,7 +142,8 @@ def _spread(scene: Scene, opener: int, items: list[tuple[int, int]]) -> Remedy:
         message = "a construction takes one spread, and it comes first"
         return Remedy(message, advice, sections.DATA, "put the spread first", moved, is_guess=True)
     base = scene.shown(first + 1, last, "base")
-    advice = f"update with `{base} {{ x: 1 }}`, or for a declared record, `Name {{ ...{base}, x: 1 }}`"
+    fields = scene.shown(items[1][0], items[-1][1]) if len(items) > 1 else "field: value"
+    advice = f"update with `{base} {{ {fields} }}`, or for a declared record, `Name {{ ...{base}, {fields} }}`"
     edits: tuple[Edit, ...] = ()
     if len(items) > 1 and scene.operand_end(first + 1) == last and scene.kind(items[1][0] + 1) == ":":
         edits = (Edit(scene[opener].lo, scene[items[1][0]].lo, f"{scene.written(first + 1, last)} {{ "),)
@@ -169,7 +170,7 @@ def brackets_as_collection(scene: Scene) -> Remedy | None:
         edits_or_empty = (scene.replace(opener, closer, "map {}"),) if closer == opener + 2 else edits
         return Remedy(
             "brackets make an array, not a map",
-            'write `map { "key": value }`',
+            f"write `map {{ {scene.shown(opener + 1, at - 1, 'key')}: ... }}`",
             sections.COLLECTIONS,
             "use `map { }`",
             edits_or_empty,

@@ -10,21 +10,18 @@ from topaz.diagnostics import Edit
 
 _FIELD_LINES = re.compile(r"(?:\s++\w++[ \t]*+:[^\n]*+)++")
 _FUNCTION_WORDS = ("function", "fn", "func", "fun", "def")
-_METHODS = "write them in `impl T { function area(self) -> int { ... } }`, after the declaration"
 
 
 TYPE_DECLARATIONS = under(
     sections.DATA,
     Habit("struct NAME {/</derives", "there is no `struct`", "write `record $1 { ... }`", {"0": "record"}),
-    Habit(
-        "struct NAME", "there is no `struct`", "write `record $1 { x: int }`, or `newtype $1 = int` to wrap one value"
-    ),
+    Habit("struct NAME", "there is no `struct`", "write `record $1 { ... }`, or `newtype $1 = int` to wrap one value"),
     Habit("type NAME struct {", "there is no `struct`", "write `record $1 { ... }`", {"0-2": "record $1"}),
-    Habit("object NAME", "there are no objects", "write top-level functions, and keep data in `record $1 { x: int }`"),
+    Habit("object NAME", "there are no objects", "write top-level functions, and keep data in `record $1 { ... }`"),
     Habit(
         "interface NAME { NAME :/?",
         "there is no `interface`",
-        "for data, write `type $1 = { x: int }` or `record $1 { x: int }`; for behaviour, `protocol $1 { ... }`",
+        "for data, write `type $1 = { ... }` or `record $1 { ... }`; for behaviour, `protocol $1 { ... }`",
         {"0-1": "type $1 ="},
     ),
     Habit(
@@ -37,7 +34,7 @@ TYPE_DECLARATIONS = under(
     Habit(
         "interface/trait NAME",
         "there is no `$0`",
-        "for behaviour, write `protocol $1 { function name(value: Self) -> string }`; for data, `record $1 { x: int }`",
+        "for behaviour, write `protocol $1 { function name(value: Self) -> string }`; for data, `record $1 { ... }`",
         section=sections.PROTOCOLS,
     ),
     Habit(
@@ -60,7 +57,7 @@ TYPE_DECLARATIONS = under(
     Habit(
         "type NAME = NAME • (/{",
         "a type alias declares no variants",
-        "write `enum $1 { Circle(float), Square(float) }`",
+        "write `enum $1 { $3(...), ... }`",
     ),
     Habit(
         "record/enum/protocol NAME :/extends/implements",
@@ -91,7 +88,12 @@ DATA_BODIES = under(
         "record fields",
         at=0,
     ),
-    Habit("NAME • (", "methods do not stand inside the declaration", _METHODS, when="record"),
+    Habit(
+        "NAME • (",
+        "methods do not stand inside the declaration",
+        "write `function $0(self)` in an `impl`, after the declaration",
+        when="record",
+    ),
     Habit("NAME • =/,/}", "a field needs a type", "write `$0: int`, or with a default, `$0: int = 0`", when="record"),
     Habit("• case NAME", "a variant takes no `case`", "write `$1` alone, with a `,` after it", {"0": ""}, "enum"),
     Habit(
@@ -113,9 +115,9 @@ def classes(scene: Scene) -> Remedy | None:
         return None
     name, opener = scene.shown(word + 1, word + 1, "Point"), word + 2
     message = "a record's fields stand in braces" if is_record else "Topaz has no classes or inheritance"
-    advice = f"write `record {name} {{ x: int }}`, with methods in `impl {name} {{ function area(self) {{ ... }} }}`"
+    advice = f"write `record {name} {{ ... }}`, with methods in `impl {name} {{ function name(self) {{ ... }} }}`"
     if "Enum" in scene.shown(opener, scene.end - 1) or scene.text(scene.start) == "sealed":
-        advice = f"write `enum {name} {{ Empty, Circle(float) }}`"
+        advice = f"write `enum {name} {{ ... }}`, with a variant for each kind"
     keyword = scene.replace(scene.start, word, "record")
     edits: tuple[Edit, ...] = ()
     covers = 0

@@ -125,7 +125,7 @@ def _trailing_lambda(scene: Scene) -> Remedy | None:
     if scene.text(callee) in ("let", "also", "apply", "run"):
         advice = f"there is no `{scene.text(callee)}` either: use an Option with `if let Some(v) = found {{ ... }}`"
         return Remedy(message, advice, sections.FAILURE)
-    advice = f"pass the lambda as an argument: `.{scene.text(callee)}(x => x * 2)`"
+    advice = f"pass the lambda as an argument: `.{scene.text(callee)}(x => ...)`"
     arrow = scene.find(at + 1, "-> in =>")
     inside = range(at + 1, min(closer, at + 600))
     if (

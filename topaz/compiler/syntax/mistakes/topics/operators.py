@@ -110,7 +110,10 @@ OPERATORS = under(
         guess={"0": "$0 +"},
     ),
     Habit(
-        "Map/HashMap/dict • { STR_OPEN/INT", "a map literal starts with `map`", 'write `map { "key": 1 }`', {"0": "map"}
+        "Map/HashMap/dict • { STR_OPEN/INT",
+        "a map literal starts with `map`",
+        "write `map` in place of `$0`",
+        {"0": "map"},
     ),
     Habit(
         "Set/HashSet • { ANY", "a set literal starts with `set`", "write `set { 1, 2 }`", {"0": "set"}, "after-value"
@@ -122,7 +125,8 @@ OPERATORS = under(
         {"1": ":"},
         "map",
     ),
-    Habit("?. • [/(", "`?.` takes a field or method name", "for an element that may be missing, write `xs.get(i)`"),
+    Habit("VALUE ?. • […]", "`?.` takes a field or method name", "write `$0?.get(...)`, which gives an Option"),
+    Habit("?. • [/(", "`?.` takes a field or method name", "take the value out first, with `if let Some(v) = ...`"),
     Habit("|> • ?.", "there is no `|> ?.`", "write `value?.field`"),
     Habit("|> . NAME • ./(/[/?./?", "nothing can follow `|> .$2` directly", "use a lambda: `|> x => x.$2...`"),
     Habit("VALUE • ·-> NAME", "there is no `->` on a value", "select with a dot: `$0.$2`", {"1": "."}, "after-value"),

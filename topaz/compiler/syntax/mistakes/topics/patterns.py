@@ -34,7 +34,7 @@ PATTERNS = under(
     Habit(
         "is • NAME",
         "there is no `is` pattern",
-        "write a variant, `case Circle(r)`, or a typed pattern, `case n: int`",
+        "write a variant, `case $1(...)`, or a typed pattern, `case value: $1`",
         when="pattern",
     ),
     Habit("case • in", "a range pattern takes no `in`", "write `case 1..5`", {"1": ""}),
