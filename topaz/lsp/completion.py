@@ -12,12 +12,12 @@ from topaz.compiler.syntax.tokens import KEYWORDS
 from topaz.lsp import offers
 from topaz.lsp.offers import Kind, Offer
 from topaz.lsp.project import Question
-from topaz.lsp.reading import Reading, path_to_name
 from topaz.lsp.unfinished import focus, word_around
 from topaz.packages.disk_loader import DiskLoader
 from topaz.packages.package import PackageLoader
 from topaz.runtime.library.std import STD_MODULES
 from topaz.text import Json
+from topaz.tools.symbols.reading import Reading, path_to_name
 
 _MARKER = "__cursor__"
 _WORDS = sorted(KEYWORDS | {"import", "export", "record", "enum", "newtype", "impl", "protocol", "using", "loop"})

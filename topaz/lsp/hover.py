@@ -6,13 +6,13 @@ from topaz.compiler.checker.facts import Place
 from topaz.compiler.syntax import tree
 from topaz.diagnostics.wire import lsp_range
 from topaz.lsp.navigation import occurrence_at
-from topaz.lsp.occurrences import WHOLE_MODULE
 from topaz.lsp.offers import Kind, Offer, binding_offer, offer_named
 from topaz.lsp.project import Question
-from topaz.lsp.reading import Reading, path_to_name
 from topaz.lsp.unfinished import focus
 from topaz.text import Json
 from topaz.tools.exports.comments import documentation
+from topaz.tools.symbols.occurrences import WHOLE_MODULE
+from topaz.tools.symbols.reading import Reading, path_to_name
 
 _MOST_LINES = 30
 

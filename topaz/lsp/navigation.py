@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from topaz.compiler.checker.facts import Place
-from topaz.lsp.occurrences import WHOLE_MODULE, Occurrence, occurrences
 from topaz.lsp.project import Question
-from topaz.lsp.reading import Reading
 from topaz.lsp.unfinished import Focus, focus
 from topaz.text import Json
+from topaz.tools.symbols.occurrences import WHOLE_MODULE, Occurrence, occurrences
+from topaz.tools.symbols.reading import Reading
 
 Identity = tuple[str, int, int]
 

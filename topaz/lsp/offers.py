@@ -10,10 +10,10 @@ from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, Alias, Binding, Namespace, Scope, nominal_of
 from topaz.compiler.checker.types import UNKNOWN, Function, Nominal, Type
 from topaz.compiler.syntax import tree
-from topaz.lsp.reading import Reading
 from topaz.runtime import library
 from topaz.runtime.library.declare import Member
 from topaz.tools.exports.comments import documentation
+from topaz.tools.symbols.reading import Reading
 
 
 class Kind(IntEnum):

@@ -8,7 +8,6 @@ from topaz.compiler.resolve import Loader, LoadError, MemoryLoader
 from topaz.compiler.resolve.loader import EXTENSION
 from topaz.diagnostics import SourceFile
 from topaz.diagnostics.wire import lsp_range
-from topaz.lsp.reading import Reading, read
 from topaz.lsp.uris import path_of, uri_of
 from topaz.packages import PackageError, relative_path
 from topaz.packages.disk_loader import DiskLoader
@@ -17,6 +16,7 @@ from topaz.packages.package import PackageLoader
 from topaz.packages.roots import loose_root, package_around
 from topaz.packages.text_files import read_text, source_files
 from topaz.text import Json
+from topaz.tools.symbols.reading import Reading, read
 
 
 class Refusal(Exception):

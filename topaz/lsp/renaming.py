@@ -8,11 +8,11 @@ from topaz.diagnostics import Edit
 from topaz.diagnostics.edits import apply_edits
 from topaz.diagnostics.wire import lsp_range
 from topaz.lsp.navigation import Identity, identity, occurrence_at, readings_that_may_use
-from topaz.lsp.occurrences import WHOLE_MODULE, Occurrence, occurrences
 from topaz.lsp.project import Question, Refusal
-from topaz.lsp.reading import Reading, path_to_name
 from topaz.lsp.unfinished import focus
 from topaz.text import Json
+from topaz.tools.symbols.occurrences import WHOLE_MODULE, Occurrence, occurrences
+from topaz.tools.symbols.reading import Reading, path_to_name
 
 
 def prepare_rename(question: Question) -> Json:

@@ -12,7 +12,7 @@ from topaz.compiler.syntax import parse, tree
 from topaz.compiler.syntax.names import name_run_end
 from topaz.diagnostics import SourceFile
 from topaz.lsp.project import Question
-from topaz.lsp.reading import Reading, path_to_name
+from topaz.tools.symbols.reading import Reading, path_to_name
 
 _IN_CODE = re.compile(r'//.*|/\*(?s:.*?)(?:\*/|\Z)|"""|["()\[\]{},\n]')
 _IN_STRING = re.compile(r'\\.|"""|["{\n]')

@@ -6,7 +6,7 @@ from topaz.compiler.checker.facts import FunctionCall, MethodCall, Place
 from topaz.compiler.checker.symbols import Namespace
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children
-from topaz.lsp.reading import Reading
+from topaz.tools.symbols.reading import Reading
 
 _DECLARERS = (tree.TypeDecl, tree.FieldDecl, tree.Variant, tree.Signature, tree.TypeParameter, tree.ProtocolDecl)
 
