@@ -18,6 +18,11 @@ from typing import Any
 import psutil
 from speed import TOPAZ, Row, Server, output, ratio, seconds
 
+from topaz.workspace.place import Workspace
+from topaz.workspace.policy import Policy
+from topaz.workspace.review.decisions import Review
+from topaz.workspace.review.display import Painter
+
 CHANGED_FILES = 10
 
 
@@ -98,6 +103,26 @@ def rows(scratch: Path, count: int) -> Iterator[Row]:
     scan_large()
     scans = [(seconds(scan_large) - seconds(scan_small)) / seconds(walk) for _ in range(9)]
     yield Row("topaz workspace scan, nothing changed, less start-up / bare walk", statistics.median(scans), 5)
+
+    short, long = (review_seconds(scratch / f"review {lines}", lines) for lines in (10_000, 100_000))
+    yield Row("merge and diff, every other line changed: 100,000 lines / 10,000", long / short, 15)
+
+
+def review_seconds(folder: Path, lines: int) -> float:
+    """CPU time to show a waiting proposal that changes every other line of a note, which has itself changed since."""
+    old = [f"Line {number}.\n" for number in range(lines)]
+    new = [f"New {line}" if number % 2 else line for number, line in enumerate(old)]
+    folder.mkdir()
+    (folder / "a.md").write_text("".join(old))
+    output(*TOPAZ, "workspace", "init", *flags(folder, "init"))
+    workspace = Workspace(str(folder), flags(folder, "init")[-1], Policy("review"))
+    saved = workspace.save("a.md", "".join(new), workspace.read("a.md").sha256, client="bench", reason="Rewrite")
+    (folder / "a.md").write_text("".join(["A first line.\n", *old]))
+    proposal = workspace.proposals.of_operation(saved.operation_id or "")[0]
+    began = time.process_time()
+    preview = Review(workspace).outcome(proposal)
+    list(Painter(colour=False).diff(preview.before, preview.after))
+    return time.process_time() - began
 
 
 def main() -> int:

@@ -78,9 +78,13 @@ def test_if_one_step_cannot_be_made_none_is(site, last, code):
 
 
 def test_a_name_can_change_in_case_alone(site):
-    operation_id = save(site, Change.move("a.md", "A.md", digest("A\n")))
-    assert "A.md" in site.notes()
-    undo(site, operation_id)
+    try:
+        operation_id = save(site, Change.move("a.md", "A.md", digest("A\n")))
+    except WorkspaceError as error:  # under Wine, such a rename succeeds and does nothing
+        assert os.name == "nt" and "case of a name" in error.message
+    else:
+        assert "A.md" in site.notes()
+        undo(site, operation_id)
     assert site.notes() == FILES
 
 
@@ -92,6 +96,15 @@ def test_undoing_a_creation_follows_the_file(site, made_by_us):
     save(site, Change.create("n.md", "Same.\n")) if made_by_us else site.write({"n.md": "Same.\n"})
     undo(site, creation)
     assert site.notes() == FILES | {"n.md": "Same.\n"}
+
+
+def test_changes_are_undone_and_redone_through_a_deletion(site):
+    creation = save(site, Change.create("n.md", "One.\n"))
+    edit = save(site, Change.edit("n.md", "Two.\n", digest("One.\n")))
+    undoings = [undo(site, operation_id).writes[0].id for operation_id in (edit, creation)]
+    for operation_id in reversed(undoings):
+        undo(site, operation_id)
+    assert site.notes() == FILES | {"n.md": "Two.\n"}
 
 
 def test_a_created_file_stays_if_it_has_changed_or_is_another(site):

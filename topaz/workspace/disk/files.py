@@ -251,6 +251,8 @@ class Files:
                     os.rename(old.at(old_name), new.at(new_name), src_dir_fd=old.descriptor, dst_dir_fd=new.descriptor)
 
                 drafts.patiently(check_and_rename)
+                if collision_key(source) == collision_key(target) and self.real_path(target) != target:
+                    raise OSError(errno.EINVAL, "this file system does not change the case of a name")
                 new.sync()
                 old.sync()
         except OSError as error:

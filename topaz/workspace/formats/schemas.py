@@ -1,21 +1,35 @@
 """The JSON Schemas of the stored formats. What a schema cannot say is checked in each format's own module.
 
-They are compiled to Python by `fastjsonschema`, because a manifest or a list of relations has tens of thousands of
-entries. A `description` completes the sentence "... must be".
+`jsonschema` takes about 50 microseconds for each entry of a manifest, so callers check a file only when its hash has
+changed. A `description` completes the sentence "... must be".
 """
 
 import re
 from collections.abc import Callable
 from datetime import date, datetime
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from topaz.text import Json, utf16_length
 from topaz.workspace.formats.values import invalid
 
+if TYPE_CHECKING:
+    from jsonschema import Draft7Validator, ValidationError
+
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _DATETIME = re.compile(r"\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d(:\d\d(\.\d{1,3})?)?(Z|[+-]\d\d:[0-5]\d)", re.ASCII)
 _UNSAFE_KEYS = ["__proto__", "constructor", "prototype"]
+# In Python, `$` also matches before a last line feed.
+_END_OF_TEXT = r"(?![\s\S])"
+_DEMANDS = {
+    "type": "must be of the type {}",
+    "minimum": "must be at least {}",
+    "maximum": "must be at most {}",
+    "minItems": "must have at least {} items",
+    "maxItems": "must have at most {:,} items",
+    "maxProperties": "must have at most {} keys",
+    "uniqueItems": "must not have an item twice",
+}
 
 
 def _parses(pattern: re.Pattern[str], parse: Callable[[str], object], text: str) -> bool:
@@ -40,28 +54,44 @@ class Schema:
         self.definition = definition
 
     @cached_property
-    def _validate(self) -> Callable[[object], object]:
-        import fastjsonschema
+    def _validator(self) -> "Draft7Validator":
+        from jsonschema import Draft7Validator, FormatChecker
 
-        validate: Callable[[object], object] = fastjsonschema.compile(self.definition, formats=_FORMATS)
-        return validate
+        formats = FormatChecker(())
+        for name, is_valid in _FORMATS.items():
+            formats.checks(name)(partial(_passes_if_text, is_valid))
+        return Draft7Validator(self.definition, format_checker=formats)
 
-    def problem(self, value: object, name: str = "") -> str | None:
+    def problem(self, value: Any, name: str = "") -> str | None:
         """`name` is what the sentence calls the value, if that is not a whole file."""
-        from fastjsonschema import JsonSchemaValueException
-
-        try:
-            self._validate(value)
-        except JsonSchemaValueException as error:
-            place = (name + (error.name or "").removeprefix("data")).lstrip(".")
-            wanted = error.definition.get("description") if error.rule != "required" else None
-            complaint = f"must be {wanted}" if wanted else error.message.removeprefix(error.name or "").strip()
-            return f"{f'`{place[:200]}`' if place else 'it'} {complaint[:300]}"
-        return None
+        if (error := next(self._validator.iter_errors(value), None)) is None:
+            return None
+        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path)
+        place = (name + "".join(steps)).lstrip(".")
+        return f"{f'`{place[:200]}`' if place else 'it'} {_complaint(error)[:300]}"
 
     def check(self, value: object, path: str, name: str = "") -> None:
         if problem := self.problem(value, name):
             raise invalid(path, problem)
+
+
+def _passes_if_text(is_valid: Callable[[str], bool], value: object) -> bool:
+    """A format says nothing of a value of another type."""
+    return not isinstance(value, str) or is_valid(value)
+
+
+def _complaint(error: "ValidationError") -> str:
+    """The library's own sentences quote the value, which may be a whole file."""
+    schema: Any = error.schema
+    found: Any = error.instance
+    if error.validator == "required":
+        return f"must contain {[key for key in schema['required'] if key not in found]}"
+    if error.validator == "additionalProperties":
+        return f"must not contain {[key for key in found if key not in schema['properties']]}"
+    if "description" in schema:
+        demand = "must have keys that are each" if "propertyNames" in error.schema_path else "must be"
+        return f"{demand} {schema['description']}"
+    return _DEMANDS[str(error.validator)].format(error.validator_value)
 
 
 def _record(optional: Json | None = None, /, **required: Any) -> Json:
@@ -85,7 +115,7 @@ def _one_of(*words: str) -> Json:
 
 
 def _matching(pattern: str, description: str) -> Json:
-    return {"type": "string", "pattern": f"^{pattern}$", "description": description}
+    return {"type": "string", "pattern": f"^{pattern}{_END_OF_TEXT}", "description": description}
 
 
 def _text(most: int) -> Json:

@@ -164,12 +164,16 @@ def _is_plain_block_list(source: str, node: Node) -> bool:
 
 def _kept_places(items: Sequence[Node], values: list[Any]) -> list[int | None]:
     """For each value, the place of an old item that says it. No item is used twice."""
-    spare = dict(enumerate(items))
+    # Texts are looked up, so that a long list of them takes no longer than its length.
+    spare: dict[str | None, dict[int, Node]] = {}
+    for number, item in enumerate(items):
+        spare.setdefault(item.value if isinstance(item.value, str) else None, {})[number] = item
     places = []
     for value in values:
-        place = next((place for place, item in spare.items() if says(item.value, item.text, value)), None)
+        alike = spare.get(value if isinstance(value, str) else None, {})
+        place = next((place for place, item in alike.items() if says(item.value, item.text, value)), None)
         if place is not None:
-            del spare[place]
+            del alike[place]
         places.append(place)
     return places
 
@@ -185,7 +189,9 @@ def _edit_block_items(source: str, old: Node, values: list[Any], newline: str) -
         own.append(source[begin:end])
         position = end
     places = _kept_places(old.children, values)
-    orphaned_remarks = [lines for place, lines in enumerate(above) if lines.strip() and place not in places]
+    orphaned_remarks = [
+        above[place] for place in sorted(set(range(len(above))).difference(places)) if above[place].strip()
+    ]
     items = [
         _block([value], indent, newline) if place is None else above[place] + own[place]
         for place, value in zip(places, values, strict=True)

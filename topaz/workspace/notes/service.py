@@ -65,11 +65,13 @@ class NotesService:
 
     def _warm_up(self) -> None:
         """Whatever fails here fails again in the first call that needs it, where a client is told."""
+        from topaz.workspace.notes.embedding.choice import names_endpoint
+
         with suppress(EmbeddingError):
             vault = self._vault()
             vault.index.recent()
-            # Without an address this could start a download that nobody has asked for yet.
-            if vault.may_cache and self._config.is_semantic and os.environ.get("EMBED_API_URL"):
+            # With the local model, this could start a download that nobody has asked for yet.
+            if vault.may_cache and self._config.is_semantic and names_endpoint(os.environ):
                 vault.etalons()
 
     def _answer(self, tool: NotesTool, call: Call) -> Reply:

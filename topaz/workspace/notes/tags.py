@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from topaz.text import compact_json
 from topaz.workspace.formats.properties import TAG_KEYS, tag_items
-from topaz.workspace.formats.values import is_number
-from topaz.workspace.formats.yaml_reading import says
+from topaz.workspace.formats.values import is_number, plain_number
 
 _LONGEST_TAG = 64
 _LONGEST_REPORTED_VALUE = 80
@@ -29,8 +29,12 @@ def items_in(values: Mapping[str, Any]) -> list[Any]:
 
 def as_passed(passed: list[Any], values: list[Any], spellings: list[Any]) -> Tags:
     """A caller's list, given the note's present one. The tags that it has stay as they are; new ones are respelt."""
-    present = list(zip(values, spellings, strict=True))
-    old = [[value for value, text in present if item == text or says(value, text, item)][:1] for item in passed]
+    # An old tag may come back as it was read (2024) or as it is written ("2024").
+    present = {
+        compact_json(form): [value] for value, text in zip(values, spellings, strict=True) for form in (text, value)
+    }
+    present |= {compact_json(plain_number(value)): [value] for value in values if isinstance(value, float)}
+    old = [present.get(compact_json(item), []) for item in passed]
     taken = set(canonical([value for found in old for value in found]).kept)
     kept, dropped = [], []
     for item, found in zip(passed, old, strict=True):

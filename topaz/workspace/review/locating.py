@@ -22,6 +22,12 @@ def by_id(workspace: Workspace, file_id: str | None, path: str) -> Content:
 def by_write(workspace: Workspace, write: Write) -> Content:
     """Where files have no ids: the same file on disk, or else what an editor has saved in its place."""
     if write.file_id:
+        if workspace.identities.locate(write.file_id)[1] is None:
+            # A file that one undo removed and another brought back has a new id.
+            for later in workspace.activity.arrivals_after(write):
+                removal = workspace.activity.find(later.undoes or "")
+                if removal and removal.kind == "delete" and removal.file_id == write.file_id:
+                    return by_write(workspace, later)
         return by_id(workspace, write.file_id, write.path)
     if path := _with_native_key(workspace, write):
         return workspace.files.read(path)

@@ -25,7 +25,7 @@ from topaz.workspace.review.prose_merging import merge_prose
 
 _T = TypeVar("_T", bound=Hashable)
 
-_REMARK = re.compile(r"(?:^|\s)#.*", re.MULTILINE)
+_REMARK = re.compile(r"(?:^|\s)(#.*)", re.MULTILINE)
 
 
 def merge_note(base: str, proposed: str, current: str, *, undoing: bool) -> str:
@@ -45,6 +45,8 @@ def merge_note(base: str, proposed: str, current: str, *, undoing: bool) -> str:
         head = _merge_heads(old, ours, theirs, undoing)
     except UnsafeEdit as error:
         raise Conflict(str(error)) from None
+    if lost := (_remarks(ours.head) | _remarks(theirs.head)) - _remarks(old.head) - _remarks(head):
+        raise Conflict(f"one wrote the comment {min(lost)[:40]!r} where the other changed the frontmatter")
     body = merge_prose(old.below_head, ours.below_head, theirs.below_head, undoing=undoing)
     merged = frontmatter.read(whole(old.bom, ours.bom, theirs.bom, "the byte-order mark") + head + body)
     if merged.head != head and merged.head not in (ours.head, theirs.head):
@@ -59,6 +61,10 @@ def merge_note(base: str, proposed: str, current: str, *, undoing: bool) -> str:
 def _line_end(text: str) -> str | None:
     """None if it has both kinds."""
     return {0: "\n", text.count("\n"): "\r\n"}.get(text.count("\r\n"))
+
+
+def _remarks(source: str) -> set[str]:
+    return set(_REMARK.findall(source))
 
 
 def _merge_heads(old: NoteText, ours: NoteText, theirs: NoteText, undoing: bool) -> str:
@@ -168,10 +174,8 @@ def _merge_layout(old: NoteText, ours: NoteText, theirs: NoteText, values: Json,
 
 
 def _lines_of_key(key: str, value: Any, base: str, proposed: str, current: str) -> str:
-    """Of the side that changed them. If both did, the value is spliced into the side that changed its comments."""
-    if current == base or (proposed != base and _REMARK.findall(base) != _REMARK.findall(proposed)):
-        if _REMARK.findall(current) not in (_REMARK.findall(base), _REMARK.findall(proposed)):
-            raise Conflict(f"both changed the comments on `{key}`")
+    """Of the side that changed them. If both did, the value is spliced into the side that added a comment."""
+    if current == base or _remarks(proposed) - _remarks(base):
         current = proposed
     alone = frontmatter.read_source(current)
     # Lines with an alias cannot be read alone. The whole is read back in any case.

@@ -33,13 +33,16 @@ def merge_prose(base: str, proposed: str, current: str, *, undoing: bool) -> str
             continue
         old = "".join(lines[start:end])
         one, other = (_changed(lines, start, end, part) for part in (our_part, their_part))
+        earlier, later = (one, other) if undoing else (other, one)
         try:
             if not old and _ends_a_block(lines, start):
-                text = _both_additions(one, other) if undoing else _both_additions(other, one)
-            elif old and code.isdisjoint(range(start, end)):
-                text = _merge_words(old, one, other)
-            else:
+                text = _both_additions(earlier, later, "\n")
+            elif not old or not code.isdisjoint(range(start, end)):
                 raise Conflict
+            elif (added := _added_sentences(old, earlier)) and (added_later := _added_sentences(old, later)):
+                text = old.removesuffix("\n") + _both_additions(added, added_later, " ") + "\n"
+            else:
+                text = _merge_words(old, one, other)
         except Conflict:
             near = " ".join((old or one).split())[:40]
             raise Conflict(f"both changed line {start + 1} of the text, at {near!r}") from None
@@ -74,10 +77,17 @@ def _ends_a_block(lines: Sequence[str], place: int) -> bool:
     return place == len(lines) or lines[place].isspace() or bool(_HEADING.match(lines[place]))
 
 
-def _both_additions(earlier: str, later: str) -> str:
+def _added_sentences(old: str, new: str) -> str:
+    """What follows the old text's last full stop on its line, if that is all that changed."""
+    sentences = old.removesuffix("\n")
+    is_appended = sentences.endswith((".", "!", "?")) and new.startswith(sentences + " ")
+    return new.removeprefix(sentences).removesuffix("\n") if is_appended else ""
+
+
+def _both_additions(earlier: str, later: str, separator: str) -> str:
     """One that the other holds whole, as when a proposed line was typed in by hand, is not made twice."""
     for part, all_of_it in ((earlier, later), (later, earlier)):
-        if part.strip() and "\n" + part in "\n" + all_of_it:
+        if part.strip() and separator + part.strip(separator) + separator in separator + all_of_it + separator:
             return all_of_it
     return earlier + later
 

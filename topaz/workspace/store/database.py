@@ -61,6 +61,8 @@ MIGRATIONS: list[Sequence[str]] = [
     ),
 ]
 
+_DAMAGE_REMEDY = "; restore it from a backup, or move it away to begin a new one without its proposals and its log"
+
 
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
@@ -197,7 +199,9 @@ class Store:
             raise
         except (sqlite3.Error, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
-            raise WorkspaceError("store_error", f"cannot use the store {self.path}: {cause}") from None
+            is_damaged = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT"))
+            remedy = _DAMAGE_REMEDY if is_damaged else ""
+            raise WorkspaceError("store_error", f"cannot use the store {self.path}: {cause}{remedy}") from None
 
 
 def _file_key(path: str) -> tuple[int, int] | None:

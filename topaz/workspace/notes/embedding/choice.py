@@ -24,6 +24,11 @@ def is_enabled(environment: Mapping[str, str]) -> bool:
     return environment.get("EMBED_ENABLED", "true").strip().lower() in SWITCHED_ON
 
 
+def names_endpoint(environment: Mapping[str, str]) -> bool:
+    provider, url = (environment.get(name, "").strip().lower() for name in ("EMBED_PROVIDER", "EMBED_API_URL"))
+    return provider != "local" and bool(provider or url)
+
+
 def choose_model(environment: Mapping[str, str]) -> Model:
     def setting(name: str) -> str:
         return environment.get(name, "").strip()
@@ -32,7 +37,7 @@ def choose_model(environment: Mapping[str, str]) -> Model:
         raise EmbeddingError("embeddings are turned off: EMBED_ENABLED is not `true`, `1`, `yes` or `on`")
     provider, name, url = setting("EMBED_PROVIDER").lower(), setting("EMBED_MODEL"), setting("EMBED_API_URL")
     timeout = _timeout(setting("EMBED_TIMEOUT"))
-    if provider == "local" or not (provider or url):
+    if not names_endpoint(environment):
         return _local(name or DEFAULT_LOCAL_MODEL)
     if not (url or provider in _USUAL_URLS):
         known = ", ".join(f"`{known}`" for known in ("local", *_USUAL_URLS))
