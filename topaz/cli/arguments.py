@@ -43,6 +43,11 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--update": {**_SWITCH, "help": "first write the dependencies' present hashes into topaz.toml"},
     "--verbose": {**_SWITCH, "help": "say more"},
     "--quiet": {**_SWITCH, "help": "do not show warnings"},
+    "--filter": {"default": "", "metavar": "TEXT", "help": "run the tests whose FILE::NAME contains the text"},
+    "--timeout": {"type": float, "default": 10, "metavar": "SECONDS", "help": "for each test (default: 10; 0 is none)"},
+    "--junit": {"metavar": "FILE", "help": "also write the results as JUnit XML"},
+    "--coverage": {**_SWITCH, "help": "show each file's share of lines that ran, and those missed"},
+    "--lcov": {"metavar": "FILE", "help": "write the coverage in LCOV format"},
     "--workspace": {"metavar": "DIR", "help": "the folder whose files an assistant may reach"},
     "--data-dir": {"metavar": "DIR", "help": "where proposals and the log are kept, outside the workspace"},
     # Scripts written for the original toolchain pass these. They change nothing here.

@@ -13,7 +13,8 @@ from topaz.cli.output import ToolError
 COMMANDS = {
     "check": ("check:main", "report the mistakes in files, a folder or a package"),
     "run": ("run:main", "check a program, then run it"),
-    "test": ("testing:main", "run test programs, with files kept in memory"),
+    "test": ("testing:main", "run tests, and measure their coverage"),
+    "profile": ("profile:main", "run a program, and show where its time went"),
     "fmt": ("fmt:main", "format files, a folder or a package"),
     "build": ("build:build", "write a program as Python files that need no Topaz"),
     "emit": ("build:emit", "print the Python file of a build"),

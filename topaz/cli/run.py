@@ -1,8 +1,10 @@
-"""`topaz run`, and the steps that `topaz test` shares with it."""
+"""`topaz run`, and the steps that `topaz test` and `topaz profile` share with it."""
 
 import gc
 import os
+import sys
 from argparse import Namespace
+from collections.abc import Callable
 
 from topaz.cli import report
 from topaz.cli.arguments import Parser
@@ -21,6 +23,8 @@ from topaz.runtime.files import Files
 from topaz.runtime.host import Host, Outcome
 from topaz.text import counted
 
+Program = Callable[[Host], Outcome]
+
 
 def main(words: list[str]) -> int:
     parser = Parser(
@@ -31,15 +35,21 @@ def main(words: list[str]) -> int:
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="the entry (default: the package's)")
     options = parser.parse(words, runs_program=True)
+    return run_entry(options, lambda analysis, engine: prepare(pipeline.build(analysis, engine)))
+
+
+def run_entry(options: Namespace, make: Callable[[pipeline.Analysis, pipeline.Engine], Program]) -> int:
     engine = select_engine(options)
     entry = single_entry(options.file, options)
     analysis = checked(entry, show_warnings=not options.quiet)
     if analysis.diagnostics:
-        if options.unchecked and analysis.has_type_errors:
+        if getattr(options, "unchecked", False) and analysis.has_type_errors:
             tell("`--unchecked` cannot skip these: this toolchain compiles a program from its types")
         return 1
     host = ConsoleHost(options.program_arguments, _files(entry), reads_input(analysis))
-    outcome = execute(entry, analysis, engine, host)
+    if host.args and not analysis.exports_main:
+        raise takes_no_arguments(entry.label)
+    outcome = _execute(make(analysis, engine), host, analysis.unit)
     if outcome.fault:
         show_fault(outcome.fault, analysis.unit)
         return 1
@@ -64,14 +74,16 @@ def checked(entry: Entry, *, show_warnings: bool = False) -> pipeline.Analysis:
     return analysis
 
 
-def execute(entry: Entry, analysis: pipeline.Analysis, engine: pipeline.Engine, host: Host) -> Outcome:
-    if host.args and not analysis.exports_main:
-        raise takes_no_arguments(entry.label)
-    program = prepare(pipeline.build(analysis, engine))
+def _execute(program: Program, host: Host, unit: Unit) -> Outcome:
     # The collector is for the program's values; it need never look at the compiler's.
     gc.freeze()
     gc.enable()
-    return run_on(host, program)
+    if not sys.stderr.isatty():
+        return run_on(host, program)
+    from topaz.cli.interruption import locating_interrupts
+
+    with locating_interrupts({module.source.name: module.source for module in unit.modules}):
+        return run_on(host, program)
 
 
 def reads_input(analysis: pipeline.Analysis) -> bool:

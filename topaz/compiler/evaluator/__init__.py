@@ -6,10 +6,12 @@ snapshot, and no type steers anything but the guards that the checker placed.
 
 import marshal
 import sys
+from collections.abc import Sequence
 
 from topaz.compiler.checker import check
 from topaz.compiler.evaluator import calls, control, expressions, statements
 from topaz.compiler.evaluator.program import RECURSION_LIMIT, ReferenceProgram
+from topaz.compiler.instruments import Step, instrument
 from topaz.compiler.resolve.unit import Module, Unit
 from topaz.compiler.syntax import parse, tree
 from topaz.diagnostics import SourceFile
@@ -23,16 +25,18 @@ _Source = tuple[str, str, str, list[str]]
 """A module's identity, file name and text, and the identity that each of its imports names."""
 
 
-def image_of(unit: Unit) -> bytes:
+def image_of(unit: Unit, instruments: Sequence[Step] = ()) -> bytes:
     sources = [(m.identity, m.source.name, m.source.text, list(m.imports.values())) for m in unit.modules]
-    return marshal.dumps(("reference", sources))
+    return marshal.dumps(("reference", sources, list(instruments)))
 
 
-def load(sources: list[_Source]) -> ReferenceProgram:
+def load(sources: list[_Source], instruments: list[Step]) -> ReferenceProgram:
     """Analyses an image's sources again. They have passed the checker once."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     unit = Unit(tuple(_module(*source) for source in sources), ())
-    return ReferenceProgram(unit, check(unit).facts)
+    facts = check(unit).facts
+    instrument(unit, facts, instruments)
+    return ReferenceProgram(unit, facts)
 
 
 def _module(identity: str, name: str, text: str, imported: list[str]) -> Module:
