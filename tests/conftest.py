@@ -5,6 +5,11 @@ pytest.register_assert_rewrite("support")
 from support import Shell  # noqa: E402
 
 
+@pytest.fixture(autouse=True)
+def bugs_in_advice_are_raised(monkeypatch):
+    monkeypatch.setattr("topaz.compiler.advice.TOLERATED", ())
+
+
 @pytest.fixture
 def shell(tmp_path):
     """An empty folder in which to write files and run the real `topaz` command."""

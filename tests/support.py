@@ -37,6 +37,14 @@ def analyze(program, profile=None):
     return pipeline.analyze(MemoryLoader({"main.tpz": program} if isinstance(program, str) else program), profile)
 
 
+def fixed(source, profile=None):
+    """The entry's text after `fix`."""
+    from topaz.compiler import pipeline
+    from topaz.compiler.resolve import MemoryLoader
+
+    return pipeline.fix(MemoryLoader({"main.tpz": source}), profile).texts.get("main.tpz", source)
+
+
 def rendered(diagnostics):
     from topaz.diagnostics.terminal import render
 

@@ -1,13 +1,14 @@
 """Runs every case in `cases/`, whose README gives the format."""
 
 import pytest
-from support import ENGINES, analyze, load_cases, rendered, run, write_files
+from support import ENGINES, analyze, fixed, load_cases, rendered, run, write_files
 
 from topaz.diagnostics.edits import apply_edits
 from topaz.runtime.console import exit_status
 from topaz.runtime.disk import DiskFiles
 
-CHECK_KEYS = {"error", "errors", "clean", "warning"}
+CHECK_KEYS = {"error", "errors", "clean", "warning", "lines"}
+FIX_KEYS = {"mends_to", "means", "keeps"}
 RUN_KEYS = {"stdout", "value", "exit", "fault", "deferred_errors"}
 OTHER_KEYS = {"name", "source", "files", "input", "args", "profile", "line", "rule", "hint", "fixable"}
 
@@ -16,6 +17,7 @@ FIX_ROUNDS = 6
 
 CASES = load_cases()
 CHECKED = [name for name, case in CASES.items() if case.keys() & CHECK_KEYS]
+FIXED = [name for name, case in CASES.items() if case.keys() & FIX_KEYS]
 RUN = [name for name, case in CASES.items() if case.keys() & RUN_KEYS and not case.keys() & {"error", "errors"}]
 
 
@@ -24,9 +26,10 @@ def program_of(case):
 
 
 def test_every_case_is_well_formed():
-    assert {name for name, case in CASES.items() if case.keys() - CHECK_KEYS - RUN_KEYS - OTHER_KEYS} == set()
+    known = CHECK_KEYS | FIX_KEYS | RUN_KEYS | OTHER_KEYS
+    assert {name for name, case in CASES.items() if case.keys() - known} == set()
     assert {name for name, case in CASES.items() if ("source" in case) == ("files" in case)} == set()
-    assert CASES.keys() - {*CHECKED, *RUN} == set()
+    assert CASES.keys() - {*CHECKED, *FIXED, *RUN} == set()
 
 
 @pytest.mark.parametrize("name", CHECKED)
@@ -38,7 +41,10 @@ def test_check(name):
         assert [error.code.value for error in errors] == case["errors"], shown
     if "error" in case:
         assert any(is_expected(case, error) for error in errors), shown
-    if not case.keys() & {"error", "errors"}:
+    if "lines" in case:
+        lines = {found.source.line_number(found.lo) for found in (*errors, *analysis.warnings)}
+        assert sorted(lines) == case["lines"], shown
+    if not case.keys() & {"error", "errors", "lines"}:
         assert not errors, shown
     if "warning" in case:
         assert bool(analysis.warnings) == case["warning"], shown
@@ -46,6 +52,20 @@ def test_check(name):
         expect_hint(case["hint"], (errors or analysis.warnings)[0])
     if case.get("fixable"):
         expect_fixable(program_of(case))
+
+
+@pytest.mark.parametrize("name", FIXED)
+def test_fix(name):
+    case = CASES[name]
+    program = fixed(case["source"])
+    assert case.get("keeps", "") in program
+    errors = analyze(program).diagnostics
+    result = None if errors else run(program, input=case.get("input", ""))
+    if "mends_to" in case:
+        assert result and not result.fault, program + rendered(errors or [result.fault])
+        assert result.stdout == case["mends_to"], program
+    if "means" in case and result and not result.fault:
+        assert result.stdout == case["means"], program
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -78,7 +98,7 @@ def is_expected(case, error):
 def expect_hint(hints, diagnostic):
     told = f"{diagnostic.message}\n{diagnostic.help}"
     assert len(told) <= ADVICE_LIMIT, told
-    for fix in diagnostic.fixes:
+    for fix in (*diagnostic.fixes, *diagnostic.suggestions):
         told += "\n".join(["", fix.title, *(edit.text for edit in fix.edits)])
     assert any(hint in told for hint in hints), f"none of {hints} in {told!r}"
 
@@ -90,6 +110,7 @@ def expect_fixable(files):
         if not found:
             return
         first = found[0]
-        assert first.fixes, f"no fix for\n{rendered([first])}"
-        files = files | {first.source.name: apply_edits(first.source.text, first.fixes[0].edits)}
+        offered = first.fixes or first.suggestions
+        assert offered, f"no fix for\n{rendered([first])}"
+        files = files | {first.source.name: apply_edits(first.source.text, offered[0].edits)}
     pytest.fail(f"the fixes do not converge: {files}")

@@ -28,6 +28,8 @@ LAYERS = {
         {"checker"},
         {"advice"},
         {"lints", "instruments"},
+        {"diagnosis"},
+        {"mending"},
         {"codegen", "evaluator"},  # one row, so that neither engine can borrow from the other
         {"launch"},
         {"pipeline"},
@@ -45,7 +47,7 @@ LAYERS = {
 }
 
 # Their texts come from a loader, and what they find goes back as values.
-PURE_PARTS = ["diagnostics", "tools.formatter", "tools.exports", "compiler.pipeline"]
+PURE_PARTS = ["diagnostics", "tools.formatter", "tools.exports", "compiler.pipeline", "compiler.mending"]
 PURE_PARTS += [f"compiler.{phase}" for phase in ("resolve", "checker", "advice", "lints", "codegen", "evaluator")]
 INPUT_OUTPUT_MODULES = {"os", "io", "pathlib", "shutil", "socket", "subprocess", "tempfile"}
 

@@ -70,7 +70,7 @@ def test_a_profile_lists_its_findings_after_ordinary_errors(shell):
 def test_a_profile_offers_a_respelling_as_an_edit(shell):
     done = shell.topaz("check", "-", "--profile=agent-pack", "--format=json", input="import std.math { flor }\n")
     fix = json.loads(done.stderr)["fix"]
-    assert fix["applicability"] == "machine-applicable"
+    assert fix["applicability"] == "maybe-incorrect"
     assert (fix["edit"]["lo"], fix["edit"]["hi"], fix["edit"]["replacement"]) == (18, 22, "floor")
 
 
@@ -108,14 +108,14 @@ def test_warnings_fail_only_when_denied(shell):
 
 
 def test_fix_rewrites_every_file_as_it_was_saved(shell):
-    main = "\ufeffimport {0}\r\nimport util {{ {1} }}\r\nlet n = double(math.abs(1.5))\r\n"
-    util = "import std.math {{ {0} }}\n// 두 배\nexport function double(x: float) -> float {{ floor(x) * 2.0 }}"
-    shell.write({"main.tpz": main.format("math", "duoble"), "util.tpz": util.format("flor")})
+    main = "\ufeffimport {0}\r\nimport util {{ double }}\r\nlet n = double(math.abs({1}))\r\n"
+    util = "import std.math {{ floor }}\n// 두 배\nexport function double(x: float) -> float {{ floor(x) * {0} }}"
+    shell.write({"main.tpz": main.format("math", "1"), "util.tpz": util.format("2")})
     (shell.folder / "main.tpz").chmod(0o751)
     done = shell.topaz("check", "--fix", "main.tpz")
     assert (done.status, done.stdout) == (0, passed("main.tpz", "3 modules"))
     assert done.stderr == "topaz: applied 2 fixes to main.tpz\ntopaz: applied 1 fix to util.tpz\n"
-    assert (shell.read("main.tpz"), shell.read("util.tpz")) == (main.format("std.math", "double"), util.format("floor"))
+    assert (shell.read("main.tpz"), shell.read("util.tpz")) == (main.format("std.math", "1.0"), util.format("2.0"))
     assert (shell.folder / "main.tpz").stat().st_mode & 0o777 == 0o751
     assert sorted(os.listdir(shell.folder)) == ["main.tpz", "util.tpz"]
 

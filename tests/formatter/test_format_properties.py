@@ -42,7 +42,7 @@ def shape(value):
 
 def meaning(text):
     """None if it does not parse."""
-    program, diagnostics = parse(SourceFile("main.tpz", text))
+    program, diagnostics, *_ = parse(SourceFile("main.tpz", text))
     items = shape(program.items)
     imports = sorted(repr(item) for item in items if item[0] == "Import")
     return None if diagnostics else (imports, items[len(imports) :])

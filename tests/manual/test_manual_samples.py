@@ -28,9 +28,9 @@ def program(sample):
 
 
 def failures(files, profile=None):
-    """The codes that stop a program: those of its diagnostics, or else of its fault."""
+    """The codes that stop a program: those of the first stage that has any, or else of its fault."""
     if diagnostics := analyze(files, profile).diagnostics:
-        return {found.code for found in diagnostics}
+        return {found.code for found in diagnostics if found.code.phase == diagnostics[0].code.phase}
     fault = run(files).fault
     return {fault.code} if fault else set()
 

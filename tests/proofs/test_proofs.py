@@ -4,19 +4,13 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from support import analyze, rendered, run
-
-from topaz.diagnostics.edits import fix_source
+from support import analyze, fixed, rendered, run
 
 PROOFS = [
     proof
     for path in sorted(Path(__file__).parent.glob("*.toml"))
     for proof in tomllib.loads(path.read_text(encoding="utf-8"))["proof"]
 ]
-
-
-def fixed(draft):
-    return fix_source(draft, lambda text: analyze(text).diagnostics)[0]
 
 
 def test_every_proof_is_recorded_and_has_its_own_name():

@@ -10,7 +10,7 @@ from topaz.compiler.syntax.lexing.lexer import lex
 from topaz.compiler.syntax.mistakes import explain
 from topaz.compiler.syntax.mistakes.shapes import Habit
 from topaz.diagnostics import SourceFile
-from topaz.diagnostics.edits import apply_edits, fix_source
+from topaz.diagnostics.edits import EditSet, apply_edits
 
 GROUPS = tomllib.loads(Path(__file__).with_name("drafts.toml").read_text(encoding="utf-8"))
 ROWS = [row for rows in GROUPS.values() for row in rows]
@@ -19,6 +19,15 @@ MENDABLE = [(row[0], row[2]) for row in ROWS if len(row) == 3]
 
 def diagnose(text):
     return parse(SourceFile("draft.tpz", text)).diagnostics
+
+
+def with_all_fixes(text):
+    for _ in range(12):
+        chosen = EditSet()
+        for found in diagnose(text):
+            chosen.add(found.fixes[0].edits if found.fixes else ())
+        text = apply_edits(text, chosen.edits)
+    return text
 
 
 def with_first_fixes(text):
@@ -41,7 +50,7 @@ def test_the_first_diagnostic_shows_the_topaz_form(draft, hint):
 @pytest.mark.parametrize(("draft", "mended"), MENDABLE)
 def test_fixes_lead_to_topaz_one_at_a_time_and_all_at_once(draft, mended):
     assert with_first_fixes(draft) == mended
-    assert fix_source(draft, diagnose)[0] == mended
+    assert with_all_fixes(draft) == mended
     assert diagnose(mended) == ()
 
 
@@ -118,5 +127,5 @@ def test_every_habit_is_reached_by_a_draft(monkeypatch):
 
     monkeypatch.setattr(Habit, "__call__", recording)
     for draft, *_ in ROWS:
-        diagnose(draft)
+        with_all_fixes(draft)
     assert [rule.shape for rule in explain._RULES if isinstance(rule, Habit) and id(rule) not in reached] == []

@@ -1,6 +1,7 @@
 """Spans, recovery and limits."""
 
 import pytest
+from support import analyze
 
 from topaz.compiler.syntax import parse
 from topaz.compiler.syntax.limits import MAX_DIAGNOSTICS, MAX_NESTING
@@ -84,7 +85,8 @@ def test_one_mistake_gives_one_diagnostic_with_the_defined_span(code, marked):
 )
 def test_independent_mistakes_are_each_reported_once(text):
     marked = [number for number, line in enumerate(text.split("\n"), 1) if "// here" in line]
-    assert sorted(found.source.line_number(found.lo) for found in diagnose(text)) == marked
+    mistakes = [found for found in analyze(text).diagnostics if found.code.phase in ("lex", "layout", "parse")]
+    assert sorted(found.source.line_number(found.lo) for found in mistakes) == marked
 
 
 def test_statements_around_a_mistake_stay_in_the_tree():

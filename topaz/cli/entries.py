@@ -40,7 +40,7 @@ def analyze(loader: DiskLoader, profile: str | None = None) -> Analysis:
         gc.disable()
     else:
         gc.collect(0)
-    return pipeline.analyze(loader, profile, profile_despite_errors=True)
+    return pipeline.analyze(loader, profile)
 
 
 def package_root(options: Namespace) -> str:

@@ -46,14 +46,16 @@ def _envelope(found: Diagnostic, profile: str) -> Json:
 
 
 def _respelling(found: Diagnostic) -> Json | None:
-    """The first fix, if all it does is to put one name in place of another."""
-    if not found.fixes or len(found.fixes[0].edits) != 1:
+    """The first fix or guess, if all it does is to put one name in place of another."""
+    offered = found.fixes or found.suggestions
+    if not offered or len(offered[0].edits) != 1:
         return None
-    title, (edit,) = found.fixes[0]
+    title, edit = offered[0].title, offered[0].edits[0]
     if not (edit.text.isidentifier() and found.source.text[edit.lo : edit.hi].isidentifier()):
         return None
     replacement = _place(found.source, edit.lo, edit.hi) | {"replacement": edit.text}
-    return {"applicability": "machine-applicable", "description": title, "edit": replacement}
+    applicability = "machine-applicable" if found.fixes else "maybe-incorrect"
+    return {"applicability": applicability, "description": title, "edit": replacement}
 
 
 def _place(source: SourceFile, lo: int, hi: int) -> Json:

@@ -3,54 +3,28 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass
-from typing import Literal
 
-from topaz.compiler.checker import Facts, check
-from topaz.compiler.checker.profiles import profile_findings
-from topaz.compiler.lints import find_warnings
-from topaz.compiler.resolve import Loader, Unit, resolve
-from topaz.diagnostics import Diagnostic
+from topaz.compiler import mending
+from topaz.compiler.diagnosis import Analysis as Analysis
+from topaz.compiler.mending import Fixed as Fixed
+from topaz.compiler.resolve import Loader
 from topaz.diagnostics.faults import fault_diagnostic as fault_diagnostic
-
-Engine = Literal["self", "reference"]
+from topaz.installation import Engine as Engine
 
 # The parser bounds a tree's height; the passes over it spend a few Python frames, and no C stack, on each level.
 _RECURSION_LIMIT = 200_000
 
 
-@dataclass(frozen=True, slots=True)
-class Analysis:
-    unit: Unit
-    facts: Facts | None
-    """None if the checker did not run. They are complete only when there are no diagnostics."""
-    diagnostics: tuple[Diagnostic, ...]
-    warnings: tuple[Diagnostic, ...]
-
-    @property
-    def has_type_errors(self) -> bool:
-        return any(found.code.phase == "check" for found in self.diagnostics)
-
-    @property
-    def exports_main(self) -> bool:
-        return self.facts is not None and self.facts.main is not None
-
-
-def analyze(loader: Loader, profile: str | None = None, *, profile_despite_errors: bool = False) -> Analysis:
+def analyze(loader: Loader, profile: str | None = None) -> Analysis:
+    """The mistakes of every stage, also those that others hide, each at its place in the loader's texts."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    unit = resolve(loader)
-    if unit.diagnostics:
-        return Analysis(unit, None, unit.diagnostics, ())
-    checked = check(unit)
-    diagnostics: tuple[Diagnostic, ...] = ()
-    if checked.problems:
-        from topaz.compiler.advice import advise
+    return mending.analyze(loader, profile)
 
-        diagnostics = advise(checked.problems, checked.facts)
-    warnings = find_warnings(unit, checked.facts, diagnostics)
-    if profile and (profile_despite_errors or not diagnostics):
-        diagnostics += profile_findings(unit, checked.facts, profile)
-    return Analysis(unit, checked.facts, diagnostics, warnings)
+
+def fix(loader: Loader, profile: str | None = None) -> Fixed:
+    """Applies the fixes of errors and warnings, in memory, to every file that the loader lets it rewrite."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    return mending.fix(loader, profile)
 
 
 def build(analysis: Analysis, engine: Engine = "self") -> bytes:

@@ -1,47 +1,34 @@
-"""Applies the fixes that errors offer, until none is left."""
+"""Choosing edits that can be made together, and making them."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
-from topaz.diagnostics import Diagnostic, Edit, Fix
+from topaz.diagnostics import Edit
 from topaz.text import line_end_of, with_line_end
 
-# A round mends at least one mistake in each statement, and no statement is likely to hold more than this.
-MAX_ROUNDS = 32
 
+class EditSet:
+    """Edits of one text, in order, of which no two overlap or touch.
 
-def fix_source(text: str, diagnose: Callable[[str], Sequence[Diagnostic]]) -> tuple[str, int]:
-    """The fixed text and the number of fixes applied. Warnings, and errors in other files, are left alone."""
-    applied = 0
-    texts_seen: set[str] = set()
-    errors_seen = set()
-    last_progress = (text, applied)
-    while text not in texts_seen and len(texts_seen) < MAX_ROUNDS:
-        texts_seen.add(text)
-        errors = [found for found in diagnose(text) if not found.is_warning and found.source.text == text]
-        fixes = compatible_fixes(found.fixes[0] for found in errors if found.fixes)
-        if not fixes:
-            return text, applied
-        summary = tuple((found.code, found.message) for found in errors)
-        if summary not in errors_seen:
-            errors_seen.add(summary)
-            last_progress = (text, applied)
-        text = apply_edits(text, [edit for fix in fixes for edit in fix.edits])
-        applied += len(fixes)
-    # The fixes go round in a circle or never cure their error. Keep only those that got somewhere.
-    return last_progress
+    Touching counts because a rewrite chooses its parentheses by what stands next to it: `len(pow(a, b))` must not
+    become `a ** b.length` by two rewrites at once.
+    """
 
+    def __init__(self) -> None:
+        self.edits: list[Edit] = []
 
-def compatible_fixes(fixes: Iterable[Fix]) -> list[Fix]:
-    """Drops each fix that touches an earlier one: two errors often share a cause, and offer the same insertion."""
-    chosen = []
-    taken: list[Edit] = []
-    for fix in fixes:
-        if fix.edits and not any(_touches(taken, edit) for edit in fix.edits):
-            chosen.append(fix)
-            for edit in fix.edits:
-                taken.insert(bisect_left(taken, edit), edit)
-    return chosen
+    def add(self, edits: Iterable[Edit]) -> bool:
+        """Takes all of these, or none."""
+        edits = list(edits)
+        if any(self._touches(edit) for edit in edits):
+            return False
+        for edit in edits:
+            self.edits.insert(bisect_left(self.edits, edit), edit)
+        return True
+
+    def _touches(self, edit: Edit) -> bool:
+        place = bisect_left(self.edits, edit)
+        return any(other.lo <= edit.hi and edit.lo <= other.hi for other in self.edits[max(place - 1, 0) : place + 1])
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
@@ -53,8 +40,3 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         pieces += [text[position : edit.lo], with_line_end(edit.text, line_end)]
         position = edit.hi
     return "".join([*pieces, text[position:]])
-
-
-def _touches(ordered: list[Edit], edit: Edit) -> bool:
-    place = bisect_left(ordered, edit)
-    return any(other.lo <= edit.hi and edit.lo <= other.hi for other in ordered[max(place - 1, 0) : place + 1])

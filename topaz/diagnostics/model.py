@@ -15,11 +15,21 @@ class Edit(NamedTuple):
     text: str
 
 
+class Helper(NamedTuple):
+    """A function, written in Topaz, that a fix calls and that the module must therefore hold."""
+
+    name: str
+    signature: str
+    text: str
+
+
 class Fix(NamedTuple):
     """Edits that do not overlap, and that are applied together or not at all."""
 
     title: str
     edits: tuple[Edit, ...]
+    needs: tuple[Helper, ...] = ()
+    """Only between advice and mending, which turns them into one more edit."""
 
 
 class Label(NamedTuple):
@@ -50,6 +60,8 @@ class Diagnostic:
     """Right or loud: with the first applied, the program does what its author meant, or faults and says why."""
     suggestions: tuple[Fix, ...] = ()
     """Guesses. They are shown and offered in editors, and never applied unasked."""
+    stand_in: Fix | None = None
+    """A likely repair, for a copy of the text alone: with it the checker learns a type, and sees what follows."""
     section: str = ""
     """A `topaz_spec` query that finds the rule, where there is a better one than the code."""
     rule: str = ""

@@ -104,7 +104,7 @@ def _finished(text: str, cursor: int, stack: list[Open]) -> str | None:
     end = following.start() if following else len(text)
     best = None
     for tail in _tails(text, cursor, end, stack):
-        program, diagnostics = parse(SourceFile("", text[start:cursor] + tail))
+        program, diagnostics, *_ = parse(SourceFile("", text[start:cursor] + tail))
         if path_to_name(program, cursor - start) and (best is None or not diagnostics):
             best = text[:cursor] + tail + text[end:]
             if not diagnostics:

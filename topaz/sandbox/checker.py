@@ -113,43 +113,22 @@ def _describe_fault(job: messages.FaultJob) -> _Answer:
 
 def _analyze(sources: Sources, profile: str | None, fix: bool) -> tuple[Analysis, messages.Remarks]:
     """With `fix`, the analysis is that of the fixed program."""
-    from topaz.compiler.pipeline import analyze
+    from topaz.compiler import pipeline
 
     entry = entry_of(sources)
-    fixed = _fixed(sources, profile) if fix else None
-    analysis = analyze(_loader(_with_entry(sources, fixed[0]) if fixed else sources), profile)
+    fixed = pipeline.fix(_loader(sources), profile) if fix else None
+    analysis = fixed.analysis if fixed else pipeline.analyze(_loader(sources), profile)
     remarks: messages.Remarks = {"warnings": _in_lsp_shape(analysis.warnings, entry)}
     if len(analysis.diagnostics) > MOST_FINDINGS_SENT:
         remarks["diagnostics_total"] = len(analysis.diagnostics)
     if len(analysis.warnings) > MOST_FINDINGS_SENT:
         remarks["warnings_total"] = len(analysis.warnings)
-    if fixed:
-        remarks["fixed_source"], remarks["fixes_applied"] = fixed
+    if fixed and analysis.unit.modules:
+        remarks["fixed_source"] = analysis.unit.entry.source.text
+        remarks["fixes_applied"] = sum(fixed.counts.values())
+        if others := {name: text for name, text in fixed.texts.items() if name != analysis.unit.entry.source.name}:
+            remarks["fixed_files"] = others
     return analysis, remarks
-
-
-def _fixed(sources: Sources, profile: str | None) -> tuple[str, int] | None:
-    """The entry's text with its fixes, and how many they are. None if it cannot be read."""
-    from topaz.compiler.pipeline import analyze
-    from topaz.compiler.resolve import LoadError
-    from topaz.diagnostics.edits import fix_source
-
-    def diagnose(text: str) -> list[Diagnostic]:
-        gc.collect()  # the last round's tree
-        found = analyze(_loader(_with_entry(sources, text)), profile).diagnostics
-        return [diagnostic for diagnostic in found if diagnostic.source.name == entry_of(sources)]
-
-    try:
-        original = _loader(sources).read_entry().text if isinstance(sources, Project) else sources[ENTRY]
-    except LoadError:
-        return None
-    return fix_source(original, diagnose)
-
-
-def _with_entry(sources: Sources, text: str) -> Sources:
-    if isinstance(sources, Project):
-        return sources._replace(overlay=sources.overlay | {sources.entry: text})
-    return {**sources, ENTRY: text}
 
 
 def _loader(sources: Sources) -> Loader:

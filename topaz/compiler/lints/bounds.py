@@ -34,15 +34,12 @@ def _empty_range(walk: Walk, node: tree.Range) -> None:
     is_one_less = isinstance(low, tree.Binary) and low.operator == "-" and is_int(low.right, 1)
     start = walk.initial_value(low.left if is_one_less and isinstance(low, tree.Binary) else low)
     if isinstance(start, tree.IntLiteral):
-        descends = is_certain = start.value - is_one_less > node.high.value and (low is start or node.high.value == 0)
+        descends = start.value - is_one_less > node.high.value and (low is start or node.high.value == 0)
     else:
-        is_certain = node.high.value == 0 and isinstance(start, tree.Member) and start.name.text == "length"
-        descends = is_certain or (node.high.value == 0 and is_one_less)
+        is_length = isinstance(start, tree.Member) and start.name.text == "length"
+        descends = node.high.value == 0 and (is_length or is_one_less)
     if descends:
         message = "a range counts up unless it has a negative step, so this one is empty"
         advice = f"to count down, give the step: `{walk.quote(node, '...')} by -1`"
         step = edit("count down", node.hi, node.hi, " by -1")
-        # Only a loop shows that its elements are wanted.
-        is_looped_over = isinstance(walk.parents.get(node), tree.For | tree.ForClause)
-        fix = step if is_certain and is_looped_over else None
-        walk.warn(Code.EMPTY_RANGE, node, message, advice, "Ranges", fix=fix, suggestion=step)
+        walk.warn(Code.EMPTY_RANGE, node, message, advice, "Ranges", suggestion=step)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from heapq import heapify, heappop, heappush
 
-from topaz.compiler.resolve.unit import Module, path_span
+from topaz.compiler.resolve.unit import Module, imported_names, path_span
 from topaz.diagnostics import Code, Diagnostic
 
 _Edges = Mapping[str, list[str]]
@@ -24,6 +24,19 @@ def initialisation_order(modules: Mapping[str, Module]) -> tuple[Module, ...]:
             if not waiting[importer]:
                 heappush(ready, importer)
     return tuple(order)
+
+
+def break_cycles(modules: Mapping[str, Module]) -> tuple[Module, ...]:
+    """Drops each import that closes a cycle, and gives the modules in an order that the checker can take them in."""
+    imports = {identity: list(module.imports.values()) for identity, module in modules.items()}
+    done: dict[str, Module] = {}
+    for identity in _postorder(next(iter(modules)), imports, set()):
+        module = modules[identity]
+        for item in [item for item, imported in module.imports.items() if imported not in done]:
+            module.lost_names.update(name.text for name in imported_names(item))
+            del module.imports[item]
+        done[identity] = module
+    return tuple(done.values())
 
 
 def cycle_diagnostics(modules: Mapping[str, Module]) -> list[Diagnostic]:

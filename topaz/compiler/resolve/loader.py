@@ -34,6 +34,10 @@ class Loader:
         """The identity that an import path has when the module `importer` writes it."""
         return path
 
+    def may_rewrite(self, name: str) -> bool:
+        """Whether fixes may change the file that diagnostics call `name`. A dependency is someone else's."""
+        return True
+
     def read_entry(self) -> SourceFile:
         raise NotImplementedError
 

@@ -1,40 +1,45 @@
 """Reads and parses modules, breadth first from the entry."""
 
 from collections import deque
+from collections.abc import Callable
 
 from topaz.compiler.resolve.import_advice import unknown_std_module, with_library_advice
 from topaz.compiler.resolve.loader import Loader, LoadError, Segments
-from topaz.compiler.resolve.unit import Module, path_span
-from topaz.compiler.syntax import parse, tree
+from topaz.compiler.resolve.unit import Module, imported_names, path_span
+from topaz.compiler.syntax import Parsed, tree
 from topaz.diagnostics import Code, Diagnostic, Label, SourceFile
+
+Parser = Callable[[SourceFile], Parsed]
 
 _DECLARATIONS = (tree.Import, tree.Exportable, tree.ImplDecl, tree.ProtocolDecl)
 
 
-def load_modules(loader: Loader) -> tuple[dict[str, Module], list[Diagnostic]]:
+def load_modules(loader: Loader, parse: Parser) -> tuple[dict[str, Module], list[Diagnostic]]:
     """The modules by identity, the entry first."""
     try:
         entry = loader.read_entry()
     except LoadError as error:
         return {}, [error.at(SourceFile(loader.entry_name, ""), 0, 0)]
-    loading = _Loading(loader, entry)
+    loading = _Loading(loader, parse, entry)
     while loading.pending:
         loading.add(*loading.pending.popleft())
     return loading.modules, loading.diagnostics
 
 
 class _Loading:
-    def __init__(self, loader: Loader, entry: SourceFile) -> None:
+    def __init__(self, loader: Loader, parse: Parser, entry: SourceFile) -> None:
         self.loader = loader
+        self.parse = parse
         self.pending = deque([(loader.entry_identity, entry)])
         self.found = {loader.entry_identity}
         self.modules: dict[str, Module] = {}
         self.diagnostics: list[Diagnostic] = []
 
     def add(self, identity: str, source: SourceFile) -> None:
-        parsed = parse(source)
+        parsed = self.parse(source)
         self.diagnostics += parsed.diagnostics
-        module = self.modules[identity] = Module(identity, source, parsed.program, {})
+        module = Module(identity, source, parsed.program, {}, set(parsed.lost_names), parsed.is_whole, parsed.stand_ins)
+        self.modules[identity] = module
         # Recovery from a syntax error can leave fragments that look like free statements, or like half an import.
         broken_lines = {source.line_number(found.lo) for found in parsed.diagnostics}
         if identity != self.loader.entry_identity and not broken_lines:
@@ -47,6 +52,8 @@ class _Loading:
                 problem = self._follow(module, item, path, first_imports.setdefault(path, item))
                 if problem:
                     self.diagnostics.append(problem)
+            if isinstance(item, tree.Import) and item not in module.imports:
+                module.lost_names.update(name.text for name in imported_names(item))
 
     def _follow(self, module: Module, item: tree.Import, path: Segments, first: tree.Import) -> Diagnostic | None:
         identity = ".".join(path)

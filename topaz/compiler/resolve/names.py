@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from topaz.compiler.resolve.unit import Module, path_span
+from topaz.compiler.resolve.unit import Module, imported_names, path_span
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children, descendants
 from topaz.diagnostics import Code, Diagnostic, Edit, Fix, Label
@@ -33,7 +33,7 @@ def _declared_names(item: tree.Statement) -> list[tree.Ident]:
     if isinstance(item, tree.Const | tree.TypeDecl):
         return [item.name]
     if isinstance(item, tree.Import):
-        return [name.alias or name.name for name in item.names] if item.names else [item.alias or item.path[-1]]
+        return imported_names(item)
     return []
 
 
@@ -99,12 +99,15 @@ def _check_import(
     module: Module, item: tree.Import, imported: Module, declared: _Declarations, exports: set[str]
 ) -> Iterator[Diagnostic]:
     if not exports:
+        module.lost_names.update(name.text for name in imported_names(item))
         message = f"module `{imported.identity}` exports nothing"
         advice = f"write `export` before each declaration of `{imported.source.name}` that other modules may use"
         yield Diagnostic(Code.NO_EXPORTS, message, module.source, *path_span(item), help=advice)
         return
     for selected in item.names or ():
         if selected.name.text not in exports:
+            meant = nearest(selected.name.text, exports)
+            module.lost_names.update(filter(None, ((selected.alias or selected.name).text, meant)))
             yield _not_exported(module, selected.name, imported, declared, exports)
 
 
@@ -113,7 +116,7 @@ def _not_exported(
 ) -> Diagnostic:
     message = f"module `{imported.identity}` does not export `{name.text}`"
     labels: tuple[Label, ...] = ()
-    fixes: tuple[Fix, ...] = ()
+    guesses: tuple[Fix, ...] = ()
     if name.text in declared and not imported.is_std:
         declaration, item = declared[name.text]
         if isinstance(item, tree.Import):
@@ -124,12 +127,12 @@ def _not_exported(
         labels = (Label(imported.source, declaration.lo, declaration.hi, label),)
     elif near := nearest(name.text, exports):
         advice = f"did you mean `{near}`?"
-        fixes = (Fix(f"import `{near}`", (Edit(name.lo, name.hi, near),)),)
+        guesses = (Fix(f"import `{near}`", (Edit(name.lo, name.hi, near),)),)
     else:
         more = ", ..." if len(exports) > _MOST_EXPORTS_LISTED else ""
         advice = f"it exports {', '.join(sorted(exports)[:_MOST_EXPORTS_LISTED])}{more}"
     return Diagnostic(
-        Code.NOT_EXPORTED, message, module.source, name.lo, name.hi, secondary=labels, help=advice, fixes=fixes
+        Code.NOT_EXPORTED, message, module.source, name.lo, name.hi, secondary=labels, help=advice, suggestions=guesses
     )
 
 

@@ -1,9 +1,9 @@
 """What module resolution hands to the checker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from topaz.compiler.syntax import tree
-from topaz.diagnostics import Diagnostic, SourceFile
+from topaz.diagnostics import Diagnostic, Edit, SourceFile
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -13,6 +13,12 @@ class Module:
     program: tree.Program
     imports: dict[tree.Import, str]
     """The identity of the module that each import item names."""
+    lost_names: set[str] = field(default_factory=set)
+    """Those that a failed import or a statement that does not parse would have declared."""
+    is_whole: bool = True
+    """Whether every statement parsed."""
+    stand_ins: tuple[Edit, ...] = ()
+    """Edits that make a module whole, for a copy of its text."""
 
     @property
     def is_std(self) -> bool:
@@ -22,7 +28,7 @@ class Module:
 @dataclass(frozen=True, slots=True)
 class Unit:
     modules: tuple[Module, ...]
-    """Without diagnostics: every module in initialisation order, the entry last. With them: those that parsed."""
+    """Every module that could be read, each after those that it imports, and the entry last."""
     diagnostics: tuple[Diagnostic, ...]
 
     @property
@@ -32,6 +38,10 @@ class Unit:
 
 def path_span(item: tree.Import) -> tuple[int, int]:
     return item.path[0].lo, item.path[-1].hi
+
+
+def imported_names(item: tree.Import) -> list[tree.Ident]:
+    return [name.alias or name.name for name in item.names] if item.names else [item.alias or item.path[-1]]
 
 
 def initialisation_contexts(unit: Unit) -> dict[str, str]:

@@ -1,4 +1,14 @@
-"""Where to go on after a token that does not fit, so that each statement reports one mistake and no echo of it."""
+"""Where to go on after a token that does not fit, so that each statement reports one mistake and no echo of it.
+
+The parser stops at the first token that the grammar cannot take, the *misfit*. It then drops what it has read of the
+statement, arm or method around that token, and reads on after its end. Brackets tell where that is. In
+
+    for (i = 0; i < 3; i++) { total += 0x1 }
+    print(total)
+
+the misfit is `=`, and its statement ends with the first line. A mistake in a header says nothing about the body, so
+reading goes on at `{`, finds the second misfit in `0x1`, skips to `}`, and takes the second line as it is.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,7 +18,7 @@ from topaz.compiler.syntax.outline import Outline
 from topaz.compiler.syntax.tokens import Token, words
 
 # Looking at what the parser would have taken, and for advice, costs time; no reader gets further than this.
-MAX_EXPLAINED = 300
+MAX_EXPLAINED = 1000
 
 _PROBES = words(
     "NAME INT _ [ ( { ) ] } , : = => -> > | + in if case function return SEP ARM_ARROW DURATION INTERP_CLOSE"
@@ -30,6 +40,8 @@ class Recovery:
         self.tokens = tokens
         self.outline = Outline(tokens)
         self.misfits: list[Misfit] = []
+        self.bodies: dict[Misfit, int] = {}
+        """Where reading went on, for each misfit in the header of a statement with a body."""
         self._takes = takes
         self._expected: frozenset[str] = frozenset()
         self._reported: dict[int, Misfit] = {}
@@ -54,6 +66,8 @@ class Recovery:
             self._reported[block] = misfit
             self.misfits.append(misfit)
         position = self._next_body(outermost, index, misfit)
+        if position < misfit.end:
+            self.bodies.setdefault(misfit, position)
         if position <= self._resumed_at:
             position = min(self._resumed_at + 1, len(tokens) - 1)
         if len(self.misfits) >= MAX_DIAGNOSTICS:

@@ -26,7 +26,7 @@ class Formatted(NamedTuple):
 
 
 def format_source(source: SourceFile) -> Formatted:
-    program, diagnostics = parse(source)
+    program, diagnostics, *_ = parse(source)
     if diagnostics:
         return Formatted(source.text, diagnostics)
     lines = sort_imports(break_into_lines(source, pieces_of(source, program)), program)

@@ -39,6 +39,7 @@ class WorkspaceLoader(PackageLoader):
         self._policy = Policy("read", tuple(project.settings["directories"]))
         self._unreachable: dict[str, str] = {}
         self._mounts = {}
+        self._own_files = set()
         root = self._module_root(project)
         beside = {posixpath.join(root, name): text for name, text in project.settings.get("beside", {}).items()}
         self._overlay = beside | dict(project.overlay)
@@ -94,6 +95,8 @@ class WorkspaceLoader(PackageLoader):
         return names
 
     def _read(self, folder: Folder, segments: Segments, identity: str, name: str) -> SourceFile:
+        if folder is self.root:
+            self._own_files.add(name)
         return SourceFile(name, self._text(name))
 
     def _text(self, name: str) -> str:
