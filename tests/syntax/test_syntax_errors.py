@@ -4,7 +4,7 @@ import pytest
 from support import analyze
 
 from topaz.compiler.syntax import parse
-from topaz.compiler.syntax.limits import MAX_DIAGNOSTICS, MAX_NESTING
+from topaz.compiler.syntax.limits import MAX_MISTAKES, MAX_NESTING
 from topaz.diagnostics import SourceFile
 
 
@@ -114,4 +114,4 @@ def test_chains_are_taken_up_to_the_height_limit_and_refused_beyond(start, link,
 
 
 def test_a_file_of_nothing_but_mistakes_is_not_read_to_its_end():
-    assert len(diagnose("§\n" * (3 * MAX_DIAGNOSTICS))) == MAX_DIAGNOSTICS
+    assert len(diagnose("§\n" * (3 * MAX_MISTAKES))) == MAX_MISTAKES

@@ -9,7 +9,7 @@ MAX_NESTING = 256
 MAX_HEIGHT = 10_000
 
 # A file with more mistakes than this is not Topaz, and reading on would only fill memory.
-MAX_DIAGNOSTICS = 10_000
+MAX_MISTAKES = 10_000
 
 
 class Refusal(Exception):

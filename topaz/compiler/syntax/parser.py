@@ -6,7 +6,7 @@ from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.driver import drive
 from topaz.compiler.syntax.layout import lay_out
 from topaz.compiler.syntax.lexing.lexer import lex
-from topaz.compiler.syntax.limits import MAX_DIAGNOSTICS, Refusal, check_height
+from topaz.compiler.syntax.limits import MAX_MISTAKES, Refusal, check_height
 from topaz.compiler.syntax.reductions import Reductions
 from topaz.compiler.syntax.retag import retag
 from topaz.diagnostics import Code, Diagnostic, Edit, SourceFile
@@ -51,4 +51,4 @@ def parse(source: SourceFile) -> Parsed:
 
 def _in_order(diagnostics: list[Diagnostic]) -> tuple[Diagnostic, ...]:
     phases = {"layout": 1, "parse": 2}
-    return tuple(sorted(diagnostics, key=lambda found: (phases.get(found.code.phase, 0), found.lo))[:MAX_DIAGNOSTICS])
+    return tuple(sorted(diagnostics, key=lambda found: (phases.get(found.code.phase, 0), found.lo))[:MAX_MISTAKES])

@@ -3,17 +3,17 @@
 The parser stops at the first token that the grammar cannot take, the *misfit*. It then drops what it has read of the
 statement, arm or method around that token, and reads on after its end. Brackets tell where that is. In
 
-    for (i = 0; i < 3; i++) { total += 0x1 }
+    if total === 0 { total += 0x1 }
     print(total)
 
-the misfit is `=`, and its statement ends with the first line. A mistake in a header says nothing about the body, so
+the misfit is the last `=` of `===`. A mistake in a header says nothing about the body, so
 reading goes on at `{`, finds the second misfit in `0x1`, skips to `}`, and takes the second line as it is.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from topaz.compiler.syntax.limits import MAX_DIAGNOSTICS
+from topaz.compiler.syntax.limits import MAX_MISTAKES
 from topaz.compiler.syntax.outline import Outline
 from topaz.compiler.syntax.tokens import Token, words
 
@@ -70,7 +70,7 @@ class Recovery:
             self.bodies.setdefault(misfit, position)
         if position <= self._resumed_at:
             position = min(self._resumed_at + 1, len(tokens) - 1)
-        if len(self.misfits) >= MAX_DIAGNOSTICS:
+        if len(self.misfits) >= MAX_MISTAKES:
             position = len(tokens) - 1
         self._resumed_at = position
         return position

@@ -1,6 +1,6 @@
 """What the lexer has read so far. The modules that recover from a bad character or string change it too."""
 
-from topaz.compiler.syntax.limits import MAX_DIAGNOSTICS, Refusal
+from topaz.compiler.syntax.limits import MAX_MISTAKES, Refusal
 from topaz.compiler.syntax.tokens import Token
 from topaz.diagnostics import Code, Diagnostic, Fix, SourceFile
 
@@ -54,7 +54,7 @@ class LexerState:
                 code, message, self.source, lo, hi, help=advice, fixes=fixes, suggestions=suggestions, section=section
             )
         )
-        if len(self.diagnostics) >= MAX_DIAGNOSTICS:
+        if len(self.diagnostics) >= MAX_MISTAKES:
             raise Refusal
 
     def abandon_string(self, depth: int, end: int) -> None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from topaz.compiler.syntax.limits import MAX_DIAGNOSTICS
+from topaz.compiler.syntax.limits import MAX_MISTAKES
 from topaz.compiler.syntax.mistakes import fallback
 from topaz.compiler.syntax.mistakes.draft import Draft
 from topaz.compiler.syntax.mistakes.repeats import with_repeats
@@ -231,7 +231,7 @@ def _semicolons(draft: Draft, semicolons: list[Token], misfits: list[Misfit]) ->
             by_opener.setdefault(outline.parent[index], []).append(index)
     starts = [misfit.at for misfit in misfits]
     diagnostics: list[Diagnostic] = []
-    for opener, places in list(by_opener.items())[:MAX_DIAGNOSTICS]:
+    for opener, places in list(by_opener.items())[:MAX_MISTAKES]:
         earlier = bisect_right(starts, places[0] - 1) - 1
         # After a mistake, braces that were meant as a block can look like a list.
         if tokens[opener].text == "{" and earlier >= 0 and misfits[earlier].end > places[0]:

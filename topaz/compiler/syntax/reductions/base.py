@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.limits import MAX_DIAGNOSTICS
+from topaz.compiler.syntax.limits import MAX_MISTAKES
 from topaz.compiler.syntax.tokens import Token
 from topaz.diagnostics import Code, Diagnostic, Fix, SourceFile
 
@@ -30,7 +30,7 @@ class BaseReductions:
     def report(
         self, code: Code, place: tree.Node | Token, message: str, advice: str = "", fix: Fix | None = None
     ) -> None:
-        if len(self.diagnostics) < MAX_DIAGNOSTICS:
+        if len(self.diagnostics) < MAX_MISTAKES:
             fixes = (fix,) if fix else ()
             self.diagnostics.append(
                 Diagnostic(code, message, self.source, place.lo, place.hi, help=advice, fixes=fixes)
