@@ -41,7 +41,7 @@ LAYERS = {
         {"identity"},
         {"place"},
         {"review", "creation", "tool_sets"},
-        {"language", "gateway", "notes"},
+        {"language", "project", "gateway", "notes"},
         {"serving"},
     ],
 }

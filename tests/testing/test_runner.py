@@ -135,8 +135,8 @@ class Recording(InstrumentedHost):
 
 
 @pytest.mark.parametrize("step", ["cover", "profile"])
-def test_instruments_change_no_result(step, every=20):
-    for position, case in enumerate(RUNNABLE[::every]):
+def test_instruments_change_no_result(step):
+    for position, case in enumerate(RUNNABLE[::7]):
         engine, text, analysis = ENGINES[position % 2], case.get("input", ""), analyze(case["source"])
         plain = run(case["source"], engine, input=text)
         host = Recording(text, [0] * len(points(analysis.unit.entry.program)))

@@ -6,7 +6,7 @@ import gc
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -154,8 +154,3 @@ def entry_in_folder(file: str, folder: str, options: Namespace) -> Entry:
     if root and has_manifest(root):
         return package_entry(_package_for(root, options), relative_path(file, root), root)
     return file_entry(file, root or loose_root(file, folder))
-
-
-def first_that_resolves(readings: Sequence[Entry]) -> Entry:
-    alone, in_package = readings
-    return in_package if needs_package(alone.loader({}), partial(in_package.loader, {})) else alone

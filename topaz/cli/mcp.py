@@ -16,7 +16,7 @@ _DESCRIPTION = (
     "`serve` speaks the Model Context Protocol on standard input and output. `verify` starts that server through a "
     "real client and makes four calls. `config` prints a client's entry for it, with the flags given here."
 )
-TOOL_SETS = ("language", "gateway", "notes")
+TOOL_SETS = ("language", "project", "gateway", "notes")
 _FOLDER_OPTIONS = ("workspace", "data_dir")
 
 
@@ -83,7 +83,8 @@ def _serve(options: argparse.Namespace) -> int:
 
         serve_workspace = prepare_server(options, sets)
     # With two spares, a run can start while the worker of the one before it is being replaced.
-    sandbox = Sandbox(run_slots=options.run_slots, spares=2 if "language" in sets else 0, engine=options.compiler)
+    spares = 2 if "language" in sets or "project" in sets else 0
+    sandbox = Sandbox(run_slots=options.run_slots, spares=spares, engine=options.compiler)
     if options.require_isolation and (problem := sandbox.isolation_problem()):
         sandbox.close()
         raise ToolError(f"--require-isolation cannot be met here: {problem}")

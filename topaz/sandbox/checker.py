@@ -63,6 +63,8 @@ def _serve(job: messages.CheckerJob) -> None:
         answer = _check(job)
     elif job["task"] == "compile":
         answer = _compile(job)
+    elif job["task"] == "consult":
+        answer = _consult(job)
     else:
         answer = _describe_fault(job)
     frames.send(frames.REPORT, well_formed(compact_json(answer.report)).encode())
@@ -94,6 +96,12 @@ def _compile(job: messages.CompileJob) -> _Answer:
         return _Answer(report)
     texts = {module.source.name: module.source.text for module in analysis.unit.modules if not module.is_std}
     return _Answer(report, json.dumps(texts).encode(), build(analysis, job["engine"]))
+
+
+def _consult(job: messages.ConsultJob) -> _Answer:
+    found, image = import_module(job["module"]).answer(_loader(unpack(job["sources"])), job["question"])
+    report: messages.CheckReport = {"diagnostics": [], "remarks": {"warnings": []}}
+    return _Answer(report, well_formed(compact_json(found)).encode(), image)
 
 
 def _describe_fault(job: messages.FaultJob) -> _Answer:

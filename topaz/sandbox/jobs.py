@@ -22,6 +22,7 @@ from topaz.sandbox.supervisor import Allowance, Supervisor
 if TYPE_CHECKING:
     from topaz.sandbox import messages
     from topaz.sandbox.messages import CheckOutcome, RunOutcome
+    from topaz.text import Json
 
 _LARGEST_IMAGE = 256 * MIB
 _FAULT_SECONDS = 5.0
@@ -144,6 +145,26 @@ class Sandbox:
             stopped = _stopped_run(stop, allowance, progress)
             return shrink(stopped, lambda outcome: size_of(outcome) <= limits.output_bytes)
 
+    def consult(self, module: str, sources: Sources, question: Json, allowance: Allowance) -> tuple[Json, bytes]:
+        """Has a checker call `answer(loader, question)` of one of our modules, for its result. Raises `Stopped`."""
+        job: messages.ConsultJob = {
+            "task": "consult",
+            "seconds": allowance.seconds_left,
+            "sources": pack(sources),
+            "module": module,
+            "question": question,
+        }
+        answer = self._ask_checker(job, allowance)
+        return json.loads(answer.texts), answer.image
+
+    def drive(self, module: str, image: bytes, details: Json, allowance: Allowance, transcript: Transcript) -> bytes:
+        """Has a worker run the image in the way of one of our modules. Raises `Stopped`.
+
+        Before it is confined, the worker calls `ready(program, host, details)` of the module. Afterwards it calls the
+        function which that gave, and sends back its text.
+        """
+        return self._execute(image, "", (), allowance, transcript, (module, details))[1]
+
     def isolation_problem(self) -> str | None:
         """Why programs cannot run under the kernel's filter here, found by running an empty one."""
         return self.run({ENTRY: ""}, Allowance(Limits(require_isolation=True))).get("reason")
@@ -213,7 +234,13 @@ class Sandbox:
             raise Stopped(Cause.GARBLED)
 
     def _execute(
-        self, image: bytes, input_text: str, args: Sequence[str], allowance: Allowance, transcript: Transcript
+        self,
+        image: bytes,
+        input_text: str,
+        args: Sequence[str],
+        allowance: Allowance,
+        transcript: Transcript,
+        driver: tuple[str, Json] | None = None,
     ) -> tuple[bytes, bytes]:
         """The worker's last frame: its value or its fault."""
         limits = allowance.limits
@@ -225,6 +252,7 @@ class Sandbox:
             "memory_bytes": limits.memory_bytes,
             "output_bytes": limits.output_bytes,
             "require_isolation": limits.require_isolation,
+            "driver": driver,
         }
         # A worker clips each text to one character over the budget, and a character has up to four bytes.
         largest_frame = 4 * (limits.output_bytes + 1)
@@ -253,7 +281,7 @@ def _stopped_check(stop: Stopped, limits: Limits) -> CheckOutcome:
         "status": "infrastructure-error",
         "diagnostics": [],
         "warnings": [],
-        "reason": _reason(stop, limits, "checking", CHECKER_MEMORY_BYTES),
+        "reason": why_stopped(stop, limits, "checking"),
         "exit_status": 2,
     }
     if limit := _CHECK_LIMITS.get(stop.cause):
@@ -264,9 +292,9 @@ def _stopped_check(stop: Stopped, limits: Limits) -> CheckOutcome:
 def _stopped_run(stop: Stopped, allowance: Allowance, progress: _Progress) -> RunOutcome:
     limits = allowance.limits
     if allowance.isolation:  # a worker had confined itself, so the program had started
-        reason = _reason(stop, limits, "the program", limits.memory_bytes)
+        reason = why_stopped(stop, limits, "the program", limits.memory_bytes)
     else:
-        reason = _reason(stop, limits, "checking", CHECKER_MEMORY_BYTES)
+        reason = why_stopped(stop, limits, "checking")
     outcome = progress.outcome(_RUN_STATUSES[stop.cause])
     outcome["reason"] = reason
     if stop.cause is Cause.MEMORY:
@@ -275,7 +303,7 @@ def _stopped_run(stop: Stopped, allowance: Allowance, progress: _Progress) -> Ru
     return outcome
 
 
-def _reason(stop: Stopped, limits: Limits, stage: str, memory_bytes: int) -> str:
+def why_stopped(stop: Stopped, limits: Limits, stage: str, memory_bytes: int = CHECKER_MEMORY_BYTES) -> str:
     return {
         Cause.CANCELLED: "the call was cancelled",
         Cause.TIME: f"{stage} had not finished after {limits.seconds:g} s",

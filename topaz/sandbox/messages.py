@@ -10,6 +10,7 @@ from typing_extensions import TypedDict  # pydantic refuses the one in `typing` 
 
 from topaz.installation import Engine
 from topaz.sandbox.sources import PackedSources
+from topaz.text import Json
 
 
 class CheckJob(TypedDict):
@@ -39,7 +40,15 @@ class FaultJob(TypedDict):
     """The worker's `FAULT` frame."""
 
 
-CheckerJob = CheckJob | CompileJob | FaultJob
+class ConsultJob(TypedDict):
+    task: Literal["consult"]
+    seconds: float
+    sources: PackedSources
+    module: str
+    question: Json
+
+
+CheckerJob = CheckJob | CompileJob | FaultJob | ConsultJob
 
 
 class RunJob(TypedDict):
@@ -50,6 +59,8 @@ class RunJob(TypedDict):
     memory_bytes: int
     output_bytes: int
     require_isolation: bool
+    driver: tuple[str, Json] | None
+    """See `Sandbox.drive`."""
 
 
 class Position(TypedDict):

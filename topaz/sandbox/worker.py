@@ -53,10 +53,16 @@ def serve(safeguards: list[str], prepare: Callable[[bytes], Callable[[Host], Out
     job: RunJob = frames.accept_job()
     host = PipeHost(job["args"], job["input"], job["output_bytes"])
     program = prepare(job["image"])
+    driven = None
+    if driver := job["driver"]:
+        driven = __import__(driver[0], fromlist=["ready"]).ready(program, host, driver[1])
     confinement = system.confine(job["seconds"], job["memory_bytes"])
     frames.send(frames.CONFINED, " ".join(confinement).encode())
     if job["require_isolation"] and system.SECCOMP not in confinement:
         frames.send(frames.FAILED, b"the kernel refused the system-call filter, so nothing ran")
+        return
+    if driven:
+        frames.send(frames.VALUE, driven().encode())
         return
     outcome = program(host)
     if outcome.fault:

@@ -69,6 +69,10 @@ def gather(workspace: Workspace, sets: Sequence[str], sandbox: Sandbox, limits: 
     language = WorkspaceLanguageTools(workspace, sandbox, limits).tool_set()
     # The manual's pages are resources of every server.
     gathered = [language if "language" in sets else language._replace(tools=[], instructions="")]
+    if "project" in sets:
+        from topaz.workspace import project
+
+        gathered.append(project.tool_set(workspace, sandbox, limits))
     if "notes" in sets:
         from topaz.workspace import notes
 
