@@ -127,7 +127,7 @@ class Context:
         return item in self.session.lenient
 
     def take_latitude(self, form: Latitude, node: tree.Node, type_arguments: tuple[Type, ...] = ()) -> None:
-        """Notes that the language would have rejected this node."""
+        """Notes that the original toolchain would not have taken this node as it is taken here."""
         self.facts.latitude.append(LatitudeUse(form, self.module, node, type_arguments))
 
     def report(self, code: Code, node: tree.Node, message: str, topic: Topic | None = None, **details: Any) -> Type:

@@ -39,6 +39,8 @@ class Latitude(Enum):
     """A lambda whose result has a hole is called."""
     UNKNOWN_SORT = auto()
     """Elements of unknown type are sorted."""
+    IMPL_ACROSS_MODULES = auto()
+    """An imported generic function is given a type with a hand-written `impl`, which the original would not call."""
 
 
 Item = tuple[Module, int]
@@ -50,7 +52,7 @@ class LatitudeUse(NamedTuple):
     module: Module
     node: tree.Node
     type_arguments: tuple[Type, ...] = ()
-    """What a `LITERAL_ARGUMENT` settled."""
+    """What a `LITERAL_ARGUMENT` settled; the type of an `IMPL_ACROSS_MODULES`."""
 
 
 class Pardon(NamedTuple):

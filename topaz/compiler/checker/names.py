@@ -189,6 +189,12 @@ def check_bounds(cx: Context, node: tree.Node, function: Function, arguments: li
         for protocol in variable.variable.bounds:
             if not argument.loose and not conforms(cx, argument, protocol):
                 report_nonconformance(cx, node, argument, protocol)
+            elif (
+                function.module is not cx.module
+                and (nominal := nominal_of(argument))
+                and protocol in nominal.implemented
+            ):
+                cx.take_latitude(Latitude.IMPL_ACROSS_MODULES, node, (argument,))
 
 
 def namespace_of(cx: Context, node: tree.Member) -> Namespace | None:

@@ -1,13 +1,10 @@
 """Assigning a field of a declared record, which faults; and the changed copy to store in its place."""
 
-import re
-from itertools import count
-
 from topaz.compiler.checker.symbols import Binding, nominal_of
 from topaz.compiler.checker.types import Nominal
 from topaz.compiler.lints.copies import original_of
 from topaz.compiler.lints.lost_updates import is_lost, naming_the_copy
-from topaz.compiler.lints.shapes import field_steps, has_comment, is_postfix, is_repeatable, root_binding
+from topaz.compiler.lints.shapes import field_steps, fresh_name, has_comment, is_postfix, is_repeatable, root_binding
 from topaz.compiler.lints.sharing import may_be_watched
 from topaz.compiler.lints.timing import function_around
 from topaz.compiler.lints.walk import Walk, reads
@@ -71,15 +68,14 @@ class _Rewrite:
         operator_hi = walk.text.index("=", node.target.hi) + 1
         if node.operator == "??=" or None in names or has_comment(walk, node.lo, operator_hi):
             return None
-        taken = walk.state(_words)
-        preparing = self._naming_positions(taken)
+        preparing = self._naming_positions()
         if preparing is None:
             return None
         opening, closing = self._copying()
         before, after = self._operation()
         if self._may_change_the_record(root):
             # The copy would be taken before the value is worked out, and would undo what that changes.
-            name = _fresh("changed", taken)
+            name = fresh_name(walk, "changed")
             head, tail = f"let {name} = {before}", f"{after}{self._separator()}{opening}{name}{closing}"
         else:
             head, tail = opening + before, after + closing
@@ -111,7 +107,7 @@ class _Rewrite:
         operation = f"{old} {self.node.operator[:-1]} "
         return (operation, "") if is_postfix(self.node.value) else (f"{operation}(", ")")
 
-    def _naming_positions(self, taken: set[str]) -> str | None:
+    def _naming_positions(self) -> str | None:
         """Statements that evaluate each index once, as for `xs[next()].n`. None if the place cannot be repeated."""
         place = self.steps[0].receiver
         if is_repeatable(place):
@@ -124,7 +120,7 @@ class _Rewrite:
             return None
         statements, pieces, done = "", [], place.lo
         for index in reversed(indexes):
-            name = _fresh("position", taken)
+            name = fresh_name(self.walk, "position")
             statements += f"let {name} = {self.walk.source_of(index)}{self._separator()}"
             pieces += [self.walk.text[done : index.lo], name]
             done = index.hi
@@ -162,13 +158,3 @@ def _name_here(walk: Walk, record: Nominal) -> str | None:
             if identity == record.module.identity and selected.name.text == record.name:
                 return (selected.alias or selected.name).text
     return None
-
-
-def _words(walk: Walk) -> set[str]:
-    return set(re.findall(r"\w+", walk.text))
-
-
-def _fresh(stem: str, taken: set[str]) -> str:
-    name = stem if stem not in taken else next(f"{stem}{n}" for n in count(2) if f"{stem}{n}" not in taken)
-    taken.add(name)
-    return name

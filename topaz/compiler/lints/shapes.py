@@ -1,4 +1,6 @@
-"""Questions about the shape of an expression, which several rules ask."""
+"""What several rules need to know about an expression, or to write a fix."""
+
+import re
 
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.lints.walk import Walk
@@ -56,3 +58,21 @@ def as_receiver(walk: Walk, node: tree.Expr, otherwise: str) -> str:
 
 def has_comment(walk: Walk, lo: int, hi: int) -> bool:
     return walk.text.find("//", lo, hi) >= 0 or walk.text.find("/*", lo, hi) >= 0
+
+
+def _words(walk: Walk) -> set[str]:
+    return set(re.findall(r"\w+", walk.text))
+
+
+def _last_numbers(walk: Walk) -> dict[str, int]:
+    return {}
+
+
+def fresh_name(walk: Walk, stem: str) -> str:
+    """A name that is nowhere in the module, nor in any other fix."""
+    taken, numbers, name = walk.state(_words), walk.state(_last_numbers), stem
+    while name in taken:
+        numbers[stem] = numbers.get(stem, 1) + 1
+        name = f"{stem}{numbers[stem]}"
+    taken.add(name)
+    return name
