@@ -340,7 +340,7 @@ def _bare_stage(cx: Context, call: tree.Call, piped: tree.Placeholder) -> Type:
     function = Function.of_type(stage)
     if len(function.parameters) > 1 or not (function.parameters or function.variadic):
         message = f"a bare pipeline stage must take one parameter, but this is `{stage}`"
-        advice = "write it as a call with the other arguments: `v |> f(other)`"
+        advice = f"write it as a call with the other arguments: `|> {cx.quote(call.callee, 'f')}(...)`"
         return cx.report(Code.ARITY, call.callee, message, Topic.PIPELINE_STAGE, help=advice, found=stage)
     cx.guard(piped, cx.compare(call.callee, value, stage.arguments[0], Topic.PIPED_VALUE), stage.arguments[0])
     arguments: Arguments = [(piped, 0 if function.parameters else VARIADIC)]

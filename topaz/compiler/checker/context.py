@@ -15,7 +15,7 @@ from topaz.compiler.checker.capabilities import KEYABLE, is_guarded_by_the_langu
 from topaz.compiler.checker.facts import Construction, Facts, Place
 from topaz.compiler.checker.flow import Flow
 from topaz.compiler.checker.latitude import Item, Latitude, LatitudeUse
-from topaz.compiler.checker.problems import Problem
+from topaz.compiler.checker.problems import Problem, quote
 from topaz.compiler.checker.relations import is_subtype, surely_conforms
 from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, Binding, BindingKind, Namespace, Scope
 from topaz.compiler.checker.topics import Topic
@@ -146,6 +146,9 @@ class Context:
             yield
         finally:
             self.facts, self.is_rehearsing = facts, False
+
+    def quote(self, node: tree.Node, otherwise: str) -> str:
+        return quote(self.module, node, otherwise)
 
     def mention(self, node: tree.Node, module: Module | None, declared: tree.Ident) -> None:
         if module:

@@ -26,7 +26,7 @@ def _interpolation(cx: Context, node: tree.Interpolation, hint: Type | None, pol
     for value in node.values:
         found = cx.infer(value)
         if holds_byte_buffer(found):
-            advice = "convert the buffer with `.toBytes()` first"
+            advice = "convert each buffer in it with `.toBytes()` first"
             cx.report(Code.TYPE_MISMATCH, value, f"`{found}` cannot be interpolated", help=advice, found=found)
     return types.TEMPLATE if node.tag else types.STRING
 

@@ -169,7 +169,7 @@ def report_no_member(
     if lacking:
         message += f", because `{types.widen(lacking)}` has none"
     elif nominal and name in nominal.methods:
-        message = f"the method `{name}` of `{shown}` can only be called directly, as in `x.{name}(...)`"
+        message = f"the method `{name}` of `{shown}` can only be called directly, as in `.{name}(...)`"
     return cx.report(
         Code.UNKNOWN_MEMBER, blamed, message, Topic.UNKNOWN_MEMBER, found=shown, wanted=lacking, names=(name,)
     )

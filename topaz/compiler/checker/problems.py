@@ -11,6 +11,8 @@ from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Diagnostic
 
+_LONGEST_QUOTED = 40
+
 
 class Problem(NamedTuple):
     """`node` gives the span. `topic` tells apart the mistakes that share a code."""
@@ -36,3 +38,9 @@ class Problem(NamedTuple):
 def quoted(names: list[str] | tuple[str, ...], most: int = 12) -> str:
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(f"`{name}`" for name in names[:most]) + more
+
+
+def quote(module: Module, node: tree.Node, otherwise: str) -> str:
+    """The reader's own text for a message, unless it is too long to stand in one."""
+    text = module.source.text[node.lo : node.hi] if node.hi - node.lo <= _LONGEST_QUOTED else otherwise
+    return otherwise if "\n" in text else text

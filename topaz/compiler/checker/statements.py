@@ -72,7 +72,7 @@ def _let(cx: Context, node: tree.Let) -> None:
         binding.function = None if node.annotation else _aliased_function(cx, node.value)
     elif bind_pattern(cx, pattern, found, kind, node) and _may_fail(cx, pattern, found):
         message = f"this pattern may fail to match a `{found}`, and `let` has no other way to go"
-        advice = "use `if let PATTERN = value { ... }` or `match`"
+        advice = f"use `if let {cx.quote(pattern, '...')} = {cx.quote(node.value, '...')} {{ ... }}` or `match`"
         cx.report(Code.REFUTABLE_LET_PATTERN, pattern, message, Topic.REFUTABLE_LET, help=advice, found=found)
 
 
@@ -123,7 +123,8 @@ def _target_type(cx: Context, node: tree.Assign) -> Type:
     if optional := [step for step in _path(node.target) if isinstance(step, tree.Member) and step.optional]:
         cx.infer(optional[-1])
         message = "cannot assign through `?.`"
-        advice = "unwrap the value with `if let Some(x) = ...`, build the changed one, and assign that"
+        holder = cx.quote(optional[-1].receiver, "...")
+        advice = f"unwrap the value with `if let Some(present) = {holder}`, build the changed one, and assign that"
         return cx.report(Code.TYPE_MISMATCH, node.target, message, Topic.ASSIGNED_THROUGH_OPTIONAL, help=advice)
     found = cx.infer(node.target)
     root = immutable_root(cx, node.target)

@@ -4,8 +4,8 @@ from topaz.compiler.checker import types
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.lints.copies import Original, original_of, place_of
 from topaz.compiler.lints.discards import prints
-from topaz.compiler.lints.shapes import field_steps
-from topaz.compiler.lints.timing import LaterUses, function_around
+from topaz.compiler.lints.shapes import field_steps, path_from
+from topaz.compiler.lints.timing import LaterUses, first_after, function_around
 from topaz.compiler.lints.walk import Walk, reads
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
@@ -101,25 +101,23 @@ def _is_looked_at_again(walk: Walk, node: tree.Assign, original: Original) -> bo
         # A function that gives nothing has no other purpose for the change than to reach its caller.
         function = function_around(walk, original.parameter.name)
         declared = walk.facts.functions.get(function) if isinstance(function, tree.FunctionDecl) else None
-        return declared is not None and declared.result is types.UNIT and not _has_print(walk, function)
-    holder = original.collection
-    later = [use for use in walk.uses.get(holder, ())[-1:] if use.lo >= node.hi] if holder else []
-    return bool(later) and not _is_written(walk, holder, node.hi)
+        return (
+            declared is not None and declared.result is types.UNIT and function not in walk.state(_printing_functions)
+        )
+    uses = walk.uses.get(original.collection, []) if original.collection else []
+    following = first_after(uses, node)
+    return following is not None and not _is_written(walk, following)
 
 
-def _has_print(walk: Walk, function: tree.Node | None) -> bool:
-    return function is not None and any(walk.member_called(part) == "print" for part in descendants(function))
+def _printing_functions(walk: Walk) -> set[tree.Node | None]:
+    return {function_around(walk, node) for node in walk.all_nodes() if walk.member_called(node) == "print"}
 
 
-def _is_written(walk: Walk, collection: Binding | None, start: int) -> bool:
-    """Whether its next use changes it, as when a new record is built from the copy's fields and stored."""
-    following = next(use for use in walk.uses[collection] if use.lo >= start) if collection else None
-    node: tree.Node | None = following
-    while node and isinstance(parent := walk.parents.get(node), tree.Member | tree.Index):
-        node = parent
-    user = walk.parents.get(node) if node else None
+def _is_written(walk: Walk, use: tree.Name) -> bool:
+    """Whether the use changes its collection, as when a new record is built from the copy's fields and stored."""
+    path, user = path_from(walk, use)
     plan = walk.library_call(user)
-    return bool(plan and plan.member.mutates) or (isinstance(user, tree.Assign) and user.target is node)
+    return bool(plan and plan.member.mutates) or (isinstance(user, tree.Assign) and user.target is path)
 
 
 @reads(tree.Let)

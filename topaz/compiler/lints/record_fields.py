@@ -6,7 +6,7 @@ from topaz.compiler.lints.copies import original_of
 from topaz.compiler.lints.lost_updates import is_lost, naming_the_copy
 from topaz.compiler.lints.shapes import field_steps, fresh_name, has_comment, is_postfix, is_repeatable, root_binding
 from topaz.compiler.lints.sharing import may_be_watched
-from topaz.compiler.lints.timing import function_around
+from topaz.compiler.lints.timing import later_uses
 from topaz.compiler.lints.walk import Walk, reads
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
@@ -134,7 +134,9 @@ class _Rewrite:
             if isinstance(part, tree.Statement) or (plan and plan.member.mutates):
                 return True
             is_own_call = isinstance(part, tree.Pipe) or (isinstance(part, tree.Call) and plan is None)
-            if is_own_call and (isinstance(field_steps(self.node.target)[0], tree.Index) or _is_captured(walk, root)):
+            if is_own_call and (
+                isinstance(field_steps(self.node.target)[0], tree.Index) or later_uses(walk, root).is_captured
+            ):
                 return True
         return False
 
@@ -142,11 +144,6 @@ class _Rewrite:
         source = self.walk.module.source
         indentation = self.walk.text[source.line_start(source.line_number(self.node.lo)) : self.node.lo]
         return "; " if indentation.strip() else f"\n{indentation}"
-
-
-def _is_captured(walk: Walk, binding: Binding) -> bool:
-    home = function_around(walk, binding.name)
-    return any(function_around(walk, use) is not home for use in walk.uses[binding])
 
 
 def _name_here(walk: Walk, record: Nominal) -> str | None:

@@ -32,6 +32,16 @@ def root_binding(walk: Walk, path: tree.Expr) -> Binding | None:
     return walk.facts.names.get(root_of(path))
 
 
+def path_from(walk: Walk, root: tree.Name) -> tuple[tree.Node, tree.Node | None]:
+    """The whole `a.b[i].c` that begins at this `a`, and the node that uses it."""
+    path: tree.Node = root
+    while isinstance(user := walk.parents.get(path), tree.Member) or (
+        isinstance(user, tree.Index) and user.array is path
+    ):
+        path = user
+    return path, user
+
+
 def field_steps(target: tree.Expr) -> tuple[tree.Expr, list[tree.Member]]:
     """`xs[i].a.b` is held by `xs[i]`, and has the steps `xs[i].a` and `xs[i].a.b`."""
     steps = []

@@ -20,11 +20,11 @@ from topaz.compiler.checker.capabilities import parts_within
 from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Function, Type
-from topaz.compiler.lints.shapes import field_steps, root_binding, root_of
-from topaz.compiler.lints.timing import LaterUses, function_around
+from topaz.compiler.lints.shapes import field_steps, path_from, root_binding, root_of
+from topaz.compiler.lints.timing import first_after, function_around, later_uses
 from topaz.compiler.lints.walk import Walk
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import children, descendants, pattern_names
+from topaz.compiler.syntax.walk import children, pattern_names
 
 _Holder = Binding | Function
 """A function stands for what it returns."""
@@ -45,6 +45,7 @@ class _Graph:
         self.sources: dict[_Holder, list[_Edge]] = {}
         self.receivers: dict[_Holder, list[_Edge]] = {}
         self.method_calls: dict[Function, list[tree.Node]] = {}
+        self.seen_by_callers: dict[tuple[tree.Node, Binding, Binding], bool] = {}
         self._holds: dict[Type, bool] = {}
         for node in walk.all_nodes():
             for holder, value in self._flows(node):
@@ -158,9 +159,10 @@ def may_be_watched(walk: Walk, node: tree.Assign, root: Binding) -> bool:
         # The changed copy goes into the array, so whoever has that same array sees it.
         array = walk.type(holder.array)
         related -= graph.relatives(root, lambda edge: _passes_on(edge, array)) or set()
-    events = _events(graph, node)
     others = [other for other in related if isinstance(other, Binding) and other is not root]
-    return any(_is_used_after(walk, other, event, root) for other in others for event in events)
+    return any(
+        _is_used_after(walk, other, node, root) or _is_seen_by_a_caller(graph, other, node, root) for other in others
+    )
 
 
 def _passes_on(edge: _Edge, array: Type) -> bool:
@@ -169,23 +171,33 @@ def _passes_on(edge: _Edge, array: Type) -> bool:
     return array in parts_within(edge.passed) and array in parts_within(edge.other.type)
 
 
-def _events(graph: _Graph, node: tree.Assign) -> list[tree.Node]:
-    """The assignment, and each call that may lead to it."""
-    walk = graph.walk
-    events: list[tree.Node] = [node]
-    seen: set[tree.Node | None] = {None}
-    for event in events:
-        function = function_around(walk, event)
-        if function in seen or function is None:
-            continue
-        seen.add(function)
+def _is_seen_by_a_caller(graph: _Graph, other: Binding, node: tree.Assign, changed: Binding) -> bool:
+    function = function_around(graph.walk, node)
+    if function is None:
+        return False
+    key = (function, other, changed)
+    if key not in graph.seen_by_callers:
+        graph.seen_by_callers[key] = any(
+            _is_used_after(graph.walk, other, call, changed) for call in _calls(graph, function)
+        )
+    return graph.seen_by_callers[key]
+
+
+def _calls(graph: _Graph, start: tree.Node) -> Iterator[tree.Node]:
+    """Each place that may run the function, directly or not. A lambda is taken to run where it is written."""
+    walk, functions, seen = graph.walk, [start], {start}
+    for function in functions:
+        places: list[tree.Node] = [function]
         if isinstance(function, tree.FunctionDecl) and function in walk.facts.functions:
             binding = walk.facts.definitions.get(function.signature.name)
-            events += [walk.parents[use] for use in walk.uses.get(binding, ())] if binding else []
-            events += graph.method_calls.get(walk.facts.functions[function], ())
-        else:
-            events.append(function)
-    return events
+            places = [walk.parents[use] for use in walk.uses.get(binding, ())] if binding else []
+            places += graph.method_calls.get(walk.facts.functions[function], ())
+        for place in places:
+            yield place
+            caller = function_around(walk, place)
+            if caller and caller not in seen:
+                seen.add(caller)
+                functions.append(caller)
 
 
 def _is_used_after(walk: Walk, other: Binding, event: tree.Node, changed: Binding) -> bool:
@@ -196,31 +208,30 @@ def _is_used_after(walk: Walk, other: Binding, event: tree.Node, changed: Bindin
     user = walk.parents.get(event)
     if (isinstance(user, tree.Assign) and walk.facts.names.get(user.target) is other) or user is other.declaration:
         return False  # `state = step(state)` replaces it
-    uses = walk.uses.get(other, [])
-    following = bisect_left(uses, event.hi, key=lambda use: use.lo)
-    if following < len(uses) and _stores_back(walk, uses[following], event, changed):
+    following = first_after(walk.uses.get(other, []), event)
+    if following and _stores_back(walk, following, event, changed):
         return False
-    return LaterUses(walk, other, uses).may_follow(event)
+    return later_uses(walk, other).may_follow(event)
 
 
 def _stores_back(walk: Walk, use: tree.Name, event: tree.Node, changed: Binding) -> bool:
     """Whether the use is `xs[i] = changed` or `m.insert(key, changed)`, and is sure to follow the event."""
-    path: tree.Node = use
-    while isinstance(store := walk.parents.get(path), tree.Member | tree.Index):
-        path = store
+    path, store = path_from(walk, use)
     plan = walk.library_call(store)
     if isinstance(store, tree.Assign) and store.target is path:
         stored = store.value
-    elif plan and plan.member.qualified_name == "Map.insert" and plan.arguments:
+    elif store and plan and plan.member.qualified_name == "Map.insert" and plan.arguments:
         stored = plan.arguments[-1][0]
     else:
         return False
-    assert store
     block = walk.parents.get(store)
-    block = walk.parents.get(block, walk.module.program) if isinstance(block, tree.ExprStatement) else block
-    block = block or walk.module.program
-    if walk.facts.names.get(stored) is not changed or not block.lo <= event.lo < block.hi:
-        return False
-    between = [part for part in children(block) if part.hi > event.hi and part.lo < store.lo]
-    jumps = tree.Return | tree.Break | tree.Continue | tree.Propagate
-    return not any(isinstance(part, jumps) and part.lo >= event.hi for item in between for part in descendants(item))
+    block = walk.parents.get(block) if isinstance(block, tree.ExprStatement) else block
+    is_on_the_way = block is None or block.lo <= event.lo < block.hi
+    jumps = walk.state(_jumps)
+    jumps_between = bisect_left(jumps, event.hi) < bisect_left(jumps, store.lo)
+    return walk.facts.names.get(stored) is changed and is_on_the_way and not jumps_between
+
+
+def _jumps(walk: Walk) -> list[int]:
+    kinds = tree.Return | tree.Break | tree.Continue | tree.Propagate
+    return sorted(node.lo for node in walk.all_nodes() if isinstance(node, kinds))

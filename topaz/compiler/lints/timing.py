@@ -4,6 +4,8 @@ The answer comes from the text alone: code runs after what stands above it, and 
 Code in another function may run at any time. So "no" is certain, and "yes" is not.
 """
 
+from bisect import bisect_left
+
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.lints.walk import Walk
 from topaz.compiler.syntax import tree
@@ -49,6 +51,11 @@ def horizon(walk: Walk, event: tree.Node, binding: Binding) -> int:
     return start
 
 
+def first_after(uses: list[tree.Name], event: tree.Node) -> tree.Name | None:
+    position = bisect_left(uses, event.hi, key=lambda use: use.lo)
+    return uses[position] if position < len(uses) else None
+
+
 class LaterUses:
     """Some uses of a binding, so arranged that it is quick to ask whether one of them can follow an event."""
 
@@ -56,11 +63,23 @@ class LaterUses:
         self._walk, self._binding = walk, binding
         self._home = function_around(walk, binding.name)
         self._last = uses[-1].lo if uses else None
-        self._is_captured = any(function_around(walk, use) is not self._home for use in uses)
+        self.is_captured = any(function_around(walk, use) is not self._home for use in uses)
 
     def may_follow(self, event: tree.Node) -> bool:
         if self._last is None:
             return False
-        if self._is_captured or self._last >= event.hi or function_around(self._walk, event) is not self._home:
+        if self.is_captured or self._last >= event.hi or function_around(self._walk, event) is not self._home:
             return True
         return self._last >= horizon(self._walk, event, self._binding)
+
+
+def _all_uses(walk: Walk) -> dict[Binding, LaterUses]:
+    return {}
+
+
+def later_uses(walk: Walk, binding: Binding) -> LaterUses:
+    """Of all its uses."""
+    known = walk.state(_all_uses)
+    if binding not in known:
+        known[binding] = LaterUses(walk, binding, walk.uses.get(binding, []))
+    return known[binding]

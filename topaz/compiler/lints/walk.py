@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from topaz.compiler.checker.facts import Facts, LibraryCall
 from topaz.compiler.checker.flow import Flow
-from topaz.compiler.checker.problems import Problem
+from topaz.compiler.checker.problems import Problem, quote
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNKNOWN, Kind, Type, primitive_of
@@ -19,7 +19,6 @@ from topaz.compiler.syntax.walk import children
 from topaz.diagnostics import Code, Diagnostic, Edit, Fix, Label
 
 _State = TypeVar("_State")
-_LONGEST_QUOTED = 40
 
 _NODE_RULES: RuleLists[type[tree.Node], Callable[[Walk, Any], None]] = RuleLists()
 CALL_RULES: RuleLists[str, Callable[[Walk, tree.Expr, LibraryCall, list[tree.Expr]], None]] = RuleLists()
@@ -132,8 +131,7 @@ class Walk:
         return self.text[node.lo : node.hi]
 
     def quote(self, node: tree.Node, otherwise: str) -> str:
-        is_short = node.hi - node.lo <= _LONGEST_QUOTED and "\n" not in self.source_of(node)
-        return self.source_of(node) if is_short else otherwise
+        return quote(self.module, node, otherwise)
 
     def type(self, node: tree.Node) -> Type:
         return self.facts.types.get(node, UNKNOWN)

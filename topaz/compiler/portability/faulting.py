@@ -6,9 +6,8 @@ from typing import Any
 
 from topaz.compiler.checker.capabilities import parts_within
 from topaz.compiler.checker.facts import MethodCall
-from topaz.compiler.checker.relations import is_subtype
 from topaz.compiler.checker.symbols import Binding
-from topaz.compiler.checker.types import Type, parts_of
+from topaz.compiler.checker.types import UNKNOWN, Type, parts_of
 from topaz.compiler.lints.shapes import as_receiver, is_postfix
 from topaz.compiler.lints.timing import function_around
 from topaz.compiler.lints.walk import Walk, edit
@@ -119,22 +118,18 @@ def _why_untestable(walk: Walk, part: tree.Node) -> str | None:
     return "a type parameter inside a lambda" if found.kind == "variable" and is_in_a_lambda else None
 
 
-@_finds(tree.LiteralPattern)
-def _literal_on_a_collection(walk: Walk, node: tree.LiteralPattern) -> Iterator[Form]:
-    arm = walk.parents.get(node)
-    arm = walk.parents.get(arm) if isinstance(arm, tree.OrPattern) else arm
-    match = walk.parents.get(arm) if isinstance(arm, tree.Arm) else None
-    for member in walk.type(node).members:
-        if member.kind in _WITHOUT_EQUALITY and not (
-            isinstance(match, tree.Match) and _is_taken_above(walk, match, node, member)
-        ):
-            reason = f"in the original a literal pattern faults when it is tried on a `{member}`"
-            yield Form("literal-pattern", node, reason, f"take that case first, with `case found: {member}`")
-
-
-def _is_taken_above(walk: Walk, match: tree.Match, pattern: tree.Pattern, member: Type) -> bool:
-    above = [arm.pattern for arm in match.arms if arm.hi <= pattern.lo and not arm.guard]
-    return any(isinstance(typed, tree.TypedPattern) and is_subtype(member, walk.type(typed.type)) for typed in above)
+@_finds(tree.Match)
+def _literal_on_a_collection(walk: Walk, node: tree.Match) -> Iterator[Form]:
+    taken: set[Type] = set()
+    for arm in node.arms:
+        for pattern in descendants(arm.pattern):
+            subject = walk.type(pattern) if isinstance(pattern, tree.LiteralPattern) else UNKNOWN
+            for member in subject.members:
+                if member.kind in _WITHOUT_EQUALITY and member not in taken:
+                    reason = f"in the original a literal pattern faults when it is tried on a `{member}`"
+                    yield Form("literal-pattern", pattern, reason, f"take that case first, with `case found: {member}`")
+        if isinstance(arm.pattern, tree.TypedPattern) and not arm.guard:
+            taken.update(walk.type(arm.pattern.type).members)
 
 
 @_finds(tree.Binary)
