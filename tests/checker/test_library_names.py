@@ -14,7 +14,7 @@ MEMBERS = [member for table in TABLES.values() for member in (*table.statics.val
 QUALIFIED_NAMES = {member.qualified_name for member in MEMBERS}
 SOURCES = [
     path
-    for part in ("checker", "lints", "portability", "codegen")
+    for part in ("checker", "lints", "codegen")
     for path in (REPOSITORY / "topaz" / "compiler" / part).rglob("*.py")
 ]
 

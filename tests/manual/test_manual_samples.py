@@ -16,7 +16,7 @@ WITH_SOURCE = [entry for entry in by_code().values() if entry.bad and not entry.
 WITH_COMMANDS = [entry for entry in by_code().values() if entry.shell]
 
 # Nothing that a user can write makes this toolchain give these.
-NEVER_ISSUED = {Code.EXTERN_DECLARATION, Code.EXTERN_ABI_TYPE, Code.EXTERN_REPLAY, Code.UNSUPPORTED_AT_RUN_TIME}
+NEVER_ISSUED = {Code.EXTERN_DECLARATION, Code.EXTERN_ABI_TYPE, Code.EXTERN_REPLAY}
 
 
 def heading(sample):

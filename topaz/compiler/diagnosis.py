@@ -1,12 +1,20 @@
 """One pass of the compiler's front end over a unit. `mending` repeats it to find what one pass cannot see."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from topaz.compiler.checker import Facts, check
 from topaz.compiler.checker.profiles import profile_findings
 from topaz.compiler.lints import find_warnings
 from topaz.compiler.resolve import Unit
 from topaz.diagnostics import Diagnostic
+
+
+class Restrictions(NamedTuple):
+    """Which valid programs a check rejects too."""
+
+    profile: str | None
+    portable: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +62,14 @@ def _place_of(found: Diagnostic) -> tuple[str, int, int]:
     return found.source.name, found.lo, found.hi
 
 
-def with_remarks(analysis: Analysis, profile: str | None) -> Analysis:
-    """Adds what a valid program can still be told: warnings, and what its profile forbids."""
+def with_remarks(analysis: Analysis, restrictions: Restrictions) -> Analysis:
+    """Adds what a valid program can still be told: warnings, and what the restrictions forbid."""
     unit, facts, errors = analysis.unit, analysis.facts, analysis.diagnostics
     if facts is None:
         return analysis
-    forbidden = profile_findings(unit, facts, profile) if profile else ()
+    forbidden = profile_findings(unit, facts, restrictions.profile) if restrictions.profile else ()
+    if restrictions.portable and not errors:
+        from topaz.compiler.lints.portability import portability_findings
+
+        forbidden += portability_findings(unit, facts)
     return Analysis(unit, facts, errors + forbidden, find_warnings(unit, facts, errors))

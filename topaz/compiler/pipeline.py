@@ -6,6 +6,7 @@ import sys
 
 from topaz.compiler import mending
 from topaz.compiler.diagnosis import Analysis as Analysis
+from topaz.compiler.diagnosis import Restrictions
 from topaz.compiler.mending import Fixed as Fixed
 from topaz.compiler.resolve import Loader
 from topaz.diagnostics.faults import fault_diagnostic as fault_diagnostic
@@ -15,16 +16,19 @@ from topaz.installation import Engine as Engine
 _RECURSION_LIMIT = 200_000
 
 
-def analyze(loader: Loader, profile: str | None = None) -> Analysis:
-    """The mistakes of every stage, also those that others hide, each at its place in the loader's texts."""
+def analyze(loader: Loader, profile: str | None = None, portable: bool = False) -> Analysis:
+    """The mistakes of every stage, also those that others hide, each at its place in the loader's texts.
+
+    With `portable`, each form that the original toolchain could not run is an error too.
+    """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    return mending.analyze(loader, profile)
+    return mending.analyze(loader, Restrictions(profile, portable))
 
 
-def fix(loader: Loader, profile: str | None = None) -> Fixed:
+def fix(loader: Loader, profile: str | None = None, portable: bool = False) -> Fixed:
     """Applies the fixes of errors and warnings, in memory, to every file that the loader lets it rewrite."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    return mending.fix(loader, profile)
+    return mending.fix(loader, Restrictions(profile, portable))
 
 
 def build(analysis: Analysis, engine: Engine = "self") -> bytes:

@@ -18,7 +18,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from topaz.compiler.diagnosis import Analysis, find_errors, with_remarks
+from topaz.compiler.diagnosis import Analysis, Restrictions, find_errors, with_remarks
 from topaz.compiler.mending.copies import Copies
 from topaz.compiler.mending.findings import Finding, Findings, Noted
 from topaz.compiler.mending.helpers import declaring, self_contained
@@ -49,18 +49,18 @@ class Fixed(NamedTuple):
     """Of the fixed program."""
 
 
-def analyze(loader: Loader, profile: str | None) -> Analysis:
-    mending = _Mending(Copies(loader, {}), profile, is_fixing=False)
+def analyze(loader: Loader, restrictions: Restrictions) -> Analysis:
+    mending = _Mending(Copies(loader, {}), restrictions, is_fixing=False)
     mending.run()
     return mending.analysis()
 
 
-def fix(loader: Loader, profile: str | None) -> Fixed:
+def fix(loader: Loader, restrictions: Restrictions) -> Fixed:
     texts: dict[str, str] = {}
     originals: dict[str, SourceFile] = {}
     counts: Counter[str] = Counter()
     for passes_left in reversed(range(_MOST_PASSES)):
-        mending = _Mending(Copies(loader, texts), profile, is_fixing=passes_left > 0)
+        mending = _Mending(Copies(loader, texts), restrictions, is_fixing=passes_left > 0)
         mending.run()
         applied = mending.fixes_applied() if mending.is_fixing else None
         if not applied:
@@ -72,9 +72,9 @@ def fix(loader: Loader, profile: str | None) -> Fixed:
 
 
 class _Mending:
-    def __init__(self, copies: Copies, profile: str | None, is_fixing: bool) -> None:
+    def __init__(self, copies: Copies, restrictions: Restrictions, is_fixing: bool) -> None:
         self.copies = copies
-        self.profile = profile
+        self.restrictions = restrictions
         self.is_fixing = is_fixing
         self.findings = Findings(copies)
         self.first = find_errors(copies.resolve())
@@ -129,7 +129,7 @@ class _Mending:
     def _remarks(self, analysis: Analysis) -> Noted:
         if self.has_gaps:
             return []
-        remarked = with_remarks(analysis, self.profile)
+        remarked = with_remarks(analysis, self.restrictions)
         return self.findings.note((*remarked.diagnostics[len(analysis.diagnostics) :], *remarked.warnings))
 
     def _apply_fixes(self, noted: Noted) -> bool:

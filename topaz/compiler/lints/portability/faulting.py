@@ -8,10 +8,10 @@ from topaz.compiler.checker.capabilities import parts_within
 from topaz.compiler.checker.facts import MethodCall
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import UNKNOWN, Type, parts_of
+from topaz.compiler.lints.portability.forms import Form, renaming
 from topaz.compiler.lints.shapes import as_receiver, is_postfix
 from topaz.compiler.lints.timing import function_around
 from topaz.compiler.lints.walk import Walk, edit
-from topaz.compiler.portability.forms import Form, renaming
 from topaz.compiler.registry import RuleLists
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants, pattern_names, without_parens

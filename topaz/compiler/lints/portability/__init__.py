@@ -5,9 +5,9 @@ pass its checker and then misbehave, which are found in the checked tree.
 """
 
 from topaz.compiler.checker import Facts
+from topaz.compiler.lints.portability.faulting import faulting_forms
+from topaz.compiler.lints.portability.rejected import rejected_forms
 from topaz.compiler.lints.walk import Walk
-from topaz.compiler.portability.faulting import faulting_forms
-from topaz.compiler.portability.rejected import rejected_forms
 from topaz.compiler.resolve.unit import Unit
 from topaz.diagnostics import Code, Diagnostic
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 
 from topaz.compiler.checker.latitude import Latitude, LatitudeUse, Pardon
 from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.lints.portability.forms import Form, renaming, written
 from topaz.compiler.lints.shapes import fresh_name
 from topaz.compiler.lints.walk import Walk, edit
-from topaz.compiler.portability.forms import Form, renaming, written
 from topaz.compiler.registry import RuleTable
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants, without_parens

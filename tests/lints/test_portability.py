@@ -7,11 +7,11 @@ import pytest
 from support import REPOSITORY, analyze, rendered, run
 
 from topaz.compiler.checker.latitude import Latitude
-from topaz.compiler.portability import portability_findings, rejected
+from topaz.compiler.lints.portability import portability_findings, rejected
 from topaz.diagnostics.edits import apply_edits
 from topaz.manual.samples import runnable_samples
 
-FORMS = tomllib.loads(Path(__file__).with_name("forms.toml").read_text(encoding="utf-8"))["form"]
+FORMS = tomllib.loads(Path(__file__).with_name("unportable_forms.toml").read_text(encoding="utf-8"))["form"]
 
 
 def findings(program):
