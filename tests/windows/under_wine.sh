@@ -7,10 +7,12 @@ mkdir -p "$1"
 folder=$(cd "$1" && pwd)
 shift
 python=$folder/python
-export WINEPREFIX="$folder/prefix" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+# No installers of extras, and no debugger that waits for a person after a crash.
+export WINEPREFIX="$folder/prefix" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
 
+# Later versions copy files with `CopyFile2`, which Wine 8 lacks.
 if [ ! -e "$python/python.exe" ]; then
-    micromamba create --yes --quiet --prefix "$python" --platform win-64 --override-channels -c conda-forge python=3.12
+    micromamba create --yes --quiet --prefix "$python" --platform win-64 --override-channels -c conda-forge python=3.11
 fi
 
 # pip judges a requirement's platform by the machine that it runs on, so those of Windows are named here.
@@ -24,7 +26,7 @@ if [ "$requirements" != "$(cat "$folder/requirements.txt" 2>/dev/null)" ]; then
     echo "$requirements" > "$folder/wanted.txt"
     grep -iv '^numpy==' constraints.txt > "$folder/constraints.txt"
     .venv/bin/python -m pip install --quiet --disable-pip-version-check --upgrade --no-compile --only-binary=:all: \
-        --platform win_amd64 --python-version 3.12 --target "$python/Lib/site-packages" \
+        --platform win_amd64 --python-version 3.11 --target "$python/Lib/site-packages" \
         --constraint "$folder/constraints.txt" --requirement "$folder/wanted.txt"
     mv "$folder/wanted.txt" "$folder/requirements.txt"
 fi
