@@ -15,6 +15,8 @@ from support import ENVIRONMENT, TOPAZ
 
 ANSWER = "let answer = 40 + 2\nanswer\n"
 SPIN = "let mut n = 0\nwhile true { n = 1 - n }\n"
+# It first takes 26 MiB, by which its worker can be told from an idle one on any system and under any load.
+HEAVY_SPIN = 'let mut s = "0123456789abc"\nfor _ in 0..<21 { s = s + s }\n' + SPIN + "s\n"
 
 # Only a failing test waits this long.
 PATIENCE = 60
@@ -106,13 +108,13 @@ class Served:
         return psutil.Process(self.process.pid).children(recursive=True)
 
     def spinning_workers(self, number):
-        """Waits until so many workers have computed for longer than starting takes."""
+        """Waits until so many workers are running `HEAVY_SPIN`."""
 
         def found():
             workers = []
             for child in self.children():
                 with suppress(psutil.Error):
-                    if "sandbox.worker" in " ".join(child.cmdline()) and child.cpu_times().user > 0.3:
+                    if "sandbox.worker" in " ".join(child.cmdline()) and child.memory_info().rss > 32 << 20:
                         workers.append(child)
             return len(workers) == number and workers
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from served import ANSWER, SPIN, Served, eventually, has_ended
+from served import ANSWER, HEAVY_SPIN, SPIN, Served, eventually, has_ended
 from support import ENVIRONMENT, REPOSITORY, TOPAZ
 
 from topaz.sandbox import system
@@ -30,7 +30,7 @@ needs_filter = pytest.mark.skipif(not system.filterable_machine(), reason="there
 
 def assert_nothing_survives(server, ending):
     """The time limit must be far off, or it would end the worker for us."""
-    server.start("topaz_run", source=SPIN)
+    server.start("topaz_run", source=HEAVY_SPIN)
     server.spinning_workers(1)
     children = server.children()
     server.process.send_signal(ending) if ending else server.process.stdin.close()
@@ -38,7 +38,11 @@ def assert_nothing_survives(server, ending):
     eventually(lambda: all(map(has_ended, children)), 10)
 
 
-@pytest.mark.parametrize(("ending", "status"), [(None, 0), ("SIGTERM", 143), ("SIGINT", 130), ("SIGKILL", -9)])
+# On Windows, SIGTERM stands for `TerminateProcess`, which ends the server as abruptly as SIGKILL does.
+ENDINGS = [("SIGTERM", 1)] if sys.platform == "win32" else [("SIGTERM", 143), ("SIGINT", 130), ("SIGKILL", -9)]
+
+
+@pytest.mark.parametrize(("ending", "status"), [(None, 0), *ENDINGS])
 def test_no_child_outlives_the_server(ending, status):
     with Served("--wall-seconds", "120") as server:
         assert_nothing_survives(server, ending and getattr(signal, ending))
@@ -53,6 +57,7 @@ def test_dead_idle_children_are_replaced_unnoticed(server):
     assert server.run(ANSWER)["value"] == "42"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a folder whose libraries are loaded cannot be renamed")
 def test_limits_hold_when_the_installation_is_taken_away(tmp_path):
     packages = tmp_path / "site-packages"
     shutil.copytree(REPOSITORY / "topaz", packages / "topaz")

@@ -2,9 +2,10 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
-from served import ANSWER, SPIN, Served, eventually
+from served import ANSWER, HEAVY_SPIN, SPIN, Served, eventually
 
 from topaz.sandbox.output import json_bytes
 
@@ -97,7 +98,7 @@ def test_arguments_without_a_main_are_refused(server):
 
 
 def test_a_program_has_no_files(server):
-    assert server.run(f'open("{__file__}")\n')["value"] == "Err(no-capability host denies `open`)"
+    assert server.run(f'open("{Path(__file__).as_posix()}")\n')["value"] == "Err(no-capability host denies `open`)"
 
 
 @pytest.mark.parametrize(
@@ -138,9 +139,9 @@ def test_an_unknown_tool_is_a_protocol_error(server):
 
 
 def test_a_third_run_is_refused_until_one_is_cancelled_or_killed(server):
-    cancelled = server.start("topaz_run", source=SPIN)
+    cancelled = server.start("topaz_run", source=HEAVY_SPIN)
     (first,) = server.spinning_workers(1)
-    killed = server.start("topaz_run", source='print("so far")\n' + SPIN)
+    killed = server.start("topaz_run", source='print("so far")\n' + HEAVY_SPIN)
     (second,) = set(server.spinning_workers(2)) - {first}
     assert server.run(ANSWER)["status"] == "busy" and server.check(ANSWER)["status"] == "clean"
     server.cancel(cancelled)

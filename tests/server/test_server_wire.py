@@ -10,6 +10,7 @@ from mcp import Client, StdioServerParameters
 from served import ANSWER, SPIN, Served
 from support import ENVIRONMENT, REPOSITORY, TOPAZ
 
+from topaz.sandbox import system
 from topaz.server.stdio import MAX_LINE_BYTES
 
 CALL = b'"method":"tools/call","params":{"name":"topaz_run","arguments":{"source":"%s"}}'
@@ -82,11 +83,12 @@ def test_the_surroundings_change_nothing(tmp_path):
     installed, folder = tmp_path / "in stalled é", tmp_path / "project"
     shutil.copytree(REPOSITORY / "topaz", installed / "topaz", ignore=shutil.ignore_patterns("*.pyc.*"))
     for name in ("grammar", "spec"):
-        (installed / name).symlink_to(REPOSITORY / name)
+        shutil.copytree(REPOSITORY / name, installed / name)
     folder.mkdir()
     for name in ("topaz", "json", "lark", "re", "marshal", "struct"):
         (folder / f"{name}.py").write_text("raise SystemExit('imported from the working folder')\n")
     environment = {"PYTHONPATH": str(installed), "LC_ALL": "C", "PYTHONIOENCODING": "cp1252", "TOKEN": "canary"}
+    environment |= system.child_environment()  # what Python itself needs to start
     with Served(command=[sys.executable, "-P", "-m", "topaz"], env=environment, cwd=folder) as server:
         assert server.run("let 인사 = input()\n인사\n", input="안녕 😀")["value"] == "안녕 😀"
         checker = next(child for child in server.children() if "sandbox.checker" in " ".join(child.cmdline()))

@@ -45,6 +45,6 @@ fi
 
 # Python under Wine cannot use a file or a terminal of the host as a standard stream, but it can use a pipe.
 unset PYTHONDONTWRITEBYTECODE
-{ status=0; wine "$python/python.exe" -m pytest -p no:cacheprovider "$@" 2>&1 </dev/null || status=$?
+{ status=0; wine "$python/python.exe" -m pytest -p windows.wine_gaps -p no:cacheprovider "$@" 2>&1 </dev/null || status=$?
   echo "$status" > "$folder/status"; } | cat
 exit "$(cat "$folder/status")"
