@@ -66,6 +66,7 @@ def test_what_is_left_out_is_counted_and_named(notes):
     notes.put({".obsidian/app.json": "{"})
     result = notes.call("index_all")
     assert (result["indexed"], result["problems"][0]["path"]) == (3, ".obsidian/app.json")
+    assert "app.json" in notes.refusal("process_orphans")["error"]
 
 
 def test_without_a_limit_a_list_pages_at_30_000_characters(notes):

@@ -3,11 +3,12 @@
 import os
 
 import pytest
-from gateway_support import Site, digest
+from gateway_support import Site, digest, new_id, record, record_file
 
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.review.decisions import Review
 from topaz.workspace.store.changes import Change
+from topaz.workspace.store.proposals import Proposal
 
 FILES = {"a.md": "A\n", "b.md": "[[a]]\n\nB\n", "c.md": "C\n"}
 MOVE = [
@@ -133,3 +134,11 @@ def test_show_gives_the_reason_and_diff_of_a_proposal_in_any_state(tmp_path):
     assert "status     applied" in applied and "+N" in applied
     assert site.command("undo", saved[0].operation_id).status == 0
     assert not (site.root / "new").exists()
+
+
+def test_an_accepted_object_is_removed_by_undo(tmp_path):
+    site = Site(tmp_path)
+    workspace, [(path, text)] = site.open(), record_file(record("abcdef")).items()
+    workspace.proposals.submit(proposal_id := new_id(), "single", "", "", [Proposal(path, text, "r", kind="object")])
+    Review(workspace).undo([Review(workspace).accept(proposal_id)])
+    assert not (site.root / path).exists()

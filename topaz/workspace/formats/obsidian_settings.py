@@ -52,7 +52,7 @@ def _starting_with(text: str) -> re.Pattern[str]:
 def _settings(files: Files, path: str, found: Exclusions) -> Json:
     try:
         content = files.read_if_present(path)
-        settings = parse(content.text, path) if content else None
+        settings = parse(content.text, path) if content and content.data.strip() else None
     except WorkspaceError as error:
         found.problems[path] = error
         return {}

@@ -84,6 +84,11 @@ class Index:
             return self._exclusions.reason(path) or f"the notes tools leave out folders named `{skipped}`"
         return self._exclusions.reason(path)
 
+    def require_known_exclusions(self) -> None:
+        """For work that would change many notes, and must not take templates for notes."""
+        for problem in self._exclusions.problems.values():
+            raise WorkspaceError(problem.code, f"it is not known which notes to leave out, as {problem.message}")
+
     def left_out(self) -> dict[str, list[str]]:
         """By reason, the notes in scope that the last scan passed over. It walks the folders that were not entered."""
         workspace = self._workspace

@@ -87,6 +87,7 @@ def process_orphans(
     expected_hash: str | None = None,
 ) -> Json:
     graph = vault.index.scan()
+    vault.index.require_known_exclusions()
     waiting = [path for path in graph.paths if _is_orphan(vault, graph.notes[path])]
     paths = waiting[offset : offset + limit]
     batch_hash = files.sha256(json.dumps([(path, graph.notes[path].sha256) for path in paths]).encode())
