@@ -16,7 +16,11 @@ from topaz.diagnostics.edits import apply_edits
 from topaz.manual.samples import runnable_samples
 
 CASES = {name: case for name, case in load_cases().items() if "source" in case}
-FAULTY = [name for name, case in CASES.items() if case.get("warning") or case.get("error", "").startswith("TPZ5")]
+FAULTY = [
+    name
+    for name, case in CASES.items()
+    if case.get("warning") or case.get("errors", [case.get("error", "")])[0].startswith("TPZ5")
+]
 
 
 def findings(source):
