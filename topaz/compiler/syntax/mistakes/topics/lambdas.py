@@ -60,7 +60,7 @@ def lambdas(scene: Scene) -> Remedy | None:
     opener = word + 1 + (kind == "function" and scene.kind(word + 1) == "NAME" and scene.within("arguments"))
     if scene.text(word) in ("function", "func", "fn", "fun") and scene.text(opener) == "(" and scene.is_closed(opener):
         body = scene.find(opener, "{")
-        if body is not None and not scene.within("wants-type"):
+        if body is not None and not scene.within("wants-type impl protocol"):
             return _lambda(
                 scene, f"a lambda has no `{scene.text(word)}`", word, (opener + 1, scene.last[opener] - 1), body - 1
             )
