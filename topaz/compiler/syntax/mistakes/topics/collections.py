@@ -51,11 +51,14 @@ def trailing_comprehension(scene: Scene) -> Remedy | None:
 
 
 def _short_circuit(scene: Scene, first: int, clause: int) -> list[Edit]:
-    """`any(f(x) for x in xs)` stops calling `f` at the first `true`, as `.any(x => f(x))` does."""
+    """`any(f(x) for x in xs)` stops calling `f` at the first `true`, as `found || f(x)` does."""
     opener, name = scene.opener, scene.text(clause + 1)
     if scene.kind(clause + 2) != "in" or scene.find(clause + 1, "for") is not None:
         return []
-    call = f" => {name}].{scene.text(opener - 1)}({name} => {scene.written(first, clause - 1)}"
+    start, operator = ("false", "||") if scene.text(opener - 1) == "any" else ("true", "&&")
+    held, test = scene.draft.fresh_name("soFar"), scene.written(first, clause - 1)
+    test = test if scene.operand_end(first) == clause - 1 else f"({test})"
+    call = f" => {name}].reduce({start}, ({held}, {name}) => {held} {operator} {test}"
     return [Edit(scene[opener - 1].lo, scene[clause].lo, "["), scene.after(scene.last[opener] - 1, call)]
 
 

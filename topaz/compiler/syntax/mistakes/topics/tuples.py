@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from topaz.compiler.syntax import sections
 from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
+from topaz.compiler.syntax.mistakes.topics.printed import is_printed
 from topaz.compiler.syntax.tokens import SELECTORS
 from topaz.diagnostics import Edit
 
@@ -50,6 +51,9 @@ def record_remedy(scene: Scene, items: _Items, opener: int | None = None) -> Rem
     # Go returns a failure beside the value, and that is a Result.
     is_guess = scene.text(items[-1][0]) in ("nil", "err", "error")
     advice += "; a value or a failure is a `Result`" if is_guess else ""
+    if is_printed(scene, items[0][0] if opener is None else opener):
+        is_guess = True
+        advice += "; a record prints with its field names, so print its fields one by one"
     edits = as_record(scene, items, opener)
     return Remedy(_MESSAGE, advice, sections.DATA, "use a record", edits, comma, is_guess=is_guess)
 
@@ -74,7 +78,7 @@ def bracketed_tuple(scene: Scene) -> Remedy | None:
     if scene.kind(opener - 1) == "in":
         advice = f"write an array: `[{scene.shown(opener + 1, closer - 1)}]`"
         edits = (scene.replace(opener, opener, "["), scene.replace(closer, closer, "]"))
-        return remedy._replace(help=advice, title="use an array", edits=edits)
+        return remedy._replace(help=advice, title="use an array", edits=edits, is_guess=False)
     return remedy
 
 
