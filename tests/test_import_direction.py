@@ -41,7 +41,8 @@ LAYERS = {
         {"identity"},
         {"place"},
         {"review", "creation", "tool_sets"},
-        {"language", "project", "gateway", "notes"},
+        {"project", "gateway", "notes"},
+        {"language"},
         {"serving"},
     ],
 }

@@ -46,7 +46,10 @@ def test_a_checker_is_kept_until_it_dies_and_then_replaced_unnoticed():
 
     def served_by():
         with supervisor.lend(CHECK, patient(), 512 * MIB) as child:
-            assert child.expect(frames.REPORT, 1000) == b'{"diagnostics":[],"remarks":{"warnings":[]}}'
+            assert (
+                child.expect(frames.REPORT, 1000)
+                == b'{"diagnostics":[],"remarks":{"warnings":[]},"covered":["main.tpz"]}'
+            )
             child.expect(frames.SOURCES, 0)
             child.expect(frames.IMAGE, 0)
         return child

@@ -70,6 +70,20 @@ def test_fix_returns_the_fixed_source_and_what_is_left_in_it(server):
     assert "fixed_source" not in server.check(ANSWER, fix=False)
 
 
+def test_fix_mends_every_module_and_runs_the_result(server):
+    files = {
+        "lib/a.tpz": "export function share(n: int) -> int {\n    var all = 6\n    all / n\n}\n",
+        "b.tpz": "var x\n",
+    }
+    result = server.run('import lib.a { share }\nvar n = 0\nprint("{share(2)}")\nshare(n)\n', files=files, fix=True)
+    assert (result["status"], result["stdout"], result["fixes_applied"]) == ("runtime-rejected", ["3"], 2)
+    assert "let mut n" in result["fixed_source"] and list(result["fixed_files"]) == ["lib/a.tpz"]
+    place = result["diagnostics"][0]["range"]
+    assert result["fixed_files"]["lib/a.tpz"][place["lo"] : place["hi"]] == "all / n"
+    unchanged = server.run(ANSWER, fix=True)
+    assert (unchanged["fixed_source"], unchanged["fixes_applied"], "fixed_files" in unchanged) == (ANSWER, 0, False)
+
+
 def test_warnings_travel_apart_in_both_tools(server):
     source = "let mut n = 1\n++n\nn\n"
     checked, ran = server.check(source), server.run(source)

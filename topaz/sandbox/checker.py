@@ -79,6 +79,7 @@ def _check(job: messages.CheckJob) -> _Answer:
     report: messages.CheckReport = {
         "diagnostics": _in_lsp_shape(analysis.diagnostics, entry_of(sources)),
         "remarks": remarks,
+        "covered": [module.source.name for module in analysis.unit.modules] if analysis.facts else [],
     }
     return _Answer(report)
 
@@ -100,7 +101,7 @@ def _compile(job: messages.CompileJob) -> _Answer:
 
 def _consult(job: messages.ConsultJob) -> _Answer:
     found, image = import_module(job["module"]).answer(_loader(unpack(job["sources"])), job["question"])
-    report: messages.CheckReport = {"diagnostics": [], "remarks": {"warnings": []}}
+    report: messages.CompileReport = {"diagnostics": [], "remarks": {"warnings": []}}
     return _Answer(report, well_formed(compact_json(found)).encode(), image)
 
 

@@ -100,7 +100,9 @@ class Sandbox:
         profile: str | None = None,
         fix: bool = False,
         size_of: Callable[[CheckOutcome], int] = json_bytes,
+        covered: set[str] | None = None,
     ) -> CheckOutcome:
+        """If the check finishes, the files that went through every stage of it are added to `covered`."""
         job: messages.CheckJob = {
             "task": "check",
             "seconds": allowance.seconds_left,
@@ -120,9 +122,11 @@ class Sandbox:
             _add_remarks(outcome, report["remarks"])
             if size_of(outcome) > allowance.limits.output_bytes:
                 raise Stopped(Cause.OUTPUT)
+            if covered is not None:
+                covered.update(report["covered"])
             return outcome
         except Stopped as stop:
-            return _stopped_check(stop, allowance.limits)
+            return stopped_check(stop, allowance.limits)
 
     def run(
         self,
@@ -276,7 +280,7 @@ def _add_remarks(outcome: messages.Remarks, remarks: messages.Remarks) -> None:
     outcome.update(remarks)
 
 
-def _stopped_check(stop: Stopped, limits: Limits) -> CheckOutcome:
+def stopped_check(stop: Stopped, limits: Limits) -> CheckOutcome:
     outcome: CheckOutcome = {
         "status": "infrastructure-error",
         "diagnostics": [],

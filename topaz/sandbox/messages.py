@@ -149,6 +149,8 @@ class CheckReport(TypedDict):
 
     diagnostics: list[LspDiagnostic]
     remarks: Remarks
+    covered: list[str]
+    """The files that went through every stage."""
 
 
 class CompileReport(TypedDict):
@@ -167,6 +169,8 @@ class CheckOutcome(Remarks):
     limit: NotRequired[CheckLimit]
     reason: NotRequired[str]
     exit_status: int
+    files_checked: NotRequired[int]
+    unchecked: NotRequired[list[str]]
 
 
 RunStatus = Literal[

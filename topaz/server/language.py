@@ -1,7 +1,7 @@
 """The four language tools. Each hands its work to a thread, and the threads of checks and runs to a process."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from topaz.sandbox.jobs import Sandbox
@@ -9,12 +9,16 @@ from topaz.sandbox.limits import CONCURRENT_CHECKS, Limits
 from topaz.sandbox.messages import CheckOutcome, RunOutcome
 from topaz.sandbox.output import json_bytes
 from topaz.sandbox.sources import ENTRY, Sources
+from topaz.sandbox.supervisor import Allowance
 from topaz.server import catalog
 from topaz.server.arguments import SOURCE_BYTES, CheckArguments, ProgramArguments, RunArguments
 from topaz.server.calls import Call, in_thread
 from topaz.server.envelopes import Envelopes
 from topaz.server.results import CheckResult, RunResult
 from topaz.server.tool import Reply, Resource, ToolSet
+
+SizeOf = Callable[[CheckOutcome], int]
+"""How many bytes an outcome takes as a result."""
 
 _RESOURCE_BASE = "topaz://manual/"
 _MEDIA_TYPES = {"md": "text/markdown", "json": "application/json"}
@@ -48,21 +52,29 @@ class LanguageTools:
         """The limit on one file of that program."""
         return SOURCE_BYTES
 
+    def check(self, arguments: CheckArguments, allowance: Allowance, size_of: SizeOf) -> CheckOutcome:
+        return self.check_sources(arguments, allowance, size_of, self.sources(arguments), set())
+
+    def check_sources(
+        self, arguments: CheckArguments, allowance: Allowance, size_of: SizeOf, sources: Sources, covered: set[str]
+    ) -> CheckOutcome:
+        return self._sandbox.check(
+            sources,
+            allowance,
+            profile=arguments.get("profile"),
+            fix=arguments.get("fix", False),
+            size_of=size_of,
+            covered=covered,
+        )
+
     def _check(self, call: Call) -> Reply:
         arguments: CheckArguments = call.arguments
-        profile, allowance = arguments.get("profile"), call.allowance(self._limits)
-        envelopes = self._envelopes(arguments)
+        allowance, envelopes = call.allowance(self._limits), self._envelopes(arguments)
 
         def result_of(outcome: CheckOutcome) -> CheckResult:
-            return envelopes.around_check(outcome, allowance.isolation, profile, call.protocol_version)
+            return envelopes.around_check(outcome, allowance.isolation, arguments.get("profile"), call.protocol_version)
 
-        outcome = self._sandbox.check(
-            self.sources(arguments),
-            allowance,
-            profile=profile,
-            fix=arguments.get("fix", False),
-            size_of=lambda outcome: json_bytes(result_of(outcome)),
-        )
+        outcome = self.check(arguments, allowance, lambda outcome: json_bytes(result_of(outcome)))
         return Reply(result_of(outcome), is_error=outcome["exit_status"] > 1)
 
     async def _run_unless_busy(self, call: Call) -> Reply:
