@@ -128,6 +128,7 @@ def test_a_pass_that_proves_little_is_a_warning(shell):
     shell.write(
         {
             "tests/empty.tpz": 'print("hi")\n',
+            "tests/hollow.tpz": PASSING + "function testEach() { for n in [1].slice(0, 0) { assert(n > 1) } }\n",
             "tests/helpers.tpz": "export function same(a: int, b: int) { Test.assertEq(a, b) }\n",
             "tests/idle.tpz": "import tests.helpers\nfunction checkSum() { assert(false) }\n"
             "function testNever() { assert(false) }\nlet later = [testNever]\n"
@@ -135,9 +136,10 @@ def test_a_pass_that_proves_little_is_a_warning(shell):
         }
     )
     found = report(shell)
-    assert statuses(found) == {"tests/empty.tpz": "passed", "testOne": "passed"}
+    assert statuses(found) == dict.fromkeys(["tests/empty.tpz", "testSum", "testEach", "testOne"], "passed")
     assert [notice.partition(";")[0] for notice in found["notices"]] == [
         "tests/empty.tpz: no assertion ran",
+        "tests/hollow.tpz::testEach: none of its assertions ran",
         "tests/idle.tpz:2: `checkSum` never ran, and neither did its assertions",
         "tests/idle.tpz:3: `testNever` never ran",
     ]

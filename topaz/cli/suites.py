@@ -47,8 +47,10 @@ def _default_suite(options: Namespace) -> Suite:
     folder = os.path.join(root, TESTS_FOLDER)
     if not (has_manifest(root) or os.path.isdir(folder)):
         single_entry(None, options)  # says that this is no package, before a whole home folder is searched
-    chosen = selection.in_tests_folders(_files_in(root), partial(_text, root))
-    notices = selection.notices(chosen.strays, [_relative(path, root) for path in _skipped_in(folder)])
+    strays: list[str] = []
+    with suppress(PermissionError):  # a closed folder elsewhere in the package is no reason not to run its tests
+        strays = selection.in_tests_folders(_files_in(root), partial(_text, root)).strays
+    notices = selection.notices(strays, [_relative(path, root) for path in _skipped_in(folder)])
     if os.path.isdir(folder) and any(source_files(folder)):
         return Suite(_entries(folder_files(folder), folder, options), notices)
     if notices:  # the tests are elsewhere, and running the application would only hide that

@@ -4,16 +4,18 @@ import gc
 import os
 import sys
 from argparse import Namespace
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from topaz.cli import covering, report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import Entry, analyze
 from topaz.cli.hosting import input_problem
+from topaz.cli.interruption import locating_interrupts
 from topaz.cli.output import ToolError, complain, json_line, say, takes_no_arguments, tell
 from topaz.cli.run import reads_input, select_engine
 from topaz.cli.suites import Suite, find_suite
-from topaz.diagnostics import Code, Diagnostic
+from topaz.diagnostics import Code, Diagnostic, SourceFile
 from topaz.diagnostics.wire import lsp_diagnostic
 from topaz.runtime.atomic import write_atomically
 from topaz.runtime.console import ConsoleHost, UnreadableInput
@@ -124,10 +126,12 @@ class _Session:
         hits = [0] * len(file.points)
         executor = LocalExecutor(console, _readable(file.entry), self._options.timeout, hits, echo=self._is_for_people)
         file_run = FileRun(plan, executor, is_helper=is_helper)
-        for result in file_run.results():
-            self._report.results.append(result)
-            if self._is_for_people:
-                _show(result)
+        sources = {name: SourceFile(name, text) for name, text in plan.sources.items()}
+        with locating_interrupts(sources) if sys.stderr.isatty() else nullcontext():
+            for result in file_run.results():
+                self._report.results.append(result)
+                if self._is_for_people:
+                    _show(result)
         self._report.doubts += file_run.doubts()
         if self._coverage:
             self._coverage.add(file.points, hits)

@@ -30,8 +30,7 @@ def discover(module: Module, facts: Facts) -> Found:
     roots = [item for item in items if not isinstance(item, tree.FunctionDecl)]
     roots += [function for function in functions if facts.main and facts.main.declaration is function]
     by_the_file = calls.reached_from(roots)
-    candidates = [function for function in functions if _has_the_form_of_a_test(function)]
-    candidates = [candidate for candidate in candidates if candidate not in by_the_file]
+    candidates = [function for function in filter(_has_the_form_of_a_test, functions) if function not in by_the_file]
     reached: dict[tree.Node, set[tree.Node]] = {candidate: calls.reached_from([candidate]) for candidate in candidates}
     # Of tests that call each other in a ring, none is the others' helper.
     helpers = {
@@ -39,7 +38,7 @@ def discover(module: Module, facts: Facts) -> Found:
     }
     tests = [candidate for candidate in candidates if candidate not in helpers]
     in_use = by_the_file.union(roots, tests, *reached.values())
-    others = [function for function in functions if function not in tests]
+    others = [function for function in functions if function not in reached or function in helpers]
     idle_mains = [other for other in others if other.signature.name.text == "main" and other not in in_use]
     bystanders = [
         other
@@ -92,4 +91,5 @@ def _asserts(function: tree.FunctionDecl, facts: Facts) -> bool:
 
 def _declared(function: tree.FunctionDecl, facts: Facts) -> Declared:
     name, result = function.signature.name, function.signature.result
-    return Declared(name.text, name.lo, name.hi, result is not None and facts.types[result].kind == "bool")
+    gives_bool = result is not None and facts.types[result].kind == "bool"
+    return Declared(name.text, name.lo, name.hi, gives_bool, _asserts(function, facts))

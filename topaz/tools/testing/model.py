@@ -12,7 +12,8 @@ class Declared(NamedTuple):
     name: str
     lo: int
     hi: int
-    gives_bool: bool = False
+    gives_bool: bool
+    holds_assertions: bool
 
 
 @dataclass(slots=True)

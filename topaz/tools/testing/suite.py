@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from topaz.diagnostics import SourceFile, StackFrame
 from topaz.text import counted
-from topaz.tools.testing.model import Declared, Failure, FailureKind, Plan, Result
+from topaz.tools.testing.model import Declared, Failure, FailureKind, Plan, Result, title_of
 from topaz.tools.testing.observing import Observation
 from topaz.tools.testing.selection import is_test_name, listed
 
@@ -51,8 +51,11 @@ class FileRun:
         self._is_helper = is_helper
         self._sources = {name: SourceFile(name, text) for name, text in plan.sources.items()}
         self._source = self._sources[plan.entry]
+        self._own_calls = {("<top level>", plan.entry, test.lo) for test in plan.tests}
         self._seen: list[Observation] = []
         self._all_passed = True
+        self._hollow: list[str] = []
+        """Tests that hold assertions and reached none, as in a loop over nothing."""
 
     def results(self) -> Iterator[Result]:
         for result in self._results():
@@ -87,10 +90,10 @@ class FileRun:
         entered = {name for seen in self._seen for name in seen.entered}
         doubts = [self._idle(function) for function in plan.bystanders if function.name not in entered]
         doubts = doubts if plan.is_chosen else []
-        # Giving `true` or an exit status is a way to assert, too.
+        # Giving `true` is a way to assert, too.
         if not any(seen.assertions for seen in self._seen) and not any(test.gives_bool for test in plan.tests):
-            doubts.append(f"{plan.label}: no assertion ran")
-        return doubts
+            return [*doubts, f"{plan.label}: no assertion ran"]
+        return doubts + [f"{title_of(plan.label, name)}: none of its assertions ran" for name in self._hollow]
 
     def _idle(self, function: Declared) -> str:
         cost = "" if is_test_name(function.name) else ", and neither did its assertions"
@@ -118,6 +121,8 @@ class FileRun:
         except NotRun as refusal:
             return self._not_run(test, str(refusal))
         self._seen.append(seen)
+        if test and test.holds_assertions and not seen.assertions:
+            self._hollow.append(test.name)
         failure = self._failure(seen, test)
         if failure and seen.missing_file:
             failure.notes += (
@@ -179,6 +184,5 @@ class FileRun:
 
     def _stack(self, frames: Sequence[tuple[str, str, int]]) -> tuple[StackFrame, ...]:
         """Less the call of the test, which the runner wrote at the test's own name."""
-        own_calls = {("<top level>", self._plan.entry, test.lo) for test in self._plan.tests}
-        kept = (frame for frame in frames if tuple(frame) not in own_calls)
+        kept = (frame for frame in frames if tuple(frame) not in self._own_calls)
         return tuple(StackFrame(function, self._sources[file], offset) for function, file, offset in kept)
