@@ -35,14 +35,3 @@ def _written(seen: Observation) -> str:
     if fault:
         fault["message"] = fault["message"][:_LONGEST_TEXT]
     return json.dumps(vars(seen) | {"fault": fault, "detail": seen.detail[:_LONGEST_TEXT]})
-
-
-def read_observation(text: bytes) -> Observation:
-    """What the worker wrote. It is not trusted, so anything else raises `ValueError` or `TypeError`."""
-    fields, seen = dict(json.loads(text)), Observation("")
-    if fields.keys() != vars(seen).keys():
-        raise ValueError("not an observation")
-    vars(seen).update(fields, fault=fields["fault"] and FaultReport(**fields["fault"]))
-    if seen.fault:
-        seen.fault.notes = tuple(seen.fault.notes)
-    return seen

@@ -7,14 +7,13 @@ from functools import partial
 from topaz.diagnostics import SourceFile
 from topaz.packages import MANIFEST_NAME, PackageError
 from topaz.packages.manifest import parse_manifest
-from topaz.sandbox.child import Cause, Stopped
+from topaz.sandbox.child import Stopped
 from topaz.sandbox.jobs import Sandbox, why_stopped
 from topaz.sandbox.limits import MIB, Limits
 from topaz.sandbox.output import Transcript
 from topaz.server.calls import Call
 from topaz.text import Json, counted
 from topaz.tools.testing import selection
-from topaz.tools.testing.in_worker import read_observation
 from topaz.tools.testing.model import Declared, Failure, Plan, Report, Result
 from topaz.tools.testing.observing import Observation, cut_short
 from topaz.tools.testing.reports import report_json
@@ -23,6 +22,7 @@ from topaz.workspace.disk.paths import folders_around, is_topaz
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.place import Workspace
 from topaz.workspace.project.common import Deadline, Listing, Room, is_folder
+from topaz.workspace.project.observations import read_observation
 from topaz.workspace.review.checking import distinct, project
 
 _PLANNER, _DRIVER = "topaz.tools.testing.in_checker", "topaz.tools.testing.in_worker"
@@ -151,10 +151,8 @@ class _Session:
         details["seconds"] = allowance.seconds_left
         allowance.seconds_left += _GRACE_SECONDS
         try:
-            try:
-                seen = read_observation(self._sandbox.drive(_DRIVER, run.image, details, allowance, transcript))
-            except (ValueError, TypeError):
-                raise Stopped(Cause.GARBLED) from None
+            written = self._sandbox.drive(_DRIVER, run.image, details, allowance, transcript)
+            seen = read_observation(written, plan.sources)
         except Stopped as stop:
             seen = cut_short(why_stopped(stop, self._limits, "the test", self._limits.memory_bytes))
         seen.stdout = "".join(f"{line}\n" for line in transcript.stdout)
