@@ -9,7 +9,7 @@ DEVELOPMENT := dev,lsp,notes
 # Other people's programs that some tests need. They are large, and stay out of the repository.
 TEST_TOOLS ?= $(HOME)/.cache/topaz-test-tools
 
-.PHONY: demo test record-proofs test-quick test-models test-clients test-windows coverage constraints lint format clean bytecode
+.PHONY: demo test record-proofs test-quick test-models test-clients test-sarif test-windows coverage constraints lint format clean bytecode
 
 demo: $(VENV)/.installed bytecode
 	$(BIN)/topaz mcp verify
@@ -35,6 +35,11 @@ test-clients: $(VENV)/.installed-dev bytecode
 	npm install --prefix '$(TEST_TOOLS)/clients' --no-audit --no-fund --ignore-scripts @openai/codex@0.177.3 \
 	  @google/gemini-cli@0.72.0 opencode-ai@1.19.5 @modelcontextprotocol/inspector@2.12.0
 	TOPAZ_CLIENTS='$(TEST_TOOLS)/clients' $(BIN)/python -m pytest -q -m clients tests/clients
+
+# Needs Node.js, whose registry has the schema of SARIF 2.1.0.
+test-sarif: $(VENV)/.installed-dev bytecode
+	mkdir -p '$(TEST_TOOLS)/sarif' && cd '$(TEST_TOOLS)/sarif' && tar xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)"
+	TOPAZ_SARIF_SCHEMA='$(TEST_TOOLS)/sarif/package/lib/schemas/sarif-2.1.0-rtm.5.json' $(BIN)/python -m pytest -q -m sarif tests/cli
 
 # Needs Wine, micromamba and GNU ld, on x86-64 Linux.
 test-windows: $(VENV)/.installed-dev

@@ -33,6 +33,7 @@ LAYERS = {
         {"codegen", "evaluator"},  # one row, so that neither engine can borrow from the other
         {"launch"},
         {"pipeline"},
+        {"many_files"},
     ],
     "topaz.workspace": [
         {"errors"},
@@ -48,7 +49,14 @@ LAYERS = {
 }
 
 # Their texts come from a loader, and what they find goes back as values.
-PURE_PARTS = ["diagnostics", "tools.formatter", "tools.exports", "compiler.pipeline", "compiler.mending"]
+PURE_PARTS = [
+    "diagnostics",
+    "tools.formatter",
+    "tools.exports",
+    "compiler.pipeline",
+    "compiler.many_files",
+    "compiler.mending",
+]
 PURE_PARTS += [f"compiler.{phase}" for phase in ("resolve", "checker", "advice", "lints", "codegen", "evaluator")]
 INPUT_OUTPUT_MODULES = {"os", "io", "pathlib", "shutil", "socket", "subprocess", "tempfile"}
 

@@ -42,7 +42,8 @@ export function main(args: Array<string>, stdin: string) -> Result<int, string> 
 
 def run_built(shell, *args, input="", cwd="."):
     command = [sys.executable, "-I", "-S", "-B", shell.folder / "out dir/program.py", *args]
-    done = subprocess.run(command, cwd=shell.folder / cwd, input=input.encode(), env={}, capture_output=True)
+    data = input if isinstance(input, bytes) else input.encode()
+    done = subprocess.run(command, cwd=shell.folder / cwd, input=data, env={}, capture_output=True)
     return Finished(done.returncode, done.stdout.decode(), done.stderr.decode())
 
 
@@ -110,3 +111,13 @@ def test_an_error_stops_before_anything_is_written(shell, line, cause):
     done = shell.topaz(*line.split())
     assert (done.status, (shell.folder / "out").exists()) == (1, False)
     assert cause in done.stderr
+
+
+def test_a_build_shows_warnings_and_its_program_refuses_input_that_is_not_utf8(shell):
+    shell.write({"a.tpz": "let text = input()\nlet xs = [text]\nfor i in 0..xs.length { print(xs[i]) }\n"})
+    building = ("build", "a.tpz", "--target=python", "--out-dir", "out dir")
+    assert shell.topaz(*building).stderr.startswith("warning[TPZ9")
+    assert shell.topaz(*building, "--quiet").stderr.startswith("topaz: built")
+    done = run_built(shell, input="é".encode("utf-16"))
+    assert (done.status, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert "offset 0, on line 1, is in the byte-order mark of UTF-16" in done.stderr

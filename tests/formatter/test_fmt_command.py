@@ -1,4 +1,7 @@
+import subprocess
+
 import pytest
+from support import ENVIRONMENT, TOPAZ
 
 UNTIDY, TIDY = "let x=1\n", "let x = 1\n"
 MANIFEST = '[package]\nname = "p"\nversion = "1"\nlanguage = "5.20"\nentry = "src/main.tpz"\n'
@@ -46,3 +49,15 @@ def test_diff(shell):
     done = shell.topaz("fmt", "--diff", "a.tpz")
     assert (done.status, shell.read("a.tpz")) == (1, "let x=1")
     assert done.stdout.splitlines()[2:] == ["@@ -1 +1 @@", "-let x=1", "\\ No newline at end of file", "+let x = 1"]
+
+
+def test_a_diff_is_exact_in_a_pipe_and_harmless_on_a_terminal(shell):
+    pty = pytest.importorskip("pty")
+    shell.write({"a.tpz": "let x=1 // \x1b[2J\n"})
+    assert "// \x1b[2J\n" in shell.topaz("fmt", "--diff", "a.tpz").stdout
+    ours, theirs = pty.openpty()
+    with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
+        subprocess.run([*TOPAZ, "fmt", "--diff", "a.tpz"], cwd=shell.folder, stdout=terminal, env=ENVIRONMENT)
+        shown = screen.read(4096).decode()
+    assert "\x1b" not in shown
+    assert "// \u241b[2J" in shown

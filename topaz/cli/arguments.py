@@ -23,7 +23,11 @@ _SWITCH = {"action": "store_true"}
 FLAGS: dict[str, dict[str, Any]] = {
     "--root": {"metavar": "DIR", "help": "with a file, the module root; without one, the package's folder"},
     "--locked": {**_SWITCH, "help": "first verify topaz.lock and the dependencies' content"},
-    "--format": {"choices": ("human", "json"), "default": "human", "help": "how to write diagnostics"},
+    "--format": {
+        "choices": ("human", "json", "sarif", "github"),
+        "default": "human",
+        "help": "how to write diagnostics",
+    },
     "--profile": {"choices": PROFILES, "help": "also reject the forms that a profile forbids"},
     "--fix": {**_SWITCH, "help": "apply the fixes that errors offer, and rewrite the files"},
     "--exports-json": {**_SWITCH, "help": "print each module's exports in place of the success lines"},

@@ -4,16 +4,25 @@ import gc
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from topaz.cli import report
 from topaz.cli.arguments import Parser
-from topaz.cli.entries import STDIN, Entry, analyze, entry_in_folder, folder_files, single_entry
+from topaz.cli.entries import (
+    STDIN,
+    Entry,
+    analyze,
+    entry_in_folder,
+    folder_files,
+    package_entries,
+    pause_collector,
+    single_entry,
+)
 from topaz.cli.output import complain, json_line, say, tell
-from topaz.compiler.pipeline import Analysis
+from topaz.compiler.many_files import CheckedProgram, check_files
 from topaz.diagnostics import Diagnostic
-from topaz.installation import LANGUAGE_LINE
-from topaz.packages.disk_loader import DiskLoader
+from topaz.installation import LANGUAGE_MODE
+from topaz.packages.disk_loader import DiskLoader, Overlay
 from topaz.text import counted
 
 _FLAGS = (
@@ -27,6 +36,9 @@ _FLAGS = (
     "--types",
     "--compiler",
 )
+_CI_FORMATS = ("sarif", "github")
+
+_Checked = tuple[Entry, CheckedProgram]
 
 
 def main(words: list[str]) -> int:
@@ -39,16 +51,34 @@ def main(words: list[str]) -> int:
         parser.error("`-` cannot be checked together with other paths")
     if options.exports_json and options.profile:
         parser.error("`--exports-json` cannot be combined with `--profile`")
-    if options.exports_json and options.fix and options.paths == [STDIN]:
-        parser.error("`--exports-json` and `--fix -` would both write to standard output")
+    printing = {
+        "--exports-json": options.exports_json,
+        "--fix -": _prints_source(options),
+        f"--format {options.format}": options.format in _CI_FORMATS,
+    }
+    if len(rivals := [flag for flag, prints in printing.items() if prints]) > 1:
+        parser.error(f"`{rivals[0]}` and `{rivals[1]}` would both write to standard output")
     if options.verbose and options.format == "human":
         tell("every compiler selection shares one checker")
     session = _Session(options)
-    for entry in session.entries():
-        session.check(entry)
+    for path in options.paths or [None]:
+        session.check(_entries(path, options))
     # Spares the interpreter a walk over every tree as it exits.
     gc.freeze()
     return session.finish()
+
+
+def _prints_source(options: Namespace) -> bool:
+    return bool(options.fix and options.paths == [STDIN])
+
+
+def _entries(path: str | None, options: Namespace) -> list[Entry]:
+    """One for each file that the path stands for, the likeliest entry first."""
+    if path is None or path == STDIN or not os.path.isdir(path):
+        entry = single_entry(path, options)
+        return package_entries(entry) if entry.is_package_entry else [entry]
+    files = sorted(folder_files(path), key=lambda file: (os.path.basename(file) != "main.tpz", file.count(os.sep)))
+    return [entry_in_folder(file, path, options) for file in files]
 
 
 class _Session:
@@ -56,85 +86,108 @@ class _Session:
 
     def __init__(self, options: Namespace) -> None:
         self._options = options
-        self._checked_files: set[str] = set()
-        self._shown: dict[tuple[object, ...], Diagnostic] = {}
+        self._shown: dict[tuple[object, ...], report.Finding] = {}
 
-    def entries(self) -> Iterator[Entry]:
-        for path in self._options.paths or [None]:
-            if path in (None, STDIN) or not os.path.isdir(path):
-                yield single_entry(path, self._options)
-                continue
-            # Likely entries go first, so that a module is checked as the import that it is.
-            files = sorted(
-                folder_files(path), key=lambda file: (os.path.basename(file) != "main.tpz", file.count(os.sep))
-            )
-            for file in files:
-                if os.path.realpath(file) not in self._checked_files:
-                    yield entry_in_folder(file, path, self._options)
-
-    def check(self, entry: Entry) -> None:
+    def check(self, entries: Sequence[Entry]) -> None:
         options = self._options
-        overlay = {}
-        if options.fix:
-            from topaz.cli.repair import repair
-
-            overlay = repair(entry, options.profile, quiet=options.format == "json")
-        loader = entry.loader(overlay)
-        analysis = analyze(loader, options.profile)
-        if analysis.facts is not None:
-            self._checked_files.update(loader.paths.values())
-        unseen = self._unseen(analysis, loader)
-        if options.format == "json":
-            report.show_json(unseen, options.profile)
-        else:
-            report.show(unseen, options.profile)
-            self._summarise(entry, analysis)
-        if options.exports_json and analysis.facts is not None and not analysis.diagnostics:
-            from topaz.tools.exports.surface import exports_of
-
-            sys.stdout.write(json_line(exports_of(analysis.unit, analysis.facts)))
+        programs, paths = self._programs(entries, {})
+        if overlay := self._repair(programs) if options.fix else {}:
+            programs, paths = self._programs(entries, overlay)
+        is_package = entries[0].is_package_entry
+        if is_package and options.profile == "agent-pack":
+            # That profile forbids every way to assert, and its help sends assertions to the test files.
+            programs = [(entry, _without_findings_in_tests(program)) for entry, program in programs]
+        fails = any(program.diagnostics or (program.warnings and options.deny_warnings) for _, program in programs)
+        for entry, program in programs:
+            unseen = self._unseen(program, paths)
+            if options.format == "json":
+                report.show_json(unseen, options.profile)
+            elif options.format == "human":
+                report.show(unseen, options.profile)
+                # A package passes as a whole, in the name of its first program.
+                if unseen or not is_package or program is programs[0][1]:
+                    is_whole = program is programs[0][1] and not fails
+                    self._summarise(entry, program, tells_success=is_whole or not is_package)
+        if options.exports_json and not (is_package and fails):
+            for entry in entries[:1] if is_package else (entry for entry, _ in programs):
+                _print_exports(entry.loader(overlay))
 
     def finish(self) -> int:
-        options = self._options
-        errors = sum(options.deny_warnings or not found.is_warning for found in self._shown.values())
-        if options.profile and options.format == "json" and not self._prints_source:
+        options, findings = self._options, list(self._shown.values())
+        errors = sum(options.deny_warnings or not finding.diagnostic.is_warning for finding in findings)
+        if options.format in _CI_FORMATS:
+            from topaz.cli.ci_formats import github_commands, sarif_log
+
+            sys.stdout.writelines(
+                [json_line(sarif_log(findings))] if options.format == "sarif" else github_commands(findings)
+            )
+        if options.profile and options.format == "json" and not _prints_source(options):
             summary = {
                 "schema": "topaz.profile-check/v1",
                 "profile": options.profile,
-                "language": f"topaz-{LANGUAGE_LINE}",
+                "language": LANGUAGE_MODE,
                 "status": "fail" if errors else "pass",
-                "diagnosticCount": len(self._shown),
+                "diagnosticCount": len(findings),
                 "errorCount": errors,
             }
             sys.stdout.write(json_line(summary))
         return 1 if errors else 0
 
-    @property
-    def _prints_source(self) -> bool:
-        return bool(self._options.fix and self._options.paths == [STDIN])
+    def _programs(self, entries: Sequence[Entry], overlay: Overlay) -> tuple[list[_Checked], dict[str, str]]:
+        """With the path of each source, by its name."""
+        pause_collector()
+        loaders = {entry.loader(overlay): entry for entry in entries}
+        programs = {program.loader: program for program in check_files(loaders, self._options.profile)}
+        paths = {loader.entry_name: loader.entry_path for loader in loaders}
+        paths |= {name: path for loader in loaders for name, path in loader.paths.items()}
+        return [(entry, programs[loader]) for loader, entry in loaders.items() if loader in programs], paths
 
-    def _unseen(self, analysis: Analysis, loader: DiskLoader) -> list[Diagnostic]:
+    def _repair(self, programs: list[_Checked]) -> dict[str, str]:
+        from topaz.cli.repair import repair
+
+        overlay: dict[str, str] = {}
+        repaired: set[str] = set()
+        for entry, program in programs:
+            mistaken = {found.source.name for found in (*program.diagnostics, *program.warnings)}
+            if mistaken - repaired or _prints_source(self._options):
+                overlay |= repair(entry, self._options.profile, quiet=self._options.format == "json")
+                repaired |= program.files
+        return overlay
+
+    def _unseen(self, program: CheckedProgram, paths: dict[str, str]) -> list[Diagnostic]:
         unseen = []
-        for found in (*analysis.diagnostics, *analysis.warnings):
-            file = loader.paths.get(found.source.name, found.source.name)
-            key = (file, found.code, found.lo, found.hi, found.message)
+        for found in (*program.diagnostics, *program.warnings):
+            key = (paths.get(found.source.name, found.source.name), found.code, found.lo, found.hi, found.message)
             if key not in self._shown:
-                self._shown[key] = found
+                self._shown[key] = report.Finding(found, paths)
                 unseen.append(found)
         return unseen
 
-    def _summarise(self, entry: Entry, analysis: Analysis) -> None:
-        profile = self._options.profile
-        subject = f"profile[{profile}] {entry.label}" if profile else entry.label
-        is_terse = entry.is_package_entry and not profile
-        if analysis.diagnostics:
-            if analysis.has_type_errors and not profile:
-                complain(f"{subject}: {counted(len(analysis.diagnostics), 'type diagnostic')}")
+    def _summarise(self, entry: Entry, program: CheckedProgram, *, tells_success: bool) -> None:
+        options, errors = self._options, program.diagnostics
+        subject = f"profile[{options.profile}] {entry.label}" if options.profile else entry.label
+        is_terse = entry.is_package_entry and not options.profile
+        if errors:
+            if any(found.code.phase == "check" for found in errors) and not options.profile:
+                complain(f"{subject}: {counted(len(errors), 'type diagnostic')}")
             elif not is_terse:
-                complain(f"{subject}: {counted(len(analysis.diagnostics), 'diagnostic')}")
-        elif analysis.warnings and self._options.deny_warnings:
-            complain(f"{subject}: {counted(len(analysis.warnings), 'warning')} denied")
-        elif not (is_terse or self._prints_source or self._options.exports_json):
-            modules = counted(len(analysis.unit.modules), "module")
+                complain(f"{subject}: {counted(len(errors), 'diagnostic')}")
+        elif program.warnings and options.deny_warnings:
+            complain(f"{subject}: {counted(len(program.warnings), 'warning')} denied")
+        elif tells_success and program.is_typed and not (is_terse or _prints_source(options) or options.exports_json):
+            modules = counted(len(program.files), "module")
             say(f"{subject}: types-ok ({modules})")
             say(f"{subject}: resolve-ok ({modules})")
+
+
+def _without_findings_in_tests(program: CheckedProgram) -> CheckedProgram:
+    kept = (found for found in program.diagnostics if not (found.rule and found.source.name.startswith("tests/")))
+    return program._replace(diagnostics=tuple(kept))
+
+
+def _print_exports(loader: DiskLoader) -> None:
+    from topaz.tools.exports.surface import exports_of
+
+    analysis = analyze(loader)
+    if analysis.facts is not None and not analysis.diagnostics:
+        sys.stdout.write(json_line(exports_of(analysis.unit, analysis.facts)))

@@ -7,7 +7,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from topaz.cli.output import ToolError
@@ -35,12 +35,16 @@ class Entry(NamedTuple):
 def analyze(loader: DiskLoader, profile: str | None = None) -> Analysis:
     from topaz.compiler import pipeline  # `topaz parse` has no use for the checker
 
-    # A tree is built and then kept or dropped whole, so collecting in the middle of the work only costs time.
+    pause_collector()
+    return pipeline.analyze(loader, profile)
+
+
+def pause_collector() -> None:
+    """A tree is built and then kept or dropped whole, so collecting in the middle of the work only costs time."""
     if gc.isenabled():
         gc.disable()
     else:
         gc.collect(0)
-    return pipeline.analyze(loader, profile)
 
 
 def package_root(options: Namespace) -> str:
@@ -117,6 +121,7 @@ def _package_for(root: str, options: Namespace) -> Package:
     return package
 
 
+@cache
 def load_package(root: str, locked: bool) -> Package:
     if locked:
         from topaz.packages.lock import open_locked
@@ -137,8 +142,17 @@ def package_entry(package: Package, file: str, shown_root: str = "") -> Entry:
     """`file` is relative to the package's folder, which names in messages begin with `shown_root` for."""
     from topaz.packages.package import PackageLoader
 
-    label = (os.path.normpath(os.path.join(shown_root, file)) if shown_root else file).replace("\\", "/")
+    path = os.path.normpath(os.path.join(shown_root, file))
+    label = relative_path(path) if shown_root.startswith("..") else path.replace("\\", "/")
     return Entry(label, partial(PackageLoader, package, file.replace("\\", "/"), shown_root=shown_root), package)
+
+
+def package_entries(entry: Entry) -> list[Entry]:
+    """A package's entry, and then each other file of that package."""
+    assert entry.package
+    root = entry.package.root
+    files = (relative_path(path, root) for path in source_files(root, other_packages=False))
+    return [entry, *(package_entry(entry.package, file) for file in files if file != entry.package.manifest.entry)]
 
 
 def folder_files(folder: str) -> list[str]:

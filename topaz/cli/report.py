@@ -2,12 +2,19 @@
 
 import sys
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from topaz.cli.output import json_line, wants_colour, write_error
 from topaz.diagnostics import Diagnostic, SourceFile
 from topaz.diagnostics.terminal import render
 from topaz.diagnostics.wire import diagnostic_data
 from topaz.text import Json
+
+
+class Finding(NamedTuple):
+    diagnostic: Diagnostic
+    paths: dict[str, str]
+    """The real path of each source that it may point into, by name."""
 
 
 def show(diagnostics: Iterable[Diagnostic], profile: str | None = None) -> None:

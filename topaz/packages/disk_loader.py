@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from functools import partial
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ class DiskLoader(Loader):
     Files are named relative to the working directory for a relative entry, and to the root for an absolute one.
     """
 
+    root: Folder
+
     def __init__(
         self, entry: str, root: str | None = None, overlay: Overlay | None = None, shown_root: str = ""
     ) -> None:
@@ -35,7 +37,7 @@ class DiskLoader(Loader):
         self._given_root = root
         self._overlay = overlay or {}
         self._identities: dict[str, str] = {}
-        self._listings: dict[tuple[str, bool], set[str]] = {}
+        self._listings: dict[tuple[str, bool], frozenset[str]] = {}
         self.paths: dict[str, str] = {}
         """The real path of each source that has been read, by its name."""
         self._own_files: set[str] = set()
@@ -44,7 +46,8 @@ class DiskLoader(Loader):
         shown = shown_root if os.path.isabs(entry) else relative_path(root)
         self.root = Folder(os.path.realpath(root), shown)
         self.entry_identity = identity_of(self._entry_segments or [entry])
-        self.entry_name = _name(self.root, self._entry_segments) if self._entry_segments else entry
+        self.entry_name = self._name(self.root, self._entry_segments) if self._entry_segments else entry
+        self.entry_path = os.path.join(self.root.real, *self._entry_segments) if self._entry_segments else entry
 
     def read_entry(self) -> SourceFile:
         if not self._entry_segments:
@@ -77,12 +80,12 @@ class DiskLoader(Loader):
         return self.read_file(folder, file, identity)
 
     def read_file(self, folder: Folder, segments: Segments, identity: str) -> SourceFile:
-        return self._read(folder, segments, identity, _name(folder, segments))
+        return self._read(folder, segments, identity, self._name(folder, segments))
 
-    def listing(self, folder: Folder, segments: Segments, want_folders: bool) -> set[str]:
+    def listing(self, folder: Folder, segments: Segments, want_folders: bool) -> Set[str]:
         path = os.path.realpath(os.path.join(folder.real, *segments))
         if not _is_within(path, folder.real):
-            raise LoadError(Code.OUTSIDE_ROOT, f"the folder `{_name(folder, segments)}` is a symbolic link")
+            raise LoadError(Code.OUTSIDE_ROOT, f"the folder `{self._name(folder, segments)}` is a symbolic link")
         if (path, want_folders) not in self._listings:
             unsaved = (os.path.relpath(file, path).split(os.sep) for file in self._overlay if _is_within(file, path))
             names = {rest[0] for rest in unsaved if (len(rest) > 1) == want_folders}
@@ -92,9 +95,9 @@ class DiskLoader(Loader):
             except FileNotFoundError:
                 pass  # only the overlay has this folder
             except OSError as error:
-                message = f"cannot list the folder `{_name(folder, segments)}`: {error.strerror}"
+                message = f"cannot list the folder `{self._name(folder, segments)}`: {error.strerror}"
                 raise LoadError(Code.UNREADABLE_SOURCE, message) from None
-            self._listings[path, want_folders] = names
+            self._listings[path, want_folders] = frozenset(names)
         return self._listings[path, want_folders]
 
     def _read(self, folder: Folder, segments: Segments, identity: str, name: str) -> SourceFile:
@@ -113,6 +116,11 @@ class DiskLoader(Loader):
         if folder is self.root:
             self._own_files.add(name)
         return SourceFile(name, text)
+
+    def _name(self, folder: Folder, segments: Segments) -> str:
+        name = posixpath.normpath(posixpath.join(folder.shown, *segments))
+        # From inside `src`, with the root above it, `../src/a.tpz` is `a.tpz`.
+        return relative_path(name) if self.root.shown.startswith("..") else name
 
     def _root_advice(self, path: Segments) -> str:
         """The usual cause: a file deep in a project was named alone, so its own folder became the root."""
@@ -146,10 +154,6 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return entry.is_dir()
     except OSError:  # a loop of symbolic links
         return False
-
-
-def _name(folder: Folder, segments: Segments) -> str:
-    return posixpath.normpath(posixpath.join(folder.shown, *segments))
 
 
 def _is_within(path: str, folder: str) -> bool:

@@ -62,7 +62,7 @@ def find_warnings(unit: Unit, facts: Facts, errors: Sequence[Diagnostic] = ()) -
             own = [error for error in errors if error.source is module.source]
             # An error that points at the place, or explains itself by it, has said enough.
             starts = sorted([*(error.lo for error in own), *(label.lo for error in own for label in error.secondary)])
-            for warning in Walk(module, facts, module is unit.entry, has_errors=bool(errors)).run():
+            for warning in Walk(module, facts, unit.is_entry(module), has_errors=bool(errors)).run():
                 if bisect_left(starts, warning.lo) == bisect_left(starts, warning.hi):
                     found.append(warning)
     return tuple(found)

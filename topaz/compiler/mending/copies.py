@@ -1,6 +1,7 @@
 """The working copies of a unit's files, as a loader gives them to one round after another."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from topaz.compiler.mending.working_copy import WorkingCopy
 from topaz.compiler.resolve import Loader, Unit, resolve
@@ -14,10 +15,11 @@ class Copies(Loader):
 
     def __init__(self, loader: Loader, texts: Mapping[str, str]) -> None:
         self.entry_name, self.entry_identity = loader.entry_name, loader.entry_identity
+        self.other_entries = loader.other_entries
         self.by_name: dict[str, WorkingCopy] = {}
         self._loader = loader
         self._texts = texts
-        self._names: dict[Segments, str] = {}
+        self._names: dict[Segments | str, str] = {}
         self._parsed: dict[str, tuple[SourceFile, Parsed]] = {}
 
     def resolve(self) -> Unit:
@@ -30,16 +32,21 @@ class Copies(Loader):
         return self._loader.may_rewrite(name)
 
     def read_entry(self) -> SourceFile:
-        return self.read_module(())
+        return self._copy_of(self.entry_identity, self._loader.read_entry)
+
+    def read_other_entry(self, identity: str) -> SourceFile:
+        return self._copy_of(identity, partial(self._loader.read_other_entry, identity))
 
     def read_module(self, path: Segments) -> SourceFile:
-        if path not in self._names:
-            source = self._loader.read_module(path) if path else self._loader.read_entry()
-            self._names[path] = source.name
-            if source.name in self._texts:
-                source = SourceFile(source.name, self._texts[source.name])
-            self.by_name[source.name] = WorkingCopy(source)
-        return self.by_name[self._names[path]].source
+        return self._copy_of(path, partial(self._loader.read_module, path))
+
+    def _copy_of(self, request: Segments | str, read: Callable[[], SourceFile]) -> SourceFile:
+        if request not in self._names:
+            source = read()
+            name = self._names[request] = source.name
+            if name not in self.by_name:
+                self.by_name[name] = WorkingCopy(SourceFile(name, self._texts[name]) if name in self._texts else source)
+        return self.by_name[self._names[request]].source
 
     def _parse(self, source: SourceFile) -> Parsed:
         known = self._parsed.get(source.name)

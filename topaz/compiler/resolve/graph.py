@@ -30,7 +30,8 @@ def break_cycles(modules: Mapping[str, Module]) -> tuple[Module, ...]:
     """Drops each import that closes a cycle, and gives the modules in an order that the checker can take them in."""
     imports = {identity: list(module.imports.values()) for identity, module in modules.items()}
     done: dict[str, Module] = {}
-    for identity in _postorder(next(iter(modules)), imports, set()):
+    visited: set[str] = set()
+    for identity in (found for start in imports for found in _postorder(start, imports, visited)):
         module = modules[identity]
         for item in [item for item, imported in module.imports.items() if imported not in done]:
             module.lost_names.update(name.text for name in imported_names(item))

@@ -2,6 +2,8 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from types import MappingProxyType
 
 from topaz.diagnostics import Code, Diagnostic, SourceFile
 from topaz.diagnostics.spelling import nearest
@@ -25,10 +27,14 @@ class LoadError(Exception):
 
 
 class Loader:
-    """`entry_name` is the entry's file name in diagnostics. Both reading methods raise `LoadError`."""
+    """`entry_name` is the entry's file name in diagnostics. The reading methods raise `LoadError`."""
 
     entry_name: str
     entry_identity: str
+    root: object = None
+    """Loaders with equal roots give the same module for the same import."""
+    other_entries: Mapping[str, str] = MappingProxyType({})
+    """Further files that the unit starts from, if it is only to be checked: the name of each, by its identity."""
 
     def qualify(self, path: Segments, importer: str) -> Segments:
         """The identity that an import path has when the module `importer` writes it."""
@@ -41,8 +47,11 @@ class Loader:
     def read_entry(self) -> SourceFile:
         raise NotImplementedError
 
+    def read_other_entry(self, identity: str) -> SourceFile:
+        raise NotImplementedError
+
     def read_module(self, path: Segments) -> SourceFile:
-        """The module that an import of these segments names. It is never asked for the entry or a `std` module."""
+        """The module that an import of these segments names. It is never asked for a `std` module."""
         raise NotImplementedError
 
 
@@ -90,18 +99,26 @@ def locate(path: Segments, listing: Callable[[Segments, bool], Iterable[str]], m
     for depth, name in enumerate(wanted):
         folder = wanted[:depth]
         is_folder = depth < len(wanted) - 1
-        present = list(listing(folder, is_folder))
-        key = _spelling_key(name)
-        alike = sorted(candidate for candidate in present if _spelling_key(candidate) == key)
+        present = frozenset(listing(folder, is_folder))
+        alike = _by_spelling(present).get(_spelling_key(name), [])
         if len(alike) > 1:
             candidates = " and ".join(f"`{'/'.join((*folder, candidate))}`" for candidate in alike)
             message = f"module `{module}` is ambiguous: {candidates} differ only in case or Unicode normalisation"
             raise LoadError(Code.MODULE_COLLISION, message, "rename one: some file systems cannot hold both")
         if alike != [name]:
             message = f"cannot find module `{module}`: there is no file `{'/'.join(wanted)}`"
-            advice = _advice(path, depth, alike, present, listing(folder, not is_folder))
+            advice = _advice(path, depth, alike, sorted(present), listing(folder, not is_folder))
             raise LoadError(Code.MODULE_NOT_FOUND, message, advice)
     return wanted
+
+
+@lru_cache(maxsize=64)
+def _by_spelling(names: frozenset[str]) -> dict[str, list[str]]:
+    """Cached, or each import of a large folder's files would go through all of their names."""
+    alike: dict[str, list[str]] = {}
+    for name in sorted(names):
+        alike.setdefault(_spelling_key(name), []).append(name)
+    return alike
 
 
 def _spelling_key(name: str) -> str:

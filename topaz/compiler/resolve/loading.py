@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 from topaz.compiler.resolve.import_advice import unknown_std_module, with_library_advice
 from topaz.compiler.resolve.loader import Loader, LoadError, Segments
@@ -16,24 +17,44 @@ _DECLARATIONS = (tree.Import, tree.Exportable, tree.ImplDecl, tree.ProtocolDecl)
 
 def load_modules(loader: Loader, parse: Parser) -> tuple[dict[str, Module], list[Diagnostic]]:
     """The modules by identity, the entry first."""
-    try:
-        entry = loader.read_entry()
-    except LoadError as error:
-        return {}, [error.at(SourceFile(loader.entry_name, ""), 0, 0)]
-    loading = _Loading(loader, parse, entry)
-    while loading.pending:
-        loading.add(*loading.pending.popleft())
+    loading = _Loading(loader, parse)
+    loading.start_from(loader.entry_identity, loader.entry_name, loader.read_entry)
+    for identity, name in loader.other_entries.items():
+        loading.start_from(identity, name, partial(loader.read_other_entry, identity))
+    if loader.other_entries:
+        for identity, module in loading.modules.items():
+            if identity in loading.entries and identity in loading.imported:
+                loading.refuse_free_statements(module)
     return loading.modules, loading.diagnostics
 
 
 class _Loading:
-    def __init__(self, loader: Loader, parse: Parser, entry: SourceFile) -> None:
+    def __init__(self, loader: Loader, parse: Parser) -> None:
         self.loader = loader
         self.parse = parse
-        self.pending = deque([(loader.entry_identity, entry)])
-        self.found = {loader.entry_identity}
+        self.pending: deque[tuple[str, SourceFile]] = deque()
+        self.entries: set[str] = set()
+        self.imported: set[str] = set()
+        self.unparsed: set[str] = set()
         self.modules: dict[str, Module] = {}
         self.diagnostics: list[Diagnostic] = []
+
+    def start_from(self, identity: str, name: str, read: Callable[[], SourceFile]) -> None:
+        if identity in self.modules:
+            return
+        try:
+            self.pending.append((identity, read()))
+        except LoadError as error:
+            self.diagnostics.append(error.at(SourceFile(name, ""), 0, 0))
+            return
+        self.entries.add(identity)
+        while self.pending:
+            self.add(*self.pending.popleft())
+
+    def refuse_free_statements(self, module: Module) -> None:
+        if module.identity not in self.unparsed:
+            items = module.program.items
+            self.diagnostics += [_free_statement(module, item) for item in items if not isinstance(item, _DECLARATIONS)]
 
     def add(self, identity: str, source: SourceFile) -> None:
         parsed = self.parse(source)
@@ -42,9 +63,10 @@ class _Loading:
         self.modules[identity] = module
         # Recovery from a syntax error can leave fragments that look like free statements, or like half an import.
         broken_lines = {source.line_number(found.lo) for found in parsed.diagnostics}
-        if identity != self.loader.entry_identity and not broken_lines:
-            items = module.program.items
-            self.diagnostics += [_free_statement(module, item) for item in items if not isinstance(item, _DECLARATIONS)]
+        if broken_lines:
+            self.unparsed.add(identity)
+        if identity not in self.entries:
+            self.refuse_free_statements(module)
         first_imports: dict[Segments, tree.Import] = {}
         for item in module.program.items:
             if isinstance(item, tree.Import) and source.line_number(item.lo) not in broken_lines:
@@ -63,7 +85,9 @@ class _Loading:
             return Diagnostic(Code.RESERVED_MODULE_ROOT, message, module.source, *path_span(item), help=advice)
         if first is not item:
             return _repeated_import(module, item, first, identity)
-        if path == ("std",) or identity not in self.found:
+        # Among several entries, one that is imported is looked up like any module: its spelling may be ambiguous.
+        is_sole_entry = identity in self.entries and not self.loader.other_entries
+        if path == ("std",) or not (identity in self.imported or is_sole_entry):
             if path[0] == "std":
                 source = _std_module(identity)
                 if source is None:
@@ -73,8 +97,9 @@ class _Loading:
                     source = self.loader.read_module(path)
                 except LoadError as error:
                     return with_library_advice(error.at(module.source, *path_span(item)), item, path)
-            self.found.add(identity)
-            self.pending.append((identity, source))
+            self.imported.add(identity)
+            if identity not in self.entries:
+                self.pending.append((identity, source))
         module.imports[item] = identity
         return None
 

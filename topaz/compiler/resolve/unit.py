@@ -30,10 +30,15 @@ class Unit:
     modules: tuple[Module, ...]
     """Every module that could be read, each after those that it imports, and the entry last."""
     diagnostics: tuple[Diagnostic, ...]
+    entries: frozenset[str] = frozenset()
+    """If the loader has other entries: the identities of the modules that are checked as entries."""
 
     @property
     def entry(self) -> Module:
         return self.modules[-1]
+
+    def is_entry(self, module: Module) -> bool:
+        return module.identity in self.entries if self.entries else module is self.entry
 
 
 def path_span(item: tree.Import) -> tuple[int, int]:
