@@ -5,16 +5,15 @@ import resource
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
 from itertools import count, islice
 
 from fuzz.extremes import extremes, outcomes
 from fuzz.generator import generate
+from fuzz.generator.programs import FEATURES
 from fuzz.mutation import mutant
 from fuzz.shrink import shrink
 from fuzz.trial import FAILURES, Files, Verdict, expose_our_own_bugs, try_program
 
-_MAKERS: dict[str, Callable[[int], Files]] = {"engines": generate, "source": mutant}
 _MEMORY_BYTES = 2**30
 _SHOWN_OF_A_KIND = 3
 
@@ -32,6 +31,8 @@ def _options() -> argparse.Namespace:
         command.add_argument("--minutes", type=float, help="how long to go on (default: 1, unless --count is given)")
         command.add_argument("--show", action="store_true", help="print every input")
         command.add_argument("--no-shrink", action="store_true", help="print a failing input as it is")
+        if name == "engines":
+            command.add_argument("--features", nargs="+", default=(), choices=FEATURES, help="give every program these")
     command = commands.add_parser("extremes", help="time the real commands on deep, long and huge programs")
     command.add_argument("names", nargs="*", help="only those whose name holds one of these")
     command.add_argument("--python", default=sys.executable, help="the interpreter to run the commands with")
@@ -79,7 +80,7 @@ def _try_seeds(options: argparse.Namespace) -> int:
     for seed in islice(count(options.seed), options.count):
         if time.monotonic() - started > minutes * 60:
             break
-        files = _MAKERS[options.target](seed)
+        files = mutant(seed) if is_damaged else generate(seed, options.features)
         if options.show:
             print(f"=== seed {seed}\n{_listing(files)}")
         verdict = try_program(files, may_race=is_damaged)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from topaz.compiler import advice, evaluator, launch, pipeline
 from topaz.compiler.checker import Facts
 from topaz.compiler.checker.distrust import facts_to_run_by
+from topaz.compiler.checker.sharpening import sharpened
 from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.resolve import MemoryLoader, Unit
 from topaz.compiler.syntax import tree
@@ -88,10 +89,12 @@ class _BoundsWatcher:
 
     def __init__(self, unit: Unit, facts: Facts) -> None:
         self.breach = ""
-        self._emitter = Emitter(unit, facts_to_run_by(unit, facts))
+        self._emitter = Emitter(unit, facts_to_run_by(unit, sharpened(unit, facts)))
 
     def __call__(self, node: tree.Node, value: Value) -> None:
-        if type(value) is int and isinstance(node, tree.Expr) and self._emitter.kind_of(node) == "int":
+        # The nodes that the checker builds for a pipeline are new in each check, so the emitter may not know them.
+        is_known = isinstance(node, tree.Expr) and node in self._emitter.facts.types
+        if is_known and isinstance(node, tree.Expr) and type(value) is int and self._emitter.kind_of(node) == "int":
             low, high = self._emitter.ranges.of(node)
             if not low <= value <= high and not self.breach:
                 self.breach = f"the expression at {node.lo}..{node.hi} gave {value}, outside {low}..{high}\n"

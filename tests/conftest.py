@@ -1,4 +1,9 @@
+import os
+
 import pytest
+
+# Otherwise a bug in the runtime would be reported as a fault of the program, by both engines alike.
+os.environ["TOPAZ_TRACEBACK"] = "1"
 
 pytest.register_assert_rewrite("support")
 

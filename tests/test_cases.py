@@ -9,7 +9,7 @@ from topaz.runtime.disk import DiskFiles
 
 CHECK_KEYS = {"error", "errors", "clean", "warning", "lines"}
 FIX_KEYS = {"mends_to", "means", "keeps"}
-RUN_KEYS = {"stdout", "value", "exit", "fault", "deferred_errors"}
+RUN_KEYS = {"stdout", "value", "exit", "fault", "mistyped", "deferred_errors"}
 OTHER_KEYS = {"name", "source", "files", "input", "args", "profile", "line", "rule", "hint", "fixable"}
 
 ADVICE_LIMIT = 600  # characters; advice that lists everything teaches nothing
@@ -73,6 +73,8 @@ def test_fix(name):
 def test_run(name, engine, request):
     case = CASES[name]
     files = None
+    if case.get("mistyped"):
+        request.getfixturevalue("monkeypatch").delenv("TOPAZ_TRACEBACK")
     if "files" in case:
         folder = request.getfixturevalue("tmp_path")
         write_files(folder, case["files"])

@@ -1,7 +1,9 @@
 """A whole program: its features, its types, and its top level."""
 
+from collections.abc import Collection
 from random import Random
 
+from fuzz.generator.gradual import later_let
 from fuzz.generator.statements import function_declaration, let
 from fuzz.generator.types import BOOL, FLOAT, INT, NULL, STRING, UNIT, Type, array, function, option, result
 from fuzz.generator.writer import Writer, integer
@@ -12,14 +14,17 @@ FEATURES = {
     **dict.fromkeys(("edges", "callbacks", "closures", "patterns", "options", "records"), 0.4),
     **dict.fromkeys(("strings", "floats", "maps", "results", "defer", "pipes", "arguments", "unions"), 0.25),
     **dict.fromkeys(("unknown", "generics", "recursion", "modules", "early", "contained", "corners"), 0.12),
-    **dict.fromkeys(("concurrent", "depth", "unsound", "main"), 0.05),
+    **dict.fromkeys(("untyped", "unsound", "concurrent"), 0.1),
+    **dict.fromkeys(("depth", "main"), 0.05),
 }
 
 
-def generate(seed: int) -> dict[str, str]:
+def generate(seed: int, required: Collection[str] = ()) -> dict[str, str]:
     """The texts by path. The entry is `main.tpz`."""
     random = Random(seed)
-    w = Writer(random, {feature for feature, share in FEATURES.items() if random.random() < share})
+    w = Writer(
+        random, {feature for feature, share in FEATURES.items() if random.random() < share or feature in required}
+    )
     types = _choose_types(w)
     declarations = _declarations(w)
     has_library = "modules" in w.features
@@ -121,6 +126,7 @@ def _declarations(w: Writer) -> list[str]:
 
 def _statements(w: Writer) -> list[str]:
     written = _early_use(w) if "early" in w.features else []
+    written += later_let(w) if "untyped" in w.features else []
     for _ in range(w.random.randint(2, 4)):
         w.room = w.pick((4, 8, 14))
         if "contained" in w.features:

@@ -46,6 +46,8 @@ def run_entry(options: Namespace, make: Callable[[pipeline.Analysis, pipeline.En
         if getattr(options, "unchecked", False) and analysis.has_type_errors:
             tell("`--unchecked` cannot skip these: this toolchain compiles a program from its types")
         return 1
+    if options.verbose:
+        _explain_distrust(analysis)
     host = ConsoleHost(options.program_arguments, _files(entry), reads_input(analysis))
     if host.args and not analysis.exports_main:
         raise takes_no_arguments(entry.label)
@@ -72,6 +74,19 @@ def checked(entry: Entry, *, show_warnings: bool = False) -> pipeline.Analysis:
     if analysis.has_type_errors:
         complain(f"{entry.label}: {counted(len(analysis.diagnostics), 'type diagnostic')}")
     return analysis
+
+
+def _explain_distrust(analysis: pipeline.Analysis) -> None:
+    from topaz.compiler.checker.distrust import reasons_for_distrust
+    from topaz.compiler.checker.sharpening import sharpened
+
+    assert analysis.facts
+    reasons = reasons_for_distrust(sharpened(analysis.unit, analysis.facts))
+    for module in analysis.unit.modules if reasons else ():
+        for node in descendants(module.program):
+            if node in reasons:
+                place = f"{module.source.name}:{module.source.line_number(node.lo)}"
+                tell(f"{place}: {reasons[node]}, so the code that this value reaches tests its operands, and is slower")
 
 
 def _execute(program: Program, host: Host, unit: Unit) -> Outcome:

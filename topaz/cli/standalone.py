@@ -11,7 +11,7 @@ from topaz.cli.output import takes_no_arguments, wants_colour, write_error
 from topaz.runtime.console import ConsoleHost, exit_status
 from topaz.runtime.disk import DiskFiles, PackageFiles
 from topaz.runtime.faults import FaultReport
-from topaz.runtime.program import Program
+from topaz.runtime.program import CompiledProgram
 from topaz.runtime.values import Value
 from topaz.tools.artifact.flat_tree import rebuild
 
@@ -34,7 +34,7 @@ def launch(
         with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
             code = compile(rebuild(rows), "<topaz>", "exec", dont_inherit=True)
         files = PackageFiles(os.path.realpath(os.curdir), *capabilities) if capabilities else DiskFiles()
-        outcome = run_on(ConsoleHost(sys.argv[1:], files, reads_input), Program(code, image))
+        outcome = run_on(ConsoleHost(sys.argv[1:], files, reads_input), CompiledProgram(code, image))
         if outcome.fault:
             _show_fault(outcome.fault, sources)
             return 1

@@ -6,7 +6,7 @@ import marshal
 
 from topaz.runtime import library
 from topaz.runtime.members import CORE_TABLES
-from topaz.runtime.program import Program
+from topaz.runtime.program import CompiledProgram
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,4 +28,4 @@ def prepare(image: bytes) -> Callable[[Host], Outcome]:
         from topaz.compiler.evaluator import load
 
         return load(*parts)
-    return Program(*parts)
+    return CompiledProgram(*parts)

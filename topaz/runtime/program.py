@@ -42,7 +42,7 @@ class _Signatures(dict[str, Signature]):
         return self.setdefault(name, self._descriptions.signature(self._described[name]))
 
 
-class Program:
+class CompiledProgram:
     """Making one imports all that it will need. `image` is as `codegen.linkage.Linkage.image` describes it."""
 
     def __init__(self, code: Value, image: dict[str, Value]) -> None:

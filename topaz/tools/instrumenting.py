@@ -1,6 +1,9 @@
 """Builds images of a program with instruments in it."""
 
+from dataclasses import replace
+
 from topaz.compiler import pipeline
+from topaz.compiler.checker.sharpening import sharpened
 from topaz.compiler.instruments import Step, instrument
 
 
@@ -8,7 +11,9 @@ class Instrumented:
     """The analysis must have no diagnostics, and is used up."""
 
     def __init__(self, analysis: pipeline.Analysis, engine: pipeline.Engine) -> None:
-        self._analysis = analysis
+        assert analysis.facts
+        # Sharpening checks the tree again, which cannot be done once it has instruments in it.
+        self._analysis = replace(analysis, facts=sharpened(analysis.unit, analysis.facts))
         self._engine = engine
         self._steps: list[Step] = []
 

@@ -19,6 +19,7 @@ enters typed code the checker records a *guard*, which the engines test; everywh
 Each kind of node has one rule, in one of `RULE_MODULES`. `context` has the steps that the rules share.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from topaz.compiler.checker import (
@@ -39,8 +40,9 @@ from topaz.compiler.checker.latitude import Item, Latitude, Pardon
 from topaz.compiler.checker.modules import check_module
 from topaz.compiler.checker.problems import Problem
 from topaz.compiler.checker.symbols import Namespace
-from topaz.compiler.checker.types import MAX_DEPTH, MAX_SUBSTITUTED_NODES, TypeTooLarge
+from topaz.compiler.checker.types import MAX_DEPTH, MAX_SUBSTITUTED_NODES, Type, TypeTooLarge
 from topaz.compiler.resolve.unit import Unit
+from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code
 
 __all__ = ["Checked", "Facts", "check"]
@@ -57,9 +59,12 @@ class Checked(NamedTuple):
     problems: list[Problem]
 
 
-def check(unit: Unit) -> Checked:
-    """Types a unit. Its mistakes come back as problems; an exception here is our bug."""
-    session = _attempt(unit, frozenset())
+def check(unit: Unit, assumed: Mapping[tree.Ident, Type] | None = None) -> Checked:
+    """Types a unit. Its mistakes come back as problems; an exception here is our bug.
+
+    Only `sharpening` has types `assumed` for some names.
+    """
+    session = _attempt(unit, frozenset(), assumed or {})
     if session.failures:
         session = _with_latitude(unit, session)
     return Checked(session.facts, _by_phase(session.problems))
@@ -73,16 +78,18 @@ def _with_latitude(unit: Unit, session: Session) -> Session:
         if not failing:
             break
         tried |= failing
-        retry = _attempt(unit, session.lenient | failing)
+        retry = _attempt(unit, session.lenient | failing, session.assumed)
         helped = {item for item in failing if len(retry.failures.get(item, ())) < len(session.failures[item])}
         if helped:
-            session = _succeeding(session, retry if helped == failing else _attempt(unit, session.lenient | helped))
+            session = _succeeding(
+                session, retry if helped == failing else _attempt(unit, session.lenient | helped, session.assumed)
+            )
     # A jumping branch can pass in its own item, and put a `()` into an inferred type that a later item trips over.
     untried = session.requests.keys() - tried
     jumping = {item for item in untried if any(use.form is Latitude.JUMPING_BRANCH for use in session.requests[item])}
     remaining = jumping if untried.isdisjoint(session.failures) else untried
     if session.failures and remaining:
-        retry = _attempt(unit, session.lenient | remaining)
+        retry = _attempt(unit, session.lenient | remaining, session.assumed)
         if len(retry.problems) < len(session.problems):
             return _succeeding(session, retry)
     return session
@@ -95,8 +102,8 @@ def _succeeding(earlier: Session, later: Session) -> Session:
     return later
 
 
-def _attempt(unit: Unit, lenient: frozenset[Item]) -> Session:
-    session = Session(lenient)
+def _attempt(unit: Unit, lenient: frozenset[Item], assumed: Mapping[tree.Ident, Type]) -> Session:
+    session = Session(lenient, assumed)
     checked: dict[str, Namespace] = {}
     for module in unit.modules:
         cx = Context(session, module, module is unit.entry)

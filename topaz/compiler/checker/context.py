@@ -5,7 +5,7 @@ Each node's rule registers itself here with `@infers` or `@checks`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import Enum
 from typing import Any, Literal
@@ -45,7 +45,8 @@ checks = _STATEMENT_RULES.register
 class Session:
     """One pass over a unit. The `lenient` items are granted the latitude that they ask for."""
 
-    def __init__(self, lenient: frozenset[Item]) -> None:
+    def __init__(self, lenient: frozenset[Item], assumed: Mapping[tree.Ident, Type]) -> None:
+        self.assumed = assumed
         self.lenient = lenient
         self.requests: dict[Item, list[LatitudeUse]] = {}
         self.facts = Facts()
@@ -233,9 +234,9 @@ class Context:
         language never compares; or the two types were not `compared`. In `let n: int = (x => x)("a")` the value is
         Unknown, so it is tested for `int`, and faults.
         """
-        if found.kind == "unknown" and wanted.kind == "variable":
+        if found.kind == "unknown" and wanted.kind == "variable" and self.flow.completes(node):
             # No run-time test knows what the type parameter stands for, yet the caller will rely on it.
-            self.facts.types_hold &= not self.flow.completes(node)
+            self.distrust(node, f"a value of unknown type stands for the type parameter `{wanted}`")
         is_doubtful = found.loose or wanted.loose or found is UNIT or not compared
         if not is_doubtful:
             return
@@ -247,9 +248,18 @@ class Context:
             return  # it gives no value at all
         if found is UNIT and not wanted.loose and not is_guarded_by_the_language(wanted):
             # The language lets this `()` through, so a test would fault a program that must run.
-            self.facts.types_hold = False
+            self.distrust(node, f"this can give `()` where `{wanted}` is expected")
         else:
             self.facts.guards[node] = wanted
+
+    def distrust(self, node: tree.Node, why: str) -> None:
+        """The node's value may not be of its type, and no guard may stop it. See `checker.distrust`."""
+        self.facts.distrusted[node] = why
+
+    def assumed_type(self, name: tree.Ident) -> Type | None:
+        """What `sharpening` takes the type of a name to be, where the language has it Unknown."""
+        assumed = self.session.assumed.get(name)
+        return assumed and self.facts.own_version_of(assumed)
 
     def is_construction(self, node: tree.Expr) -> bool:
         plan = self.facts.calls.get(node) if isinstance(node, tree.Call) else None

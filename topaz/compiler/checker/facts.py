@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from topaz.compiler.checker.latitude import LatitudeUse, Pardon
 from topaz.compiler.checker.symbols import Alias, Binding, Namespace, Scope
-from topaz.compiler.checker.types import Function, Nominal, Protocol, Type
+from topaz.compiler.checker.types import Function, Nominal, Protocol, Type, make, parts_of
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.declare import Member
@@ -139,8 +139,11 @@ class Facts:
         self.faults: dict[tree.Node, tuple[str, str]] = {}
         """Accepted nodes that can only fault: the code and message. A `let`, assignment or call first runs its
         operands."""
-        self.types_hold = True
-        """False if a value can get past the guards, as when `?` returns an `Err` from a lambda whose type is `int`."""
+        self.distrusted: dict[tree.Node, str] = {}
+        """Where a value can get past the guards, as when `?` returns an `Err` from a lambda of type `int`, and why."""
+        self.assignments: dict[tree.Assign, None] = {}
+        self.is_sharpened = False
+        """Whether `sharpening` has made these. It is not tried again, so the tree may be changed afterwards."""
         self.main: Binding | None = None
         self.latitude: list[LatitudeUse] = []
         """Where a form that the language rejects was accepted on the spot."""
@@ -158,6 +161,16 @@ class Facts:
         layer = Facts()
         vars(layer).update((name, ChainMap({}, table)) for name, table in vars(self).items() if isinstance(table, dict))
         return layer
+
+    def own_version_of(self, type_: Type) -> Type | None:
+        """A type from another check of the same unit. None if it names a type that is not declared yet."""
+        own: dict[Type, Type] = {}
+        for part in sorted(parts_of(type_), key=lambda part: part.depth):
+            detail = self.nominals.get(part.nominal.declaration) if part.kind == "nominal" else part.detail
+            if part.kind == "nominal" and detail is None:
+                return None
+            own[part] = make(part.kind, tuple(own[argument] for argument in part.arguments), detail)
+        return own[type_]
 
     def bindings_by_name(self, module: Module) -> dict[str, list[Binding]]:
         found: dict[str, list[Binding]] = {}

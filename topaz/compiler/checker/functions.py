@@ -149,7 +149,7 @@ def _inferred_result(cx: Context, body: tree.Expr, exits: Exits, keep_lone_body:
         found = types.forget_holes(found)  # there was no other branch for the parts of a literal to wait for
     for error in exits.propagated:
         if not (found.is_unknown or (found.kind == "Result" and surely_conforms(error, found.arguments[1]))):
-            cx.facts.types_hold = False
+            cx.distrust(body, f"`?` can return an `Err` from this body, whose type is `{found}`")
     return found
 
 
@@ -174,7 +174,9 @@ def _lambda(cx: Context, node: tree.Lambda, hint: Type | None, policy: HolePolic
     untyped = ERROR if is_wrong or (hint and hint.has_error) else UNKNOWN
     given = expected.fixed_parameters if expected and not miscounted else (untyped,) * count
     parameters = tuple(
-        resolve_type(cx, parameter.annotation) if parameter.annotation else types.forget_holes(offered)
+        resolve_type(cx, parameter.annotation)
+        if parameter.annotation
+        else cx.assumed_type(parameter.name) or types.forget_holes(offered)
         for parameter, offered in zip(node.parameters, given, strict=True)
     )
     result = expected.arguments[-1] if expected and not miscounted else UNKNOWN

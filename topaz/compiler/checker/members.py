@@ -97,8 +97,8 @@ def through_option(
     cx.facts.types[body] = found
     cx.facts.expansions[whole] = Expansion(node.receiver, binding, body)
     if subject.kind == "Option":
-        # An Option that the type only sometimes has is still passed on as it is, unwrapped.
-        cx.facts.types_hold &= found.kind == "Option" or all(member.kind != "Option" for member in found.members)
+        if found.kind == "union" and any(member.kind == "Option" for member in found.members):
+            cx.distrust(whole, f"`?.` does not wrap the Option in `{found}`, though the type says that it does")
         return found if found.kind == "Option" else types.generic("Option", found)
     return binding.type if binding.type.kind == "unknown" else types.union([found, types.NULL])
 

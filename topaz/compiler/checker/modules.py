@@ -87,7 +87,7 @@ def _announce_lets(cx: Context, items: list[tree.Statement]) -> None:
     for position, item in enumerate(items):
         for name in pattern_names(item.pattern) if isinstance(item, tree.Let) else ():
             assert isinstance(item, tree.Let)
-            binding = Binding(name, "mut" if item.mutable else "let", UNKNOWN, cx.module, item)
+            binding = Binding(name, "mut" if item.mutable else "let", cx.assumed_type(name) or UNKNOWN, cx.module, item)
             binding.item, binding.reached = position, False
             cx.later_lets.setdefault(name.text, binding)
 

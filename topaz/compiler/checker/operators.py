@@ -137,8 +137,8 @@ def present_type(cx: Context, node: tree.Node, operator: str, found: Type) -> Ty
     if found.kind == "Option":
         return types.forget_holes(found.arguments[0])
     if present := types.without_null(found):
-        # These operators unwrap whatever Option they meet, also one that stands beside `null` in a union.
-        cx.facts.types_hold &= all(member.kind != "Option" for member in present.members)
+        if any(member.kind == "Option" for member in present.members):
+            cx.distrust(node, f"`{operator}` unwraps the Option in `{found}`, though the type says that it does not")
         return present
     if found.loose:
         return types.unknown_from(found)

@@ -142,6 +142,7 @@ def _target_type(cx: Context, node: tree.Assign) -> Type:
 
 @checks(tree.Assign)
 def _assign(cx: Context, node: tree.Assign) -> None:
+    cx.facts.assignments[node] = None
     target = _target_type(cx, node)
     root = _path(node.target)[-1]
     if isinstance(root, tree.Name) and root not in cx.facts.names and not cx.facts.types.get(root, UNKNOWN).is_unknown:

@@ -6,6 +6,7 @@ import warnings
 
 from topaz.compiler.checker.distrust import facts_to_run_by
 from topaz.compiler.checker.facts import Facts
+from topaz.compiler.checker.sharpening import sharpened
 from topaz.compiler.codegen import (
     arithmetic,
     assignments,
@@ -40,8 +41,9 @@ RULE_MODULES = (
 
 
 def generate(unit: Unit, facts: Facts) -> tuple[ast.Module, dict[str, Value]]:
-    """The code, and the plain data that `runtime.program.Program` needs with it."""
-    g = Emitter(unit, facts_to_run_by(unit, facts))
+    """The code, and the plain data that `runtime.program.CompiledProgram` needs with it."""
+    facts = facts_to_run_by(unit, sharpened(unit, facts))
+    g = Emitter(unit, facts)
     contexts = initialisation_contexts(unit)
     initialisers = [(modules.define_module(g, module), contexts[module.identity]) for module in unit.modules]
     image = g.linkage.image(

@@ -71,7 +71,7 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
     if name in _FORMS:
         return _FORMS[name](*values)
     if name == "print":
-        return py.call("print", *values)
+        return g.helper("print", node, *values)
     if name in OPENERS:
         is_present, payload = OPENERS[name](g, node, plan, values)
         return py.choice(is_present, py.tuple_of(py.name("SOME"), payload), py.name("NONE"))

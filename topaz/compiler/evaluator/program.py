@@ -22,7 +22,7 @@ class ReferenceProgram:
 
     def __init__(self, unit: Unit, facts: Facts) -> None:
         self._unit = unit
-        self._facts = facts_to_run_by(unit, facts)
+        self._facts = facts_to_run_by(unit, facts, doubt_everything=True)
         for name in library.TABLE_NAMES:
             library.table(name)
 
