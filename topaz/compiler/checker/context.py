@@ -234,6 +234,8 @@ class Context:
         language never compares; or the two types were not `compared`. In `let n: int = (x => x)("a")` the value is
         Unknown, so it is tested for `int`, and faults.
         """
+        if found.kind == "function" and found.loose:
+            self.facts.taken_as[node] = wanted
         if found.kind == "unknown" and wanted.kind == "variable" and self.flow.completes(node):
             # No run-time test knows what the type parameter stands for, yet the caller will rely on it.
             self.distrust(node, f"a value of unknown type stands for the type parameter `{wanted}`")

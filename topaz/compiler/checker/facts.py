@@ -141,6 +141,8 @@ class Facts:
         operands."""
         self.distrusted: dict[tree.Node, str] = {}
         """Where a value can get past the guards, as when `?` returns an `Err` from a lambda of type `int`, and why."""
+        self.taken_as: dict[tree.Node, Type] = {}
+        """The type that is expected where a function of partly unknown type is passed or stored."""
         self.assignments: dict[tree.Assign, None] = {}
         self.is_sharpened = False
         """Whether `sharpening` has made these. It is not tried again, so the tree may be changed afterwards."""

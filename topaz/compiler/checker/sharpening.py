@@ -103,7 +103,7 @@ def _lambda_parameters(facts: Facts) -> _Assumptions:
 def _offered(facts: Facts, use: tree.Expr, call: tree.Call | None) -> list[Type]:
     """The types of the arguments that one use of a function gives it. Empty if they cannot be seen from there."""
     if call is None:
-        wanted = facts.guards.get(use)
+        wanted = facts.taken_as.get(use)
         return list(wanted.fixed_parameters) if wanted and wanted.kind == "function" else []
     arguments = [argument for argument in call.arguments if isinstance(argument, tree.Expr)]
     is_plain = len(arguments) == len(call.arguments) and isinstance(facts.calls[call], FunctionCall | DynamicCall)
