@@ -18,6 +18,8 @@ class Original(NamedTuple):
     collection: Binding | None = None
     """For an element, the variable that holds it."""
     parameter: Binding | None = None
+    is_returned: bool = False
+    """It is the result of a call, which may or may not have come out of a collection."""
 
 
 def original_of(walk: Walk, copy: Binding) -> Original | None:
@@ -85,7 +87,9 @@ def place_of(walk: Walk, source: tree.Expr, name: str) -> Original | None:
         return Original(f"a value in `{holder}`", f"store it back with `{store}`", root_binding(walk, plan.receiver))
     if isinstance(source, tree.Call) and plan is None:
         return Original(
-            f"what `{walk.quote(source.callee, 'the call')}` gives", f"store `{name}` back where it belongs"
+            f"what `{walk.quote(source.callee, 'the call')}` gives",
+            f"store `{name}` back where it belongs",
+            is_returned=True,
         )
     return None
 

@@ -3,11 +3,12 @@
 import re
 
 from topaz.compiler.checker import types
-from topaz.compiler.checker.facts import LibraryCall
+from topaz.compiler.checker.facts import Arguments, LibraryCall
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.lints.shapes import is_repeatable
 from topaz.compiler.lints.walk import Walk, edit, reads
 from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import descendants
 from topaz.diagnostics import Code, Edit, Fix
 
 _IN_PLACE = {"Array.sorted": "Array.sort", "Array.sortedBy": "Array.sortBy", "Array.filter": "Array.retain"}
@@ -113,7 +114,7 @@ def _judge(walk: Walk, node: tree.Expr, is_last: bool) -> None:
 
 def _new_value(walk: Walk, node: tree.Expr, plan: LibraryCall) -> None:
     in_place = _IN_PLACE.get(plan.member.qualified_name)
-    if plan.member.calls_back and not in_place:
+    if plan.member.calls_back and not in_place and not _only_gives_values(plan.arguments[-1:]):
         return  # `map` may be there for what its function does
     receiver, keeper = plan.receiver, "let result"
     if receiver and walk.type(node) is walk.type(receiver) and is_repeatable(receiver):
@@ -123,6 +124,14 @@ def _new_value(walk: Walk, node: tree.Expr, plan: LibraryCall) -> None:
         advice += f", or change it in place with `{in_place.removeprefix('Array.')}`"
     message = f"`{plan.member.name}` gives a new value and changes nothing, and that value is dropped"
     walk.warn(Code.NO_EFFECT, node, message, advice)
+
+
+def _only_gives_values(callbacks: Arguments) -> bool:
+    effects = tree.Call | tree.Pipe | tree.Assign
+    return all(
+        isinstance(callback, tree.Lambda) and not any(isinstance(part, effects) for part in descendants(callback))
+        for callback, _ in callbacks
+    )
 
 
 def is_inert(walk: Walk, node: tree.Expr) -> bool:
@@ -208,6 +217,21 @@ def _postfix_step(walk: Walk, node: tree.Binary) -> None:
     after = node.operator_lo + 2
     if walk.text.startswith(("++", "--"), node.operator_lo) and walk.text[after : after + 1].isspace():
         walk.refer(Code.NO_EFFECT, node, "", Topic.POSTFIX_STEP)
+
+
+@reads(tree.Let)
+def _unread_result(walk: Walk, node: tree.Let) -> None:
+    name = node.pattern.name if isinstance(node.pattern, tree.NamePattern) else None
+    binding = walk.facts.definitions.get(name) if name and isinstance(node.value, tree.Call) else None
+    if binding is None or binding.type.kind != "Result" or binding in walk.uses or node.exported:
+        return
+    is_built = walk.member_called(node.value) in ("Ok", "Err")
+    if not is_built and not binding.name.text.startswith("_") and (binding.item is None or walk.state(prints)):
+        message = f"nothing looks at the Result in `{binding.name.text}`, so an error would go unnoticed"
+        advice = (
+            f"handle it with `if let Err(error) = {binding.name.text} {{ ... }}`, or drop it on purpose with `let _`"
+        )
+        walk.warn(Code.DISCARDED_RESULT, binding.name, message, advice, _ERRORS)
 
 
 @reads(tree.Let)

@@ -79,13 +79,13 @@ def _repetition(walk: Walk, node: tree.For | tree.ForClause, span: tree.Range) -
     """`for _ in 0..n` only repeats its body, and does so n + 1 times."""
     if not (span.inclusive and is_int(span.low, 0)) or span.step or _is_one_less(span.high):
         return
-    # A table for dynamic programming does have n + 1 entries. Padding does not.
+    # A table for dynamic programming does have n + 1 entries, for some variable n. Padding does not.
     loop = node if isinstance(node, tree.For) else walk.parents[node]
     if isinstance(loop, tree.Comprehension):
         builds_a_table = walk.member_called(walk.parents.get(walk.parents[loop])) != "Array.join"
     else:
         builds_a_table = isinstance(loop, tree.For) and _only_pushes(walk, loop.body)
-    if not builds_a_table:
+    if not builds_a_table or isinstance(span.high, tree.IntLiteral):
         count = walk.quote(span.high, "n")
         message = f"`..` includes its end, so this repeats once more than `{count}` times"
         advice = (

@@ -5,6 +5,7 @@ from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.lints.copies import Original, original_of, place_of
 from topaz.compiler.lints.discards import prints
 from topaz.compiler.lints.shapes import field_steps, path_from
+from topaz.compiler.lints.sharing import may_be_watched
 from topaz.compiler.lints.timing import LaterUses, first_after, function_around
 from topaz.compiler.lints.walk import Walk, reads
 from topaz.compiler.syntax import tree
@@ -93,6 +94,8 @@ def is_lost(walk: Walk, node: tree.Assign, binding: Binding) -> bool:
     if variable.is_read_after(node, ""):
         return False
     original = original_of(walk, binding)
+    if original and original.is_returned:
+        return bool(field_steps(node.target)[1]) and may_be_watched(walk, node, binding)
     return original is not None and _is_looked_at_again(walk, node, original)
 
 

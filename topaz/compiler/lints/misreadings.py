@@ -1,5 +1,6 @@
 """Names and operators that mean something else here than where the author learnt them."""
 
+from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.lints.rendering import is_hand_written
 from topaz.compiler.lints.shapes import is_int
 from topaz.compiler.lints.walk import Walk, edit, reads
@@ -32,19 +33,22 @@ def _leftmost(node: tree.Binary) -> tree.Binary:
 @reads(tree.Let)
 def _shadowed_update(walk: Walk, node: tree.Let) -> None:
     """`let total = total + x` in a loop makes a new name that ends with the round."""
-    if not isinstance(node.pattern, tree.NamePattern) or not isinstance(node.value, tree.Binary):
+    block = walk.parents.get(node)
+    if block is None or not isinstance(node.pattern, tree.NamePattern):
         return
-    name, outer = node.pattern.name, walk.facts.names.get(_leftmost(node.value).left)
-    if (
-        outer
-        and outer.name.text == name.text
-        and walk.facts.definitions.get(name) not in walk.uses
-        and node in walk.parents
-    ):
+    name, scope = node.pattern.name, walk.facts.scopes.get(block)
+    own = walk.facts.definitions.get(name)
+    outer = scope.parent.value(name.text) if own and own not in walk.uses and scope and scope.parent else None
+    if own is None or not isinstance(outer, Binding) or outer.name.lo > node.lo:
+        return
+    builds_on_it = isinstance(node.value, tree.Binary) and walk.facts.names.get(_leftmost(node.value).left) is outer
+    if builds_on_it or (outer.kind == "mut" and own.type is outer.type and not own.type.loose):
         message = f"this declares a new `{name.text}` that nothing reads; the outer one does not change"
         can_assign = outer.kind in ("let", "mut") and not node.annotation
         guess = edit("assign instead", node.lo, name.lo, "") if can_assign else None
-        advice = f"drop the `let` to assign, and declare the outer one as `let mut {name.text}`"
+        advice = "drop the `let` to assign"
+        if outer.kind != "mut":
+            advice += f", and declare the outer one as `let mut {name.text}`"
         walk.warn(Code.NO_EFFECT, name, message, advice, "Scope and declaration order", suggestion=guess)
 
 
@@ -54,6 +58,8 @@ def _operator(walk: Walk, node: tree.Binary) -> None:
         _loose_fallback(walk, node)
     elif node.operator == "*":
         _scaled_quotient(walk, node)
+    elif node.operator == "/":
+        _fraction(walk, node)
     elif node.operator in ("==", "!=", *_ORDERINGS) and walk.kind(node.left) == "nominal":
         _ignored_impl(walk, node)
 
@@ -84,6 +90,19 @@ def _scaled_quotient(walk: Walk, node: tree.Binary) -> None:
         part, whole = walk.quote(quotient.left, "part"), walk.quote(quotient.right, "whole")
         message = "`/` on ints drops the fraction before it is multiplied, so this is a multiple of 100"
         walk.warn(Code.MISREAD_OPERATOR, node, message, f"multiply first: `{part} * 100 / {whole}`", "Arithmetic")
+
+
+def _fraction(walk: Walk, node: tree.Binary) -> None:
+    """`1 / 2 * x` and `x ** (1 / 2)`."""
+    top, bottom = node.left, node.right
+    if not (isinstance(top, tree.IntLiteral) and isinstance(bottom, tree.IntLiteral) and 0 < top.value < bottom.value):
+        return
+    user = walk.parents.get(node)
+    user = walk.parents.get(user) if isinstance(user, tree.Paren) else user
+    if isinstance(user, tree.Binary) and user.operator in ("*", "**"):
+        message = f"`/` on ints drops the fraction, so `{top.value} / {bottom.value}` is 0"
+        advice = f"divide last, or compute with floats: `{top.value}.0 / {bottom.value}.0`"
+        walk.warn(Code.MISREAD_OPERATOR, node, message, advice, "Arithmetic")
 
 
 def _ignored_impl(walk: Walk, node: tree.Binary) -> None:

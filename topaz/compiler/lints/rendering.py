@@ -1,7 +1,7 @@
 """Values whose text is not what the reader of a message expects: `Some(3)`, `Decimal(1.5)`, `()`, `<function>`."""
 
 from topaz.compiler.checker import types
-from topaz.compiler.checker.facts import LibraryCall
+from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
 from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, nominal_of
 from topaz.compiler.checker.types import Type
 from topaz.compiler.lints.discards import used_for_its_value
@@ -21,7 +21,9 @@ _FALLBACKS = {"int": "0", "float": "0.0", "string": '""', "bool": "false", "Arra
 def _interpolated(walk: Walk, node: tree.Interpolation) -> None:
     for value in () if node.tag else node.values:
         found = walk.type(value)
-        if found.kind in ("Option", "Result") or found.kind in _PLAIN_TEXT:
+        if is_hand_written(walk, value, found, "Show"):
+            _unused_show(walk, value, found)
+        elif found.kind in ("Option", "Result") or _unwrapping_method(found):
             if _is_message(walk, node, found):
                 _wrapped(walk, value, found)
         elif found.kind == "function" and isinstance(value, tree.Member) and not found.fixed_parameters:
@@ -29,8 +31,10 @@ def _interpolated(walk: Walk, node: tree.Interpolation) -> None:
         elif types.UNIT in found.members:
             used_for_its_value(walk, value)
             _missing_else(walk, value)
-        elif found.kind == "nominal":
-            _unused_show(walk, value, found)
+
+
+def _unwrapping_method(found: Type) -> str | None:
+    return "value()" if nominal_of(found, "newtype") else _PLAIN_TEXT.get(found.kind)
 
 
 def _is_message(walk: Walk, node: tree.Interpolation, found: Type) -> bool:
@@ -40,6 +44,8 @@ def _is_message(walk: Walk, node: tree.Interpolation, found: Type) -> bool:
         return True
     if found.kind == "Result":
         return False
+    if found.kind in _PLAIN_TEXT:
+        return True  # no one wants to see `BigInt(` in front of a number
     is_labelled = between.strip() and any(walk.kind(value) == "string" for value in node.values)
     user = walk.parents.get(node)
     is_appended = (isinstance(user, tree.Binary) and user.operator == "+") or (
@@ -60,12 +66,13 @@ def _wrapped(walk: Walk, value: tree.Expr, found: Type) -> None:
         message = f"this is a `{found}`, so the text will say `Ok(...)` or `Err(...)`"
         advice = f"take the value out: `match {shown} {{ case Ok(value) => ...; case Err(error) => ... }}`"
     else:
-        method = _PLAIN_TEXT[found.kind]
+        method = _unwrapping_method(found)
         message = f"a `{found}` shows inside its type's name, so the text will say `{found}(...)`"
         advice = f"write `{{{shown}.{method}}}`"
         before, after = ("", f".{method}") if is_postfix(value) else ("(", f").{method}")
         guess = Fix(f"call `{method}`", (Edit(value.lo, value.lo, before), Edit(value.hi, value.hi, after)))
-    advice += "; to show it as it is, interpolate it in a string of its own"
+    if found.kind not in _PLAIN_TEXT:
+        advice += "; to show it as it is, interpolate it in a string of its own"
     walk.warn(Code.WRAPPER_IN_TEXT, value, message, advice, "Interpolation", suggestion=guess)
 
 
@@ -77,8 +84,8 @@ def _joined(walk: Walk, node: tree.Expr, plan: LibraryCall, arguments: list[tree
         text, unwrap = "`Some(...)` or `None`", f"item ?? {_FALLBACKS.get(element.arguments[0].kind, '...')}"
     elif element.kind == "Result":
         text, unwrap = "`Ok(...)` or `Err(...)`", "match item { ... }"
-    elif element.kind in _PLAIN_TEXT:
-        text, unwrap = f"`{element}(...)`", f"item.{_PLAIN_TEXT[element.kind]}"
+    elif method := _unwrapping_method(element):
+        text, unwrap = f"`{element}(...)`", f"item.{method}"
     else:
         return
     name = node.callee.name if isinstance(node, tree.Call) and isinstance(node.callee, tree.Member) else node
@@ -96,12 +103,19 @@ def _uncalled(walk: Walk, value: tree.Member) -> None:
 
 def _missing_else(walk: Walk, value: tree.Expr) -> None:
     choice = without_parens(walk.initial_value(value))
+    plan = walk.facts.calls.get(choice) if isinstance(choice, tree.Call) else None
     if isinstance(choice, tree.If) and choice.otherwise is None and walk.type(choice.then) is not types.UNIT:
         message = "when its condition is false, this `if` gives `()`, and the text will say so"
         guess = edit('add `else { "" }`', choice.hi, choice.hi, ' else { "" }')
         is_text = walk.kind(choice.then) == "string"
         advice = 'give it an `else`, as in `else { "" }`' if is_text else "give it an `else`"
         walk.warn(Code.UNIT_AS_A_VALUE, choice, message, advice, "if", suggestion=guess if is_text else None)
+    elif isinstance(plan, FunctionCall | MethodCall) and walk.kind(value) == "union":
+        declared = plan.function.declaration
+        if declared and declared.signature.result is None:
+            message = f"`{plan.function.name}` does not give a value on every path, and the text will then say `()`"
+            advice = "declare its result type, and the checker will show the path"
+            walk.warn(Code.UNIT_AS_A_VALUE, value, message, advice, "Declaring functions")
 
 
 def is_hand_written(walk: Walk, node: tree.Node, found: Type, protocol: str) -> bool:
@@ -115,8 +129,7 @@ def is_hand_written(walk: Walk, node: tree.Node, found: Type, protocol: str) -> 
 
 
 def _unused_show(walk: Walk, value: tree.Expr, found: Type) -> None:
-    if is_hand_written(walk, value, found, "Show"):
-        message = f"interpolation does not use the `impl Show<{found}>`"
-        call = Fix("call `Show.show`", (Edit(value.lo, value.lo, "Show.show("), Edit(value.hi, value.hi, ")")))
-        advice = f"write `{{Show.show({walk.quote(value, 'value')})}}`"
-        walk.warn(Code.IGNORED_IMPL, value, message, advice, "Protocols", suggestion=call)
+    message = f"interpolation does not use the `impl Show<{found}>`"
+    call = Fix("call `Show.show`", (Edit(value.lo, value.lo, "Show.show("), Edit(value.hi, value.hi, ")")))
+    advice = f"write `{{Show.show({walk.quote(value, 'value')})}}`"
+    walk.warn(Code.IGNORED_IMPL, value, message, advice, "Protocols", suggestion=call)
