@@ -79,6 +79,7 @@ def check(
     *,
     files: Mapping[str, str] | None = None,
     profile: str | None = None,
+    portable: bool = False,
     fix: bool = False,
     seconds: float = _DEFAULTS.seconds,
 ) -> CheckResult:
@@ -86,7 +87,9 @@ def check(
     if profile is not None and profile not in PROFILES:
         raise ValueError(f"`profile` must be one of {', '.join(PROFILES)}, not {profile!r}")
     program, allowance = _program(source, files), Allowance(Limits(float(seconds)))
-    result = _sandbox().check(program, allowance, profile=profile and _text("`profile`", profile), fix=bool(fix))
+    result = _sandbox().check(
+        program, allowance, profile=profile and _text("`profile`", profile), portable=bool(portable), fix=bool(fix)
+    )
     return CheckResult(
         result["status"],
         _findings(result["diagnostics"]),

@@ -48,3 +48,12 @@ def test_the_manuals_samples_and_the_examples_are_portable():
     programs += [path.read_text(encoding="utf-8") for path in REPOSITORY.glob("examples/*.tpz")]
     assert len(programs) > 100
     assert rendered(error for program in programs for error in findings(program)) == ""
+
+
+def test_the_command_finds_and_fixes_a_form_in_an_imported_module(shell):
+    lib = "export function one() -> int { loop { return 1 } }\r\n"
+    shell.write({"main.tpz": 'import lib\nprint("{lib.one()}")\n', "lib.tpz": lib})
+    done = shell.topaz("check", "--portable", "main.tpz")
+    assert done.status == 1 and "TPZ5801" in done.stderr and "while true" in done.stderr
+    assert shell.topaz("check", "--portable", "--fix", "main.tpz").status == 0
+    assert shell.read("lib.tpz") == lib.replace("loop", "while true")

@@ -35,6 +35,7 @@ def test_check_places_a_mistake_in_its_file():
     result = topaz.check("import other\n", files={"other.tpz": "\nexport let a = missing\n"})
     assert [(found.file, found.line, found.column) for found in result.diagnostics] == [("other.tpz", 2, 16)]
     assert topaz.check("assert(true)\n").ok and not topaz.check("assert(true)\n", profile="agent-pack").ok
+    assert topaz.check("let input = input()\n").ok and not topaz.check("let input = input()\n", portable=True).ok
 
 
 def test_limits_hold_for_one_call():

@@ -57,6 +57,15 @@ def test_a_profile_changes_the_schema(server):
     assert result["diagnostics"][0]["data"]["profileRule"] == "agent-pack/no-assert"
 
 
+def test_portable_rejects_what_works_only_here_and_can_fix_it(server):
+    source = "let input = input()\nprint(input)\n"
+    assert server.check(source)["status"] == "clean"
+    (error,) = server.check(source, portable=True)["diagnostics"]
+    assert (error["code"], error["data"]["profileRule"]) == ("TPZ5801", "portable/hidden-built-in")
+    fixed = server.check(source, portable=True, fix=True)
+    assert (fixed["status"], fixed["fixed_source"]) == ("clean", "let inputText = input()\nprint(inputText)\n")
+
+
 def test_many_diagnostics_are_cut_and_counted(server):
     source = "".join(f"missing{n}\n" for n in range(300))
     for result in (server.check(source), server.run(source)):

@@ -30,6 +30,7 @@ _FLAGS = (
     "--locked",
     "--format",
     "--profile",
+    "--portable",
     "--fix",
     "--deny-warnings",
     "--exports-json",
@@ -137,7 +138,9 @@ class _Session:
         """With the path of each source, by its name."""
         pause_collector()
         loaders = {entry.loader(overlay): entry for entry in entries}
-        programs = {program.loader: program for program in check_files(loaders, self._options.profile)}
+        programs = {
+            program.loader: program for program in check_files(loaders, self._options.profile, self._options.portable)
+        }
         paths = {loader.entry_name: loader.entry_path for loader in loaders}
         paths |= {name: path for loader in loaders for name, path in loader.paths.items()}
         return [(entry, programs[loader]) for loader, entry in loaders.items() if loader in programs], paths
@@ -150,7 +153,9 @@ class _Session:
         for entry, program in programs:
             mistaken = {found.source.name for found in (*program.diagnostics, *program.warnings)}
             if mistaken - repaired or _prints_source(self._options):
-                overlay |= repair(entry, self._options.profile, quiet=self._options.format == "json")
+                overlay |= repair(
+                    entry, self._options.profile, self._options.portable, quiet=self._options.format == "json"
+                )
                 repaired |= program.files
         return overlay
 

@@ -10,10 +10,10 @@ from topaz.packages.disk_loader import StdinLoader
 from topaz.text import counted
 
 
-def repair(entry: Entry, profile: str | None, *, quiet: bool) -> dict[str, str]:
+def repair(entry: Entry, profile: str | None, portable: bool, *, quiet: bool) -> dict[str, str]:
     """Returns the new texts, as an overlay. A program from standard input is written to standard output."""
     loader = entry.loader({})
-    fixed = pipeline.fix(loader, profile)
+    fixed = pipeline.fix(loader, profile, portable)
     if isinstance(loader, StdinLoader):
         sys.stdout.flush()
         sys.stdout.buffer.write(fixed.texts[loader.NAME].encode() if fixed.texts else loader.data)

@@ -29,7 +29,7 @@ class CheckedProgram(NamedTuple):
     warnings: tuple[Diagnostic, ...]
 
 
-def check_files(loaders: Iterable[Loader], profile: str | None = None) -> list[CheckedProgram]:
+def check_files(loaders: Iterable[Loader], profile: str | None = None, portable: bool = False) -> list[CheckedProgram]:
     """There is a loader for each file, with that file as its entry. Give a package's own entry first.
 
     Programs that share a module both have its findings. `distinct` lists each once.
@@ -38,7 +38,7 @@ def check_files(loaders: Iterable[Loader], profile: str | None = None) -> list[C
     for loader in loaders:
         by_root.setdefault(loader.root, []).append(loader)
     groups = (group for same_root in by_root.values() for group in _groups(same_root))
-    return [program for group in groups for program in _check_group(group, profile)]
+    return [program for group in groups for program in _check_group(group, profile, portable)]
 
 
 def distinct(findings: Iterable[Diagnostic]) -> list[Diagnostic]:
@@ -68,8 +68,8 @@ def _groups(loaders: Sequence[Loader]) -> Iterator[list[Loader]]:
     yield from groups.values()
 
 
-def _check_group(loaders: list[Loader], profile: str | None) -> Iterator[CheckedProgram]:
-    analysis = pipeline.analyze(Together(loaders), profile)
+def _check_group(loaders: list[Loader], profile: str | None, portable: bool) -> Iterator[CheckedProgram]:
+    analysis = pipeline.analyze(Together(loaders), profile, portable)
     modules = {module.identity: module for module in analysis.unit.modules}
     typed = analysis.facts.namespaces if analysis.facts else {}
     for loader in loaders:

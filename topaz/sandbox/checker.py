@@ -75,7 +75,7 @@ def _serve(job: messages.CheckerJob) -> None:
 
 def _check(job: messages.CheckJob) -> _Answer:
     sources = unpack(job["sources"])
-    analysis, remarks = _analyze(sources, job["profile"], job["fix"])
+    analysis, remarks = _analyze(sources, job["fix"], job["profile"], job["portable"])
     report: messages.CheckReport = {
         "diagnostics": _in_lsp_shape(analysis.diagnostics, entry_of(sources)),
         "remarks": remarks,
@@ -88,7 +88,7 @@ def _compile(job: messages.CompileJob) -> _Answer:
     from topaz.compiler.pipeline import build
 
     sources = unpack(job["sources"])
-    analysis, remarks = _analyze(sources, None, job["fix"])
+    analysis, remarks = _analyze(sources, job["fix"])
     report: messages.CompileReport = {
         "diagnostics": _in_run_shape(analysis.diagnostics, entry_of(sources)),
         "remarks": remarks,
@@ -120,13 +120,15 @@ def _describe_fault(job: messages.FaultJob) -> _Answer:
     return _Answer(report)
 
 
-def _analyze(sources: Sources, profile: str | None, fix: bool) -> tuple[Analysis, messages.Remarks]:
+def _analyze(
+    sources: Sources, fix: bool, profile: str | None = None, portable: bool = False
+) -> tuple[Analysis, messages.Remarks]:
     """With `fix`, the analysis is that of the fixed program."""
     from topaz.compiler import pipeline
 
     entry = entry_of(sources)
-    fixed = pipeline.fix(_loader(sources), profile) if fix else None
-    analysis = fixed.analysis if fixed else pipeline.analyze(_loader(sources), profile)
+    fixed = pipeline.fix(_loader(sources), profile, portable) if fix else None
+    analysis = fixed.analysis if fixed else pipeline.analyze(_loader(sources), profile, portable)
     remarks: messages.Remarks = {"warnings": _in_lsp_shape(analysis.warnings, entry)}
     if len(analysis.diagnostics) > MOST_FINDINGS_SENT:
         remarks["diagnostics_total"] = len(analysis.diagnostics)

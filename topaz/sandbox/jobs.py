@@ -98,6 +98,7 @@ class Sandbox:
         allowance: Allowance,
         *,
         profile: str | None = None,
+        portable: bool = False,
         fix: bool = False,
         size_of: Callable[[CheckOutcome], int] = json_bytes,
         covered: set[str] | None = None,
@@ -108,6 +109,7 @@ class Sandbox:
             "seconds": allowance.seconds_left,
             "sources": pack(sources),
             "profile": profile,
+            "portable": portable,
             "fix": fix,
         }
         try:

@@ -18,6 +18,7 @@ class CheckJob(TypedDict):
     seconds: float
     sources: PackedSources
     profile: str | None
+    portable: bool
     fix: bool
 
 

@@ -116,6 +116,9 @@ class CheckArguments(ProgramArguments):
             Field(description="agent-pack also rejects `>>`, `assert` and the test framework."),
         ]
     ]
+    portable: NotRequired[
+        Annotated[bool, Field(description="With true, forms that STUDIO HAZE's own toolchain cannot run are errors.")]
+    ]
 
 
 class RunArguments(ProgramArguments):

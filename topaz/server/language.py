@@ -62,6 +62,7 @@ class LanguageTools:
             sources,
             allowance,
             profile=arguments.get("profile"),
+            portable=arguments.get("portable", False),
             fix=arguments.get("fix", False),
             size_of=size_of,
             covered=covered,
