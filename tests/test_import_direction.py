@@ -58,6 +58,7 @@ PURE_PARTS = [
     "compiler.mending",
 ]
 PURE_PARTS += [f"compiler.{phase}" for phase in ("resolve", "checker", "advice", "lints", "codegen", "evaluator")]
+PURE_PARTS += ["compiler.instruments"]
 INPUT_OUTPUT_MODULES = {"os", "io", "pathlib", "shutil", "socket", "subprocess", "tempfile"}
 
 MODULES = {
