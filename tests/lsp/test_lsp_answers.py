@@ -3,30 +3,14 @@
 import random
 
 import pytest
-from editor_support import CURSOR, covered, edited, position
-from support import REPOSITORY, write_files
+from editor_support import CURSOR, covered, edited
+from support import REPOSITORY
 
+from topaz.compiler.checker import check
 from topaz.diagnostics import SourceFile
-from topaz.lsp.answers import answer
 from topaz.tools.formatter import format_source
+from topaz.tools.symbols import reading
 
-SHAPES = """\
-/// A point on the plane.
-export record Point {
-    /// Across.
-    x: int,
-    y: int = 0
-}
-export enum Shape { Dot, Line(Point, int) }
-impl Point {
-    /// Moves it.
-    export function shifted(self, dx: int) -> Point { Point { ...self, x: self.x + dx } }
-    function hidden(self) -> int { 0 }
-}
-/// 넓이.
-export function area(width: int, height: int = 1) -> int { width * height }
-function private() {}
-"""
 PRELUDE = """\
 import shapes { Point, Shape, area }
 import std.math
@@ -34,21 +18,6 @@ let origin = Point { x: 0 }
 let names = ["😀"]
 """
 LATER = "function later() -> Point { origin }\n"
-
-
-@pytest.fixture
-def ask(tmp_path):
-    """`main.tpz` is open and unsaved; the other files are on the disk."""
-
-    def call(method, text, files=None, opened="main.tpz", **params):
-        write_files(tmp_path, {"shapes.tpz": SHAPES} | (files or {}))
-        uri, plain = (tmp_path / opened).as_uri(), text.replace(CURSOR, "")
-        params["position"] = position(plain, max(text.find(CURSOR), 0))
-        job = {"uri": uri, "documents": {uri: plain}, "folders": [str(tmp_path)], "params": params}
-        reply = answer(job | {"method": method if method == "diagnostics" else f"textDocument/{method}"})
-        return reply.get("refusal") or reply["result"]
-
-    return call
 
 
 @pytest.mark.parametrize(
@@ -213,7 +182,8 @@ def test_rename_reaches_importers_in_other_folders_and_keeps_their_aliases(ask, 
     ]
     for name, text in files.items():
         wanted = text if name == "unrelated.tpz" else text.replace("add", "total")
-        assert edited(text, changes.get((tmp_path / name).as_uri(), [])) == wanted
+        shown = text.removeprefix("\ufeff")
+        assert edited(shown, changes.get((tmp_path / name).as_uri(), [])) == wanted.removeprefix("\ufeff")
 
 
 @pytest.mark.parametrize(
@@ -234,6 +204,37 @@ def test_rename_reaches_importers_in_other_folders_and_keeps_their_aliases(ask, 
 )
 def test_rename_is_refused_with_the_cause(ask, code, name, cause):
     assert cause in ask("rename", code, newName=name)
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [
+        ("import main { made }\nmatch made() { case fresh => 1 }", "would break or change other.tpz"),
+        ("import main { Kind,, }\nKind.old", "syntax error"),
+        ("export let test = value => match value { case old(_) => 1; case _ => 2 }", "type is not known"),
+    ],
+)
+def test_rename_is_refused_for_what_it_would_do_to_another_file(ask, other, cause):
+    code = "export enum Kind { o‸ld }\nexport function made() -> Kind { Kind.old }"
+    assert cause in ask("rename", code, {"other.tpz": other}, newName="fresh")
+
+
+def test_an_unchanged_program_is_checked_once(ask, monkeypatch):
+    checked = []
+    monkeypatch.setattr(reading, "check", lambda unit: checked.append(unit) or check(unit))
+    for method in ("hover", "hover", "definition", "documentHighlight", "inlayHint", "semanticTokens/full"):
+        ask(method, PRELUDE + "ori‸gin")
+    assert len(checked) == 1
+
+
+@pytest.mark.parametrize(("method", "units"), [("references", 2), ("rename", 3)])
+def test_a_search_checks_all_importers_as_one_unit(ask, monkeypatch, method, units):
+    files = {f"user{n}.tpz": f"import main {{ base }}\nexport let n = base + {n}\n" for n in range(8)}
+    checked = []
+    monkeypatch.setattr(reading, "check", lambda unit: checked.append(unit) or check(unit))
+    found = ask(method, "export let ba‸se = 1", files, newName="root", context={"includeDeclaration": True})
+    files = {use["uri"] for use in found} if method == "references" else found["changes"]
+    assert (len(files), len(checked)) == (9, units)
 
 
 def test_a_mistake_in_an_import_is_shown_on_it(ask):
@@ -267,9 +268,10 @@ def test_the_formatting_edit_gives_the_formatted_text(ask, text):
 def test_no_question_fails_on_a_program_that_is_cut_anywhere(ask):
     choose = random.Random(8)
     texts = [path.read_text(encoding="utf-8") for path in sorted(REPOSITORY.glob("examples/*.tpz"))]
+    others = ("documentHighlight", "semanticTokens/full", "inlayHint", "codeAction")
     for _ in range(12):
         text = choose.choice(texts)
         cut = choose.randrange(len(text))
         text = text[:cut] + CURSOR + text[cut + choose.choice([1, 10, 100, len(text)]) :]
-        for method in ("completion", "hover", "signatureHelp", "definition", "documentSymbol"):
-            assert not isinstance(ask(method, text), str)
+        for method in ("completion", "hover", "signatureHelp", "definition", "documentSymbol", *others):
+            assert not isinstance(ask(method, text, context={}), str)

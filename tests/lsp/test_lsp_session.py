@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from contextlib import asynccontextmanager, suppress
+from pathlib import PurePosixPath
 
 import psutil
 import pytest
@@ -14,7 +15,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.client import LanguageClient
 from pygls.protocol import default_converter
-from support import ENVIRONMENT, TOPAZ, write_files
+from support import ENVIRONMENT, TOPAZ, analyze, write_files
 
 CONVERTER = default_converter()
 PATIENCE_SECONDS = 90
@@ -26,6 +27,8 @@ class Editor:
         self.client = LanguageClient("test", "1")
         self.texts, self.published, self.version = {}, asyncio.Queue(), 0
         self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: self.published.put_nowait(params))
+        self.registered = asyncio.Queue()
+        self.client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: self.registered.put_nowait(params))
 
     def uri(self, name):
         return name if ":" in name else (self.folder / name).as_uri()
@@ -66,6 +69,7 @@ async def connected(folder, *flags, options=None):
     editor.process = editor.client._server
     capabilities = {
         "general": {"positionEncodings": ["utf-8", "utf-16"]},
+        "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}},
         "textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}},
     }
     try:
@@ -74,6 +78,7 @@ async def connected(folder, *flags, options=None):
                 "initialize", capabilities=capabilities, rootUri=folder.as_uri(), initializationOptions=options
             )
             editor.capabilities = started["capabilities"]
+            editor.notify("initialized")
             yield editor
             await editor.client.shutdown_async(None)
             editor.client.exit(None)
@@ -158,6 +163,103 @@ def test_the_profile_and_analyses_that_hang_or_die(tmp_path):
     asyncio.run(session())
 
 
+def test_files_are_watched_and_no_answer_outlives_its_texts(tmp_path):
+    write_files(tmp_path, {"util.tpz": "export let one = 1\n"})
+
+    async def session():
+        async with connected(tmp_path) as editor:
+            (registration,) = (await editor.registered.get()).registrations
+            assert registration.method == "workspace/didChangeWatchedFiles"
+            patterns = [one["globPattern"] for one in registration.register_options["watchers"] if "kind" not in one]
+            for name in ("util.tpz", "topaz.toml", "topaz.lock"):
+                assert any(PurePosixPath("project", name).match(pattern) for pattern in patterns)
+
+            editor.type("main.tpz", "import util { one, two }\nlet sum = one + two\n")
+            assert (await editor.diagnostics("main.tpz"))[0]["code"] == "TPZ3009"
+            assert "one: int" in (await editor.ask("hover", "main.tpz", "= o"))["contents"]["value"]
+            write_files(tmp_path, {"util.tpz": "export let one = 1.0\nexport let two = 2.0\n"})
+            assert "one: float" in (await editor.ask("hover", "main.tpz", "= o"))["contents"]["value"]
+            editor.notify("workspace/didChangeWatchedFiles", changes=[{"uri": editor.uri("util.tpz"), "type": 2}])
+            assert await editor.diagnostics("main.tpz") == []
+
+    asyncio.run(session())
+
+
+def test_positions_are_the_editors_own(tmp_path):
+    main = 'import util { two }\n/* one\rtwo */\nlet  a=two\nprint("{b}")\n'
+    other = "import util { two }\r\nexport let four = two * 2\r\n"
+    write_files(tmp_path, {"util.tpz": "export let two = 2\n", "other.tpz": "\ufeff" + other})
+
+    async def session():
+        async with connected(tmp_path) as editor:
+            editor.type("main.tpz", main)
+            assert covered(main, (await editor.diagnostics("main.tpz"))[0]["range"]) == "b"
+            assert covered(main, (await editor.ask("hover", "main.tpz", "a=t"))["range"]) == "two"
+            edits = await editor.ask("formatting", "main.tpz", options={"tabSize": 4, "insertSpaces": True})
+            assert edited(main, edits) == main.replace("let  a=two", "let a = two")
+            # The editor opens a file to edit it, and drops its byte-order mark as it does.
+            changes = (await editor.ask("rename", "main.tpz", "a=t", newName="pair"))["changes"]
+            assert edited(other, changes[editor.uri("other.tpz")]) == other.replace("two", "pair")
+
+    asyncio.run(session())
+
+
+def test_requests_for_an_older_text_are_dropped(tmp_path):
+    async def session():
+        async with connected(tmp_path) as editor:
+            editor.type("a.tpz", "let old = 1\n")
+            await editor.ask("hover", "a.tpz", "let o")
+            children = psutil.Process(editor.process.pid).children()
+            for child in children:
+                child.suspend()
+            features = ("hover", "hover", "completion")
+            asked = [asyncio.create_task(editor.ask(feature, "a.tpz", "let o")) for feature in features]
+            await asyncio.sleep(0)
+            editor.type("a.tpz", "let other = 2\n")
+            with pytest.raises(JsonRpcException):  # once this is answered, the server has read the change
+                await editor.client.protocol.send_request_async("unheardOf", {})
+            for child in children:
+                child.resume()
+            begun, waiting, completion = await asyncio.gather(*asked, return_exceptions=True)
+            assert "old: int" in begun["contents"]["value"]
+            assert (waiting.code, completion["items"]) == (-32801, [])
+
+    asyncio.run(session())
+
+
+def test_colours_hints_symbols_and_actions(tmp_path):
+    write_files(tmp_path, {"util.tpz": "export function twice(n: int) -> int { n * 2 }\n"})
+    main = 'let n = twice(0xFF)\nprint("{n}" + "{[n].len()}")\n'
+    everything = {"start": position(main, 0), "end": position(main, len(main))}
+
+    async def session():
+        async with connected(tmp_path) as editor:
+            editor.type("main.tpz", main)
+            found = await editor.diagnostics("main.tpz")
+            analysis = analyze(main)
+            assert [one["code"] for one in found] == [one.code for one in (*analysis.diagnostics, *analysis.warnings)]
+            assert len(found) >= 3
+
+            for kind, title in (("source.fixAll", "apply every fix"), ("quickfix", "import `twice` from `util`")):
+                context = {"diagnostics": [], "only": [kind]}
+                actions = await editor.ask("codeAction", "main.tpz", range=everything, context=context)
+                (action,) = (action for action in actions if action["title"].startswith(title))
+                editor.type("main.tpz", edited(editor.texts["main.tpz"], *action["edit"]["changes"].values()))
+            assert editor.texts["main.tpz"].startswith("import util { twice }\n\nlet n = twice(255)\n")
+            await editor.diagnostics("main.tpz", until=lambda found: not found)
+
+            lines = {"start": {"line": 0, "character": 0}, "end": {"line": 9, "character": 0}}
+            assert [hint["label"] for hint in await editor.ask("inlayHint", "main.tpz", range=lines)] == [": int"]
+            assert len(await editor.ask("documentHighlight", "main.tpz", "let n")) == 3
+            (symbol,) = await editor.request("workspace/symbol", query="twc")
+            assert (symbol["name"], symbol["location"]["uri"]) == ("twice", editor.uri("util.tpz"))
+            legend = editor.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"]
+            data = (await editor.ask("semanticTokens/full", "main.tpz"))["data"]
+            assert [legend[number] for number in data[3:15:5]] == ["keyword", "namespace", "function"]
+
+    asyncio.run(session())
+
+
 def piped(*messages, tail=b""):
     bodies = [
         message if type(message) is bytes else json.dumps({"jsonrpc": "2.0"} | message).encode() for message in messages
@@ -184,6 +286,24 @@ def test_every_request_is_answered_even_if_input_ends_at_once():
     assert [replies[number]["error"]["code"] for number in (1, None, 3, 4)] == [-32602, -32700, -32601, -32602]
     assert [(one["name"], one.get("containerName")) for one in replies[5]["result"]] == [("R", None), ("a", "R")]
     assert replies["notice"]["params"]["diagnostics"] == []
+
+
+def test_after_shutdown_only_exit_is_taken():
+    status, replies, stderr = piped(
+        {"id": 1, "method": "initialize", "params": {}},
+        {"id": 2, "method": "shutdown"},
+        {"id": 3, "method": "workspace/symbol", "params": {"query": ""}},
+        {"method": "exit"},
+    )
+    assert (status, stderr) == (0, "")
+    assert replies[1]["result"]["capabilities"]["hoverProvider"]
+    assert (replies[2]["result"], replies[3]["error"]["code"]) == (None, -32600)
+
+
+def test_exit_without_shutdown_fails():
+    status, replies, stderr = piped({"id": 1, "method": "initialize"}, {"method": "initialized"}, {"method": "exit"})
+    assert (status, list(replies), stderr) == (1, [1], "")
+    assert "capabilities" in replies[1]["result"]
 
 
 @pytest.mark.parametrize("data", [b'{"jsonrpc": "2.0"}\n', b"Content-Length: 9\r\n\r\n{}"])

@@ -16,6 +16,7 @@ COMMANDS = {
     "test": ("testing:main", "run tests, and measure their coverage"),
     "profile": ("profile:main", "run a program, and show where its time went"),
     "fmt": ("fmt:main", "format files, a folder or a package"),
+    "refactor": ("refactor:main", "rename, sort imports, add missing cases or derive JSON"),
     "build": ("build:build", "write a program as Python files that need no Topaz"),
     "emit": ("build:emit", "print the Python file of a build"),
     "doc": ("doc:main", "document a package's exports"),
@@ -44,7 +45,6 @@ _NO_LEGAL_TEXT = "it bundles no legal texts"
 NOT_BUILT = {
     "dev": _NO_SERVICES,
     "storage": _NO_SERVICES,
-    "refactor": "`topaz check --fix` applies the fixes that diagnostics offer",
     "migrate": "lines 5.2 to 5.20 need no migration here",
     "lispex": "it has no Lispex",
     "check-corpus": "`topaz check FOLDER` checks every file in a folder",

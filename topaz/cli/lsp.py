@@ -29,7 +29,6 @@ def main(words: list[str]) -> int:
     from topaz.lsp.transport import BrokenFraming
 
     try:
-        serve(options.root and os.path.realpath(options.root), limits)
+        return serve(options.root and os.path.realpath(options.root), limits)
     except BrokenFraming as error:
         raise ToolError(f"this is not the Language Server Protocol: {error}") from None
-    return 0

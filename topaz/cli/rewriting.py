@@ -1,6 +1,7 @@
 """Saves a new text over a user's source file."""
 
 import os
+from collections.abc import Sequence
 from functools import cache
 
 from topaz.cli.output import ToolError, tell
@@ -26,6 +27,22 @@ def rewrite(path: str, original: SourceFile, text: str) -> None:
         raise ToolError(f"cannot rewrite `{original.name}`: {error.strerror}") from None
     if has_other_names and os.stat(path).st_nlink == 1:
         tell(f"`{original.name}` was a hard link; its other names keep the old text")
+
+
+def rewrite_all(changes: Sequence[tuple[str, SourceFile, str]]) -> None:
+    """Each has the arguments of `rewrite`. If one fails, or the user interrupts, those before it are put back."""
+    done = []
+    try:
+        for path, original, text in changes:
+            rewrite(path, original, text)
+            done.append((path, original, text))
+    except BaseException:
+        for path, original, text in done:
+            try:
+                rewrite(path, SourceFile(original.name, text), original.text)
+            except ToolError as error:
+                tell(f"{error}; it keeps the new text")
+        raise
 
 
 def clear_drafts_beside(path: str) -> None:

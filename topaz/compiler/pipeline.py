@@ -16,18 +16,23 @@ from topaz.installation import Engine as Engine
 _RECURSION_LIMIT = 200_000
 
 
+def allow_deep_trees() -> None:
+    """Also for those who walk a tree without coming through here."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+
+
 def analyze(loader: Loader, profile: str | None = None, portable: bool = False) -> Analysis:
     """The mistakes of every stage, also those that others hide, each at its place in the loader's texts.
 
     With `portable`, each form that the original toolchain could not run is an error too.
     """
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    allow_deep_trees()
     return mending.analyze(loader, Restrictions(profile, portable))
 
 
 def fix(loader: Loader, profile: str | None = None, portable: bool = False) -> Fixed:
     """Applies the fixes of errors and warnings, in memory, to every file that the loader lets it rewrite."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    allow_deep_trees()
     return mending.fix(loader, Restrictions(profile, portable))
 
 

@@ -11,7 +11,7 @@ from topaz.compiler.syntax.names import name_end
 from topaz.compiler.syntax.tokens import KEYWORDS
 from topaz.lsp import offers
 from topaz.lsp.offers import Kind, Offer
-from topaz.lsp.project import Question
+from topaz.lsp.question import Question
 from topaz.lsp.unfinished import focus, word_around
 from topaz.packages.disk_loader import DiskLoader
 from topaz.packages.package import PackageLoader
@@ -23,6 +23,8 @@ _MARKER = "__cursor__"
 _WORDS = sorted(KEYWORDS | {"import", "export", "record", "enum", "newtype", "impl", "protocol", "using", "loop"})
 _CONSTRUCTORS = {"Option": ("Some", "None"), "Result": ("Ok", "Err")}
 _TRIGGER_CHARACTER = 2
+# How far below its arm a name can lie and still be offered variants, as in `case Some(Ok(`.
+_PATTERN_DEPTH = 5
 
 
 def complete(question: Question) -> Json:
@@ -49,7 +51,8 @@ def _item(place: int, offer: Offer) -> Json:
 
 
 def _offers(reading: Reading, path: list[tree.Node]) -> Iterable[Offer]:
-    *_, outer, parent, name = [path[0], *path]
+    parent, name = path[-2:]
+    outer = path[-3] if len(path) > 2 else None
     if isinstance(name, tree.Name):
         keywords = (Offer(word, Kind.KEYWORD) for word in _WORDS)
         return [*offers.values_in_scope(reading, path), *_parameter_names(reading, parent, name), *keywords]
@@ -59,7 +62,9 @@ def _offers(reading: Reading, path: list[tree.Node]) -> Iterable[Offer]:
         if parent.namespace is None or parent.namespace is name:
             return offers.types_in_scope(reading, path)
         imported = reading.facts.scopes[path[0]].values.get(parent.namespace.text)
-        return offers.exports(reading, imported, values=False, type_names=True) if type(imported) is Namespace else ()
+        if isinstance(imported, Namespace):
+            return offers.exports(reading, imported, values=False, type_names=True)
+        return ()
     if isinstance(parent, tree.Import) and isinstance(name, tree.Ident) and name in parent.path:
         return _modules(reading, tuple(segment.text for segment in parent.path[: parent.path.index(name)]))
     if isinstance(parent, tree.ImportName) and isinstance(outer, tree.Import) and name is parent.name:
@@ -67,7 +72,8 @@ def _offers(reading: Reading, path: list[tree.Node]) -> Iterable[Offer]:
         return offers.exports(reading, reading.facts.namespaces[module], values=True, type_names=True) if module else ()
     if isinstance(parent, tree.FieldValue) and isinstance(outer, tree.Update):
         return _missing_fields(reading, outer)
-    if isinstance(parent, tree.NamePattern | tree.ConstructorPattern) and any(type(n) is tree.Arm for n in path[-5:]):
+    is_in_arm = any(isinstance(node, tree.Arm) for node in path[-_PATTERN_DEPTH:])
+    if isinstance(parent, tree.NamePattern | tree.ConstructorPattern) and is_in_arm:
         subject = reading.facts.types.get(parent, UNKNOWN)
         if enum := nominal_of(subject):
             return offers.variants(enum, subject)
@@ -81,8 +87,10 @@ def _parameter_names(reading: Reading, call: tree.Node, name: tree.Name) -> Iter
         path = path_to_name(reading.entry.program, call.callee.hi)
         callee = offers.offer_named(reading, path) if path else None
         given = {argument.name.text for argument in call.arguments if isinstance(argument, tree.FieldValue)}
-        later = callee.function.names[call.arguments.index(name) - len(given) :] if callee and callee.function else ()
-        yield from (Offer(f"{parameter}:", Kind.FIELD) for parameter in later if parameter not in given)
+        if callee and callee.function:
+            taken_by_position = call.arguments.index(name) - len(given)
+            later = callee.function.names[taken_by_position:]
+            yield from (Offer(f"{parameter}:", Kind.FIELD) for parameter in later if parameter not in given)
 
 
 def _missing_fields(reading: Reading, update: tree.Update) -> Iterator[Offer]:
@@ -99,10 +107,12 @@ def _modules(reading: Reading, folder: tuple[str, ...]) -> Iterator[Offer]:
     loader = reading.loader
     if not folder:
         yield Offer("std", Kind.FOLDER)
-        yield from (Offer(name, Kind.MODULE) for name in loader.dependencies) if type(loader) is PackageLoader else ()
+        if isinstance(loader, PackageLoader):
+            yield from (Offer(name, Kind.MODULE) for name in loader.dependencies)
     if isinstance(loader, DiskLoader):
         try:
-            files, folders = (sorted(loader.listing(loader.root, folder, wanted)) for wanted in (False, True))
+            files = sorted(loader.listing(loader.root, folder, want_folders=False))
+            folders = sorted(loader.listing(loader.root, folder, want_folders=True))
         except LoadError:
             return
         modules = (file.removesuffix(EXTENSION) for file in files if file.endswith(EXTENSION))

@@ -4,14 +4,12 @@ import re
 
 from topaz.compiler.checker.facts import Place
 from topaz.compiler.syntax import tree
-from topaz.diagnostics.wire import lsp_range
-from topaz.lsp.navigation import occurrence_at
 from topaz.lsp.offers import Kind, Offer, binding_offer, offer_named
-from topaz.lsp.project import Question
+from topaz.lsp.question import Question
 from topaz.lsp.unfinished import focus
 from topaz.text import Json
 from topaz.tools.exports.comments import documentation
-from topaz.tools.symbols.occurrences import WHOLE_MODULE
+from topaz.tools.symbols.occurrences import WHOLE_MODULE, occurrence_of
 from topaz.tools.symbols.reading import Reading, path_to_name
 
 _MOST_LINES = 30
@@ -21,7 +19,7 @@ def hover(question: Question) -> Json | None:
     found = focus(question, question.cursor)
     if found is None:
         return None
-    occurrence = occurrence_at(found)
+    occurrence = occurrence_of(found.reading, found.path[-1])
     name, offer = occurrence.node, offer_named(*found)
     if offer and offer.type and offer.kind is not Kind.CLASS:
         blocks = _value(offer)
@@ -30,7 +28,7 @@ def hover(question: Question) -> Json | None:
     else:
         return None
     contents = {"kind": "markdown", "value": "\n\n".join(filter(None, blocks))}
-    return {"contents": contents, "range": lsp_range(found.reading.entry.source, name.lo, name.hi)}
+    return {"contents": contents, "range": question.source.range(name.lo, name.hi)}
 
 
 def _value(offer: Offer) -> list[str]:

@@ -1,63 +1,54 @@
-"""Definition and references. Each file is read as an entry of its own, so a declaration is known by its position."""
-
-from collections.abc import Iterator
+"""Definition, references and highlights."""
 
 from topaz.compiler.checker.facts import Place
-from topaz.lsp.project import Question
-from topaz.lsp.unfinished import Focus, focus
+from topaz.compiler.syntax import tree
+from topaz.lsp.question import Question
+from topaz.lsp.unfinished import focus
 from topaz.text import Json
-from topaz.tools.symbols.occurrences import WHOLE_MODULE, Occurrence, occurrences
+from topaz.tools.symbols.occurrences import Occurrence, occurrence_of
 from topaz.tools.symbols.reading import Reading
+from topaz.tools.symbols.references import other_files_that_may_use, position_of, uses_in
 
-Identity = tuple[str, int, int]
-
-
-def occurrence_at(found: Focus) -> Occurrence:
-    return next(occurrence for occurrence in occurrences(found.reading) if occurrence.node is found.path[-1])
-
-
-def identity(reading: Reading, place: Place | None) -> Identity | None:
-    if place is None:
-        return None
-    source = place.module.source
-    position = (0, 0) if place.name is WHOLE_MODULE else source.line_and_column(place.name.lo)
-    return reading.path(place.module) or source.name, *position
-
-
-def readings_that_may_use(question: Question, own: Reading, place: Place) -> Iterator[Reading]:
-    yield own
-    binding = own.facts.definitions.get(place.name)
-    if binding and binding.item is None and binding.kind != "parameter":
-        return  # a local; a parameter can be named by a caller anywhere
-    word = place.module.identity.rpartition(".")[2] if place.name is WHOLE_MODULE else place.name.text
-    paths = question.project.files_that_say(word, question.path)
-    for path in dict.fromkeys([own.path(place.module), *paths]):
-        if path and path != question.path:
-            yield question.project.reading(path)
+_READ, _WRITE = 2, 3
 
 
 def definition(question: Question) -> Json | None:
-    found = focus(question, question.cursor)
-    place = occurrence_at(found).declared if found else None
-    path = found.reading.path(place.module) if found and place else None
-    if place is None or path is None:
+    if not (subject := _subject(question)):
         return None
-    return question.project.location(path, place.module.source, place.name.lo, place.name.hi)
+    reading, (module, name) = subject
+    path = reading.path(module)
+    return question.location(path, module.source, name.lo, name.hi) if path else None
 
 
 def references(question: Question) -> list[Json]:
-    found = focus(question, question.cursor)
-    place = occurrence_at(found).declared if found else None
-    if found is None or place is None:
+    if not (subject := _subject(question)):
         return []
-    wanted, with_declaration = identity(found.reading, place), question.params["context"]["includeDeclaration"]
+    wanted, with_declaration = position_of(*subject), question.params["context"]["includeDeclaration"]
     locations = []
-    for reading in readings_that_may_use(question, found.reading, place):
-        path, source = reading.paths[reading.entry.source.name], reading.entry.source
-        spans = {
-            (name.lo, name.hi)
-            for name, _, declared, _ in occurrences(reading)
-            if declared and identity(reading, declared) == wanted and (with_declaration or declared.name is not name)
-        }
-        locations += [question.project.location(path, source, *span) for span in sorted(spans)]
+    others = question.project.readings(other_files_that_may_use(question.project, *subject))
+    for reading in (subject[0], *others):
+        uses = [use for use in uses_in(reading, wanted) if with_declaration or not use.declares]
+        # A set, because the shorthand pattern `{ x }` is two names in one place.
+        spans = sorted({(use.node.lo, use.node.hi) for use in uses})
+        locations += [question.location(reading.own_path, reading.entry.source, *span) for span in spans]
     return locations
+
+
+def highlights(question: Question) -> list[Json]:
+    if not (subject := _subject(question)):
+        return []
+    reading = subject[0]
+    source = question.in_editor(question.path, reading.entry.source)
+    kinds = {(use.node.lo, use.node.hi): _kind(use) for use in uses_in(reading, position_of(*subject))}
+    return [{"range": source.range(*span), "kind": kind} for span, kind in sorted(kinds.items())]
+
+
+def _kind(use: Occurrence) -> int:
+    is_assigned = isinstance(use.parent, tree.Assign) and use.parent.target is use.node
+    return _WRITE if use.declares or is_assigned else _READ
+
+
+def _subject(question: Question) -> tuple[Reading, Place] | None:
+    found = focus(question, question.cursor)
+    place = occurrence_of(found.reading, found.path[-1]).declared if found else None
+    return (found.reading, place) if found and place else None

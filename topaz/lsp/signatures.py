@@ -4,9 +4,9 @@ import re
 
 from topaz.compiler.syntax import tree
 from topaz.lsp.offers import Offer, offer_named
-from topaz.lsp.project import Question
+from topaz.lsp.question import Question
 from topaz.lsp.unfinished import Open, focus, still_open
-from topaz.text import Json
+from topaz.text import Json, utf16_length
 
 _ARGUMENT_NAME = re.compile(r"\s*([^\s:(\"{]+)\s*:")
 _PLACEHOLDER = re.compile(r"(?<!\w)_(?!\w)")
@@ -26,20 +26,23 @@ def signature_help(question: Question) -> Json | None:
 
 
 def _callee_end(text: str, parenthesis: int) -> int:
-    """Ahead of any type arguments."""
+    """Where the callee's name ends: in `parseAs<Array<int>>(`, at the first `<`."""
     end, depth = parenthesis, 0
     while end and (depth or text[end - 1] == ">") and text[end - 1] != "\n":
         end -= 1
-        depth += (text[end] == ">" and text[end - 1] != "-") - (text[end] == "<")
+        if text[end] == "<":
+            depth -= 1
+        elif text[end] == ">" and text[end - 1] != "-":
+            depth += 1
     return end
 
 
 def _is_stage(path: list[tree.Node]) -> bool:
-    callee = len(path) - (1 if isinstance(path[-1], tree.Name) else 2)
-    around = path[callee - 1]
-    stage = callee - (isinstance(around, tree.Call) and around.callee is path[callee])
-    pipe = path[stage - 1]
-    return isinstance(pipe, tree.Pipe) and pipe.stage is path[stage]
+    """Whether the path leads to the `f` of `x |> f(`, `x |> module.f(` or, with the call unfinished, `x |> f`."""
+    *outer, stage = path if isinstance(path[-1], tree.Name) else path[:-1]
+    if isinstance(outer[-1], tree.Call) and outer[-1].callee is stage:
+        stage = outer.pop()
+    return isinstance(outer[-1], tree.Pipe) and outer[-1].stage is stage
 
 
 def _active_parameter(offer: Offer, argument: str, bracket: Open, is_piped: bool) -> int:
@@ -47,24 +50,18 @@ def _active_parameter(offer: Offer, argument: str, bracket: Open, is_piped: bool
     if named and offer.function and named[1] in offer.function.names:
         return offer.function.names.index(named[1])
     position = bracket.commas + is_piped
-    return (
-        min(position, len(offer.parameters()) - 1)
-        if offer.type and offer.type.kind == "function" and offer.type.is_variadic
-        else position
-    )
+    if offer.type and offer.type.kind == "function" and offer.type.is_variadic:
+        return min(position, len(offer.parameters()) - 1)
+    return position
 
 
 def _help(offer: Offer, active: int) -> Json:
     """Parameters are given as spans of the label, because two may read the same."""
-    spans, start = [], _utf16_length(offer.head())
+    spans, start = [], utf16_length(offer.head())
     for parameter in offer.parameters():
-        spans.append({"label": [start, start + _utf16_length(parameter)]})
-        start += _utf16_length(f"{parameter}, ")
+        spans.append({"label": [start, start + utf16_length(parameter)]})
+        start += utf16_length(f"{parameter}, ")
     signature: Json = {"label": offer.signature(), "parameters": spans}
     if offer.doc:
         signature["documentation"] = {"kind": "markdown", "value": offer.doc}
     return {"signatures": [signature], "activeSignature": 0, "activeParameter": active}
-
-
-def _utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

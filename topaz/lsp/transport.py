@@ -15,6 +15,8 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInva
 from pygls.io_ import StdoutWriter
 from pygls.protocol import JsonRPCProtocol
 
+from topaz.text import Json
+
 _LONGEST_HEADER = 1024
 _LARGEST_MESSAGE = 64 * 1024 * 1024
 
@@ -23,37 +25,63 @@ class BrokenFraming(Exception):
     pass
 
 
-async def serve_stdio(protocol: JsonRPCProtocol, finish_work: Callable[[], Awaitable[None]]) -> None:
-    """Returns at `exit` or the end of input."""
+async def serve_stdio(protocol: JsonRPCProtocol, finish_work: Callable[[], Awaitable[None]]) -> int:
+    """Serves until `exit` or the end of input. The status is 1 for an `exit` that no `shutdown` came before."""
     writer = StdoutWriter(sys.stdout.buffer)
     protocol.set_writer(writer)
     inbox: asyncio.Queue[bytes | Exception | None] = asyncio.Queue()
     loop = asyncio.get_running_loop()
     threading.Thread(target=_read_all, args=(loop, inbox), name="topaz-lsp-input", daemon=True).start()
+    is_shut_down = False
     while (body := await inbox.get()) is not None:
         if isinstance(body, Exception):
             raise body
         try:
-            message = json.loads(body)
-        except (ValueError, RecursionError):
-            _refuse(writer, None, JsonRpcParseError("the message is not JSON"))
-            continue
-        if not isinstance(message, dict) or message.get("jsonrpc") != "2.0":
-            _refuse(writer, None, JsonRpcInvalidRequest("a message must be a JSON-RPC 2.0 object"))
+            message = _parsed(body)
+        except JsonRpcException as error:
+            _refuse(writer, None, error)
             continue
         method = message.get("method")
         if method in ("shutdown", "exit"):
             await finish_work()
         if method == "exit":
-            return
-        try:
-            protocol.handle_message(protocol.structure_message({"params": None} | message))
-        except JsonRpcException:
-            if method and "id" in message:
-                _refuse(writer, message["id"], JsonRpcInvalidParams(f"these parameters do not fit `{method}`"))
+            return 0 if is_shut_down else 1
+        if is_shut_down:
+            refusal: JsonRpcException | None = JsonRpcInvalidRequest("the server is shut down: only `exit` may follow")
+        else:
+            refusal = _hand_over(protocol, message)
+        if refusal and method and "id" in message:
+            _refuse(writer, message["id"], refusal)
+        is_shut_down |= method == "shutdown"
         # Lets the handler take its copy of the texts before the next change is applied.
         await asyncio.sleep(0)
     await finish_work()
+    return 0
+
+
+def _parsed(body: bytes) -> Json:
+    try:
+        message = json.loads(body)
+    except (ValueError, RecursionError):
+        raise JsonRpcParseError("the message is not JSON") from None
+    if not isinstance(message, dict) or message.get("jsonrpc") != "2.0":
+        raise JsonRpcInvalidRequest("a message must be a JSON-RPC 2.0 object")
+    return message
+
+
+def _hand_over(protocol: JsonRPCProtocol, message: Json) -> JsonRpcException | None:
+    method, params = message.get("method"), message.get("params")
+    # Some clients leave out what the protocol demands but has nothing to say.
+    if method == "initialize" and isinstance(params, dict | None):
+        params = params or {}
+        params["capabilities"] = params.get("capabilities") or {}
+    elif method == "initialized":
+        params = {}
+    try:
+        protocol.handle_message(protocol.structure_message(message | {"params": params}))
+    except JsonRpcException:
+        return JsonRpcInvalidParams(f"these parameters do not fit `{method}`")
+    return None
 
 
 def _refuse(writer: StdoutWriter, request: Any, error: JsonRpcException) -> None:

@@ -1,5 +1,8 @@
 """Finishes the statement at the cursor, because the parser drops one that has a mistake.
 
+With the cursor after the dot of `if names.contains(user.`, the `(` is still open and the `if` has no body. Endings are
+tried until one parses, here `) {}`. The checker then gives `user` its type, and completion can list its members.
+
 Only text after the cursor changes, and every line keeps its number.
 """
 
@@ -11,7 +14,7 @@ from typing import NamedTuple
 from topaz.compiler.syntax import parse, tree
 from topaz.compiler.syntax.names import name_run_end
 from topaz.diagnostics import SourceFile
-from topaz.lsp.project import Question
+from topaz.lsp.question import Question
 from topaz.tools.symbols.reading import Reading, path_to_name
 
 _IN_CODE = re.compile(r'//.*|/\*(?s:.*?)(?:\*/|\Z)|"""|["()\[\]{},\n]')
@@ -56,7 +59,9 @@ def still_open(text: str, end: int) -> list[Open] | None:
         if mark[0] == "/" and position == end and (mark[1] == "/" or not mark.endswith("*/")):
             return None
         if mark == "\n":
-            del stack[next((depth for depth, outer in enumerate(stack) if outer.opener == '"'), len(stack)) :]
+            # A line end abandons a one-line string, with all that was opened inside it.
+            while any(outer.opener == '"' for outer in stack):
+                stack.pop()
         elif top.is_string and mark.startswith(top.opener):
             position = found.start() + len(stack.pop().opener)
         elif mark == "{" or (mark in _CLOSERS and not top.is_string):
@@ -88,10 +93,10 @@ def focus(question: Question, offset: int, marker: str = "") -> Focus | None:
     stack = still_open(text, end)
     if start == end or stack is None or (stack and stack[-1].is_string):
         return None
-    reading = question.project.reading(question.path, {question.path: text})
+    reading = question.project.with_texts({question.path: text}).reading(question.path)
     path = path_to_name(reading.entry.program, end)
     if not path and not reading.parses and (finished := _finished(text, end, stack)):
-        reading = question.project.reading(question.path, {question.path: finished})
+        reading = question.project.with_texts({question.path: finished}).reading(question.path)
         path = path_to_name(reading.entry.program, end)
     return Focus(reading, path) if path else None
 
@@ -116,10 +121,9 @@ def _tails(text: str, cursor: int, end: int, stack: list[Open]) -> Iterator[str]
     """Candidates for `cursor..end`: with the rest of the line, without it, and without the rest of the item."""
     line_start = text.rfind("\n", 0, cursor) + 1
     line_end = text.find("\n", cursor, end) if "\n" in text[cursor:end] else end
-    own, outer = (
-        "".join(_CLOSERS[found.opener] for found in reversed(stack) if (found.lo >= line_start) == is_own)
-        for is_own in (True, False)
-    )
+    # The closers of what was opened on the cursor's line, and of what was opened above it.
+    own = "".join(_CLOSERS[found.opener] for found in reversed(stack) if found.lo >= line_start)
+    outer = "".join(_CLOSERS[found.opener] for found in reversed(stack) if found.lo < line_start)
     for inside, after in _ENDINGS[1:]:
         yield inside + after + text[cursor:end]
     for rest in (text[line_end:end], outer + "\n" * text.count("\n", cursor, end)):

@@ -87,12 +87,15 @@ class Supervisor:
     Until the first job there is at most one child: more would compete with the parent's own start for the processor.
     """
 
-    def __init__(self, command: list[str], *, keep: int, most: int, reusable: bool) -> None:
+    def __init__(
+        self, command: list[str], *, keep: int, most: int, reusable: bool, bloated_bytes: int = _BLOATED_BYTES
+    ) -> None:
         self._command = command
         self._keep = min(keep, 1)
         self._keep_once_used = keep
         self._most = most
         self._reusable = reusable
+        self._bloated_bytes = bloated_bytes
         self._changed = threading.Condition()
         self._states: dict[Child, _State] = {}
         self._keepers = 0
@@ -172,7 +175,7 @@ class Supervisor:
         assert state.allowance is not None
         spent = monotonic() - state.since
         state.allowance.seconds_left -= spent
-        if self._reusable and finished and (spent < _LONG_JOB_SECONDS or child.resident_bytes() < _BLOATED_BYTES):
+        if self._reusable and finished and (spent < _LONG_JOB_SECONDS or child.resident_bytes() < self._bloated_bytes):
             with self._changed:
                 if child in self._states and not child.killed_for:
                     self._states[child] = _State(monotonic(), ready=True)

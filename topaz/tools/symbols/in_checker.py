@@ -7,7 +7,7 @@ from topaz.text import Json
 from topaz.tools.exports.comments import documentation
 from topaz.tools.symbols.occurrences import occurrences
 from topaz.tools.symbols.outline import Symbol, flattened, outline
-from topaz.tools.symbols.reading import read
+from topaz.tools.symbols.reading import Refusal, read
 
 _LONGEST_LINE = 200
 _LONGEST_DECLARATION = 1500
@@ -20,7 +20,7 @@ def answer(loader: Loader, question: Json) -> tuple[Json, bytes]:
     """
     try:
         return _about_name(loader, question["name"]) if "name" in question else _outline(loader), b""
-    except LoadError as error:
+    except (LoadError, Refusal) as error:
         return {"symbols": [], "uses": [], "problem": str(error)}, b""
 
 

@@ -1,9 +1,12 @@
 """Each written name in a program's entry, with the declaration that it stands for."""
 
+from collections import ChainMap
+from functools import lru_cache
 from typing import NamedTuple
 
-from topaz.compiler.checker.facts import FunctionCall, MethodCall, Place
+from topaz.compiler.checker.facts import Facts, FunctionCall, MethodCall, Place
 from topaz.compiler.checker.symbols import Namespace
+from topaz.compiler.resolve import Module
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children
 from topaz.tools.symbols.reading import Reading
@@ -21,23 +24,53 @@ class Occurrence(NamedTuple):
     spelled: Place | None
     """Where this spelling comes from: the declaration, or the `as` of an import."""
 
+    @property
+    def declares(self) -> bool:
+        return self.declared is not None and self.declared.name is self.node
+
 
 def occurrences(reading: Reading) -> list[Occurrence]:
     """In the order of the tree."""
-    finder = _Finder(reading)
-    finder.visit(reading.entry.program, {})
+    return _occurrences(reading.facts, reading.entry)
+
+
+def occurrence_of(reading: Reading, name: tree.Node) -> Occurrence:
+    return next(occurrence for occurrence in occurrences(reading) if occurrence.node is name)
+
+
+@lru_cache(maxsize=1)
+def _occurrences(facts: Facts, module: Module) -> list[Occurrence]:
+    finder = _Finder(facts, module)
+    finder.visit(module.program, {})
     return finder.found
 
 
+@lru_cache(maxsize=1)
+def _named_arguments(facts: Facts) -> dict[tree.Node, Place]:
+    """The parameter of each. The calls are taken from the facts, since that of a pipeline is not in the tree."""
+    parameters: dict[tree.Node, Place] = {}
+    for call, plan in facts.calls.items():
+        function = plan.function if isinstance(plan, FunctionCall | MethodCall) else None
+        if function and function.declaration and function.module:
+            names = {parameter.name.text: parameter.name for parameter in function.declaration.signature.parameters}
+            for argument in call.arguments:
+                if isinstance(argument, tree.FieldValue) and argument.name.text in names:
+                    parameters[argument.name] = Place(function.module, names[argument.name.text])
+    return parameters
+
+
+@lru_cache(maxsize=1)
+def _modules_by_identity(facts: Facts) -> dict[str, Module]:
+    return {module.identity: module for module in facts.namespaces}
+
+
 class _Finder:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, facts: Facts, module: Module) -> None:
         self.found: list[Occurrence] = []
-        self._reading = reading
-        self._facts = reading.facts
-        self._module = reading.entry
-        self._known: dict[tree.Node, Place] = dict(reading.facts.mentions)
+        self._facts = facts
+        self._module = module
+        self._known = ChainMap[tree.Node, Place]({}, _named_arguments(facts), facts.mentions)
         self._aliases: dict[tuple[str, Place | None], tree.Ident] = {}
-        self._link_named_arguments()
         for item in self._module.program.items:
             if isinstance(item, tree.Import):
                 self._link_import(item)
@@ -81,17 +114,8 @@ class _Finder:
             declaration = name
         return Place(self._module, declaration) if declaration else None
 
-    def _link_named_arguments(self) -> None:
-        for call, plan in self._facts.calls.items():
-            function = plan.function if isinstance(plan, FunctionCall | MethodCall) else None
-            if function and function.declaration and function.module:
-                names = {parameter.name.text: parameter.name for parameter in function.declaration.signature.parameters}
-                for argument in call.arguments:
-                    if isinstance(argument, tree.FieldValue) and argument.name.text in names:
-                        self._known[argument.name] = Place(function.module, names[argument.name.text])
-
     def _link_import(self, item: tree.Import) -> None:
-        if module := self._reading.module(item):
+        if module := _modules_by_identity(self._facts).get(self._module.imports.get(item, "")):
             self._known.update(dict.fromkeys(item.path, Place(module, WHOLE_MODULE)))
         for name, alias in [(item.path[-1], item.alias), *((one.name, one.alias) for one in item.names or ())]:
             if alias and name in self._known:

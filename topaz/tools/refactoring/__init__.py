@@ -1,0 +1,1 @@
+"""Edits that `topaz refactor` writes and the editor server offers. Nothing here writes a file."""
