@@ -1,8 +1,8 @@
 import json
 import os
-import pty
 import subprocess
 
+import pytest
 from support import ENVIRONMENT, TOPAZ
 
 WRONG_TYPE = 'let 값: int = "x"\n'
@@ -127,6 +127,8 @@ def test_fix_of_standard_input_prints_the_source_and_what_is_left(shell):
 
 
 def test_colour_is_for_terminals_that_want_it(shell):
+    pty = pytest.importorskip("pty")
+
     def on_terminal(**variables):
         ours, theirs = pty.openpty()
         with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:

@@ -1,6 +1,5 @@
 import json
 import os
-import resource
 import sqlite3
 import subprocess
 import sys
@@ -18,6 +17,8 @@ from topaz.workspace.store import database
 
 
 def interrupted(tmp_path, action, fault):
+    if not hasattr(os, "fork"):
+        pytest.skip("each trial is a forked process")
     command = [sys.executable, Path(__file__).with_name("interrupting.py"), tmp_path, action, fault]
     environment = ENVIRONMENT | {
         "PYTHONPATH": os.pathsep.join(str(REPOSITORY / it) for it in (".", "tests", "tests/server"))
@@ -52,6 +53,7 @@ def queued(site, text):
 
 
 def test_a_disk_that_takes_no_more_bytes_refuses_an_acceptance_cleanly(tmp_path):
+    resource = pytest.importorskip("resource")
     site = Site(tmp_path, {"a.md": "old"})
     proposal_id = queued(site, "x" * 200_000)
     done = subprocess.run(
@@ -134,6 +136,7 @@ def test_a_store_is_migrated_whole_and_a_newer_one_is_refused_untouched(tmp_path
     before = Path(path).read_bytes()
     done = site.command("accept", proposal_id)
     assert (done.status, "newer" in done.stderr) == (1, True)
+    assert site.open().read("a.md").text == "old"
     assert (Path(path).read_bytes(), site.read("a.md")) == (before, "old")
 
 

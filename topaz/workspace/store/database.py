@@ -70,17 +70,21 @@ def now_ms() -> int:
 
 class Store:
     def __init__(self, path: str, root: str) -> None:
-        """Checks the version of a file that exists. Nothing is created until the first use."""
+        """Nothing is created or refused until the first use, so tools that need no store serve whatever it holds."""
         self.path = path
         self._threads = threading.local()
         self._lock = WriteLock(root, path + ".lock")
         self._claims: dict[str, tuple[int, Sequence[str]]] = {}
+        self._refusal: WorkspaceError | None = None
         if os.path.exists(path):
             # Left to itself, SQLite would put two files beside a store with a write-ahead log, even to read it.
             mode = "mode=ro" if os.path.exists(path + "-wal") else "immutable=1"
             address = f"{Path(path).as_uri()}?{mode}"
             with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as db:
-                self._version(db)
+                try:
+                    self._version(db)
+                except WorkspaceError as too_new:
+                    self._refusal = too_new
 
     def writing(self) -> WriteLock:
         """`with store.writing():` keeps every other writer of the user's files waiting. It can be nested.
@@ -153,6 +157,8 @@ class Store:
         return db
 
     def _connect(self) -> sqlite3.Connection:
+        if self._refusal:
+            raise WorkspaceError(self._refusal.code, self._refusal.message)
         if not os.path.exists(self.path):
             # It holds copies of the user's files. An existing one is not opened here, since closing any
             # descriptor of a file drops the locks that SQLite has on it in other threads.
