@@ -1,5 +1,7 @@
+import os
 import signal
 import subprocess
+from functools import partial
 
 import pytest
 from support import ENVIRONMENT, TOPAZ
@@ -95,35 +97,38 @@ def test_a_failed_deferred_action_leaves_the_status_alone(shell):
     assert (done.status, done.stderr) == (0, "deferred action error: late\n")
 
 
-def test_file_paths_start_at_the_working_directory_and_a_manifest_is_ignored(shell):
+def test_file_paths_start_at_the_working_directory_and_another_programs_manifest_is_ignored(shell):
     copy = with_main('FS.writeText("out.txt", FS.readText("in.txt")?)?; Ok(0)')
     shell.write({"app/main.tpz": copy, "app/topaz.toml": "not toml", "work/in.txt": "a\r\n"})
     assert shell.topaz("run", "../app/main.tpz", cwd="work").status == 0
     assert shell.read("work/out.txt") == "a\r\n"
 
 
-@pytest.mark.parametrize(("ending", "status"), [("interrupt", 130), ("close", 141)])
-def test_an_interrupt_or_a_closed_pipe_ends_quietly(shell, ending, status):
+def ending_of_an_endless_run(shell, end, **settings):
     shell.write({"main.tpz": ENDLESS})
-    with subprocess.Popen(
-        [*TOPAZ, "run", "main.tpz"],
-        cwd=shell.folder,
-        env=ENVIRONMENT,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        # A runner in the background has this signal ignored, and its children would inherit that.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*TOPAZ, "run", "main.tpz"], cwd=shell.folder, env=ENVIRONMENT, **pipes, **settings) as run:
         try:
-            assert process.stdout.readline() == b"again\n"
-            if ending == "interrupt":
-                process.send_signal(signal.SIGINT)
-            else:
-                process.stdout.close()
-            _, stderr = process.communicate(timeout=60)
-            assert (process.returncode, stderr) == (status, b"")
+            assert run.stdout.readline() == b"again\n"
+            end(run)
+            return run.stderr.read(), run.wait(timeout=60)
         finally:
-            process.kill()
+            run.kill()
+
+
+def test_a_closed_pipe_ends_quietly(shell):
+    assert ending_of_an_endless_run(shell, lambda run: run.stdout.close()) == (b"", 141)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Ctrl-C cannot be sent to one process")
+def test_an_interrupt_ends_quietly(shell):
+    def interrupt(run):
+        run.send_signal(signal.SIGINT)
+        run.stdout.read()
+
+    # A runner in the background has this signal ignored, and its children would inherit that.
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    assert ending_of_an_endless_run(shell, interrupt, preexec_fn=listening) == (b"", 130)
 
 
 @pytest.mark.parametrize("command", ["check", "run"])

@@ -30,7 +30,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     },
     "--profile": {"choices": PROFILES, "help": "also reject the forms that a profile forbids"},
     "--portable": {"action": "store_true", "help": "also reject the forms that the original toolchain cannot run"},
-    "--fix": {**_SWITCH, "help": "apply the fixes that errors offer, and rewrite the files"},
+    "--fix": {**_SWITCH, "help": "apply the fixes that are certain, and rewrite the files"},
     "--exports-json": {**_SWITCH, "help": "print each module's exports in place of the success lines"},
     "--check": {**_SWITCH, "help": "write nothing; fail if a file would change"},
     "--diff": {**_SWITCH, "help": "as --check, and print the changes as a unified diff"},

@@ -87,7 +87,7 @@ class _Session:
 
     def __init__(self, options: Namespace) -> None:
         self._options = options
-        self._shown: dict[tuple[object, ...], report.Finding] = {}
+        self._shown: dict[tuple[object, ...], report.Located] = {}
 
     def check(self, entries: Sequence[Entry]) -> None:
         options = self._options
@@ -164,7 +164,7 @@ class _Session:
         for found in (*program.diagnostics, *program.warnings):
             key = (paths.get(found.source.name, found.source.name), found.code, found.lo, found.hi, found.message)
             if key not in self._shown:
-                self._shown[key] = report.Finding(found, paths)
+                self._shown[key] = report.Located(found, paths)
                 unseen.append(found)
         return unseen
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from topaz.cli.report import Finding
+from topaz.cli.report import Located
 from topaz.diagnostics import Diagnostic, Fix, SourceFile
 from topaz.diagnostics.display import visible_lines
 from topaz.installation import VERSION
@@ -27,7 +27,7 @@ def _text(found: Diagnostic) -> str:
     return "\n".join([found.message, *notes, *([f"help: {found.help}"] if found.help else [])])
 
 
-def _path(finding: Finding, source: SourceFile, top: str) -> str:
+def _path(finding: Located, source: SourceFile, top: str) -> str:
     path = finding.paths.get(source.name, source.name)
     return well_formed(relative_path(path, top) if os.path.isabs(path) else path)
 
@@ -38,7 +38,7 @@ def _repository_top() -> str:
     return str(next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here))
 
 
-def github_commands(findings: Sequence[Finding]) -> Iterator[str]:
+def github_commands(findings: Sequence[Located]) -> Iterator[str]:
     top = _repository_top()
     for finding in findings:
         found = finding.diagnostic
@@ -56,7 +56,7 @@ def _escaped(text: str, separators: str = "") -> str:
     return visible_lines(text).translate({ord(special): f"%{ord(special):02X}" for special in "%\r\n" + separators})
 
 
-def sarif_log(findings: Sequence[Finding]) -> Json:
+def sarif_log(findings: Sequence[Located]) -> Json:
     from topaz.manual.explanations import by_code
 
     top = _repository_top()
@@ -79,7 +79,7 @@ def sarif_log(findings: Sequence[Finding]) -> Json:
     return {"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _result(finding: Finding, rule_index: int, top: str) -> Json:
+def _result(finding: Located, rule_index: int, top: str) -> Json:
     def artifact(source: SourceFile) -> Json:
         path = _path(finding, source, top)
         return {"uri": Path(path).as_uri() if os.path.isabs(path) else quote(path)}

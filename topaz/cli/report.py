@@ -11,7 +11,7 @@ from topaz.diagnostics.wire import diagnostic_data
 from topaz.text import Json
 
 
-class Finding(NamedTuple):
+class Located(NamedTuple):
     diagnostic: Diagnostic
     paths: dict[str, str]
     """The real path of each source that it may point into, by name."""

@@ -25,6 +25,18 @@ def width(text: str) -> int:
     return len(text) if text.isascii() else sum(map(_character_width, text))
 
 
+def one_for_one(text: str) -> str:
+    """As `visible`, for a reader who counts characters and not columns: each stays one character."""
+    shown = map(visible, text.replace("\t", " "))
+    return "".join(symbol if len(symbol) == 1 else "\ufffd" for symbol in shown)
+
+
+def window(line: str, mark: int, longest: int) -> tuple[int, int]:
+    """The stretch of a line to show: all of it, or `longest` characters from a little before the mark."""
+    left = max(0, min(mark - longest // 4, len(line) - longest))
+    return left, left + longest
+
+
 def _visible_character(character: str) -> str:
     if character == "\t":
         return _TAB

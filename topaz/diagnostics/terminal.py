@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from topaz.diagnostics.display import visible, width
-from topaz.diagnostics.model import Diagnostic, Fix, Label, StackFrame
+from topaz.diagnostics.display import visible, width, window
+from topaz.diagnostics.edits import apply_edits
+from topaz.diagnostics.model import Diagnostic, Edit, Fix, Label, StackFrame
 from topaz.diagnostics.source import SourceFile
 
 # A longer line is cut to this many characters, starting a little before its mark.
 _LONGEST_LINE = 160
-_CONTEXT = 40
 _ELLIPSIS = "..."
 
 _RED, _GREEN, _YELLOW, _BLUE, _BOLD = "1;31", "32", "1;33", "1;34", "1"
@@ -82,8 +82,7 @@ def _lines(text: str) -> list[str]:
 
 def _split(line: str, start: int, length: int) -> tuple[str, str, str]:
     """The visible text before, in and after a span."""
-    left = max(0, min(start - _CONTEXT, len(line) - _LONGEST_LINE))
-    right = left + _LONGEST_LINE
+    left, right = window(line, start, _LONGEST_LINE)
     end = min(start + length, right)
     before = (_ELLIPSIS if left else "") + line[left:start]
     after = line[end:right] + (_ELLIPSIS if right < len(line) else "")
@@ -97,8 +96,7 @@ def _fixed_line(source: SourceFile, fix: Fix) -> tuple[int, str] | None:
         return None
     number = numbers.pop()
     line, start = source.line_text(number), source.line_start(number)
-    for edit in sorted(fix.edits, reverse=True):
-        line = line[: max(edit.lo - start, 0)] + edit.text + line[max(edit.hi - start, 0) :]
+    line = apply_edits(line, (Edit(max(lo - start, 0), max(hi - start, 0), text) for lo, hi, text in fix.edits))
     return (number, "".join(_split(line, max(min(fix.edits).lo - start, 0), 0))) if line.strip() else None
 
 

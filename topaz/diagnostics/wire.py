@@ -4,15 +4,12 @@ Both carry the same `data`. `entry` is the name of the file that the reader has 
 other file says which.
 """
 
-import unicodedata
-
+from topaz.diagnostics.display import one_for_one, window
 from topaz.diagnostics.model import Diagnostic, Fix
 from topaz.diagnostics.source import SourceFile
 from topaz.text import Json
 
 EXCERPT_CHARACTERS = 200
-# When a line is clipped, this much of it stays in front of the marker.
-_EXCERPT_LEAD = 60
 
 _ERROR, _WARNING = 1, 2
 
@@ -77,8 +74,8 @@ def excerpt(source: SourceFile, lo: int, hi: int, label: str = "") -> str:
     number, column = source.line_and_column(lo)
     line = source.line_text(number)
     start = min(column - 1, len(line))
-    skipped = max(0, min(start - _EXCERPT_LEAD, len(line) - EXCERPT_CHARACTERS))
-    shown = [_visible(character) for character in line[skipped : skipped + EXCERPT_CHARACTERS]]
+    skipped, end = window(line, start, EXCERPT_CHARACTERS)
+    shown = list(one_for_one(line[skipped:end]))
     if skipped:
         shown[0] = "…"
     if skipped + len(shown) < len(line):
@@ -86,15 +83,6 @@ def excerpt(source: SourceFile, lo: int, hi: int, label: str = "") -> str:
     indent = start - skipped
     marker = " " * indent + "^" * max(1, min(hi - lo, len(shown) - indent))
     return f"{number} | {''.join(shown)}\n{' ' * len(str(number))} | {marker} {label}".rstrip()
-
-
-def _visible(character: str) -> str:
-    """One character for one, so that the marker stays in place."""
-    if character == "\t":
-        return " "
-    if character < " ":
-        return chr(ord("␀") + ord(character))
-    return "\ufffd" if unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") else character
 
 
 def _place(source: SourceFile, offset: int, entry: str) -> Json:
