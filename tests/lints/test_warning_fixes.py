@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import analyze, load_cases, rendered, run
 
+from topaz.compiler.lints.portability import portability_findings
 from topaz.diagnostics.edits import apply_edits
 
 DRAFTS = tomllib.loads(Path(__file__).with_name("warning_fixes.toml").read_text(encoding="utf-8"))["draft"]
@@ -34,6 +35,8 @@ def test_a_fixed_draft_prints_what_was_meant(draft):
             assert warnings[0].fixes, rendered(warnings)
             source = apply_edits(source, warnings[0].fixes[0].edits)
     assert not warnings
+    analysis = analyze(source)
+    assert rendered(portability_findings(analysis.unit, analysis.facts)) == ""
     assert run(source).stdout == draft["prints"], source
     assert [source.count(mark) for mark in ("//", "/*")] == [draft["source"].count(mark) for mark in ("//", "/*")]
 

@@ -28,6 +28,7 @@ from topaz.compiler.lints import (
     record_fields,
     rendering,
     results,
+    steps,
     temporaries,
 )
 from topaz.compiler.lints.walk import Walk
@@ -50,6 +51,7 @@ RULE_MODULES = (
     record_fields,
     rendering,
     results,
+    steps,
     temporaries,
 )
 """Importing a module registers its rules."""

@@ -4,8 +4,8 @@ import re
 
 from topaz.compiler.checker import types
 from topaz.compiler.checker.facts import Arguments, LibraryCall
-from topaz.compiler.checker.topics import Topic
 from topaz.compiler.lints.shapes import is_repeatable
+from topaz.compiler.lints.steps import is_step, warn_of_step
 from topaz.compiler.lints.walk import Walk, edit, reads
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
@@ -48,7 +48,7 @@ def _top_level(walk: Walk, node: tree.ExprStatement) -> None:
         return
     value = node.expr
     is_uncalled = isinstance(value, tree.Name) and walk.kind(value) == "function"
-    is_action = _is_step(value) or (isinstance(value, tree.For) and isinstance(value.body.tail, tree.Call))
+    is_action = is_step(value) or (isinstance(value, tree.For) and isinstance(value.body.tail, tree.Call))
     if node is not walk.module.program.items[-1] or is_action or is_uncalled:
         _dropped(walk, value)
     elif walk.kind(value) == "Result" and walk.is_entry:
@@ -96,8 +96,8 @@ def _dropped(walk: Walk, node: tree.Expr | None, is_last: bool = False) -> None:
 
 def _judge(walk: Walk, node: tree.Expr, is_last: bool) -> None:
     plan, name = walk.library_call(node), walk.member_called(node)
-    if isinstance(node, tree.Unary) and _is_step(node):
-        _warn_of_step(walk, node, is_statement=not isinstance(walk.parents[node], tree.Arm))
+    if isinstance(node, tree.Unary) and is_step(node):
+        warn_of_step(walk, node, is_statement=not isinstance(walk.parents[node], tree.Arm))
     elif is_inert(walk, node):
         _without_effect(walk, node, is_last)
     elif walk.type(node).kind == "Result" and not (plan and plan.member.mutates) and not name.startswith("Test."):
@@ -184,39 +184,6 @@ def _without_effect(walk: Walk, node: tree.Expr, is_last: bool) -> None:
 
 def without_semicolon(walk: Walk, node: tree.Expr) -> Fix | None:
     return edit("remove the `;`", node.hi, node.hi + 1, "") if walk.text.startswith(";", node.hi) else None
-
-
-def _is_step(node: tree.Expr) -> bool:
-    """`++n` or `--n`."""
-    if not isinstance(node, tree.Unary) or not isinstance(inner := node.operand, tree.Unary):
-        return False
-    is_doubled = node.operator in "+-" and inner.operator == node.operator and inner.lo == node.lo + 1
-    return is_doubled and not isinstance(inner.operand, tree.Literal)
-
-
-@reads(tree.Unary)
-def _prefix_step(walk: Walk, node: tree.Unary) -> None:
-    if _is_step(node):
-        _warn_of_step(walk, node, is_statement=False)
-
-
-def _warn_of_step(walk: Walk, node: tree.Unary, is_statement: bool) -> None:
-    assert isinstance(node.operand, tree.Unary)
-    sign, target = node.operator, node.operand.operand
-    step = f" {sign}= {'1.0' if walk.kind(target) == 'float' else '1'}"
-    written = walk.quote(target, "...") + step
-    fix = Fix(f"write `{written}`", (Edit(node.lo, target.lo, ""), Edit(node.hi, node.hi, step)))
-    is_assignable = isinstance(target, tree.Name | tree.Member | tree.Index) and walk.kind(target) in ("int", "float")
-    message = f"`{sign * 2}` is two signs, and changes nothing"
-    advice = f"write `{written}`, as a statement"
-    walk.warn(Code.NO_EFFECT, node, message, advice, "Assignment", fix=fix if is_statement and is_assignable else None)
-
-
-@reads(tree.Binary)
-def _postfix_step(walk: Walk, node: tree.Binary) -> None:
-    after = node.operator_lo + 2
-    if walk.text.startswith(("++", "--"), node.operator_lo) and walk.text[after : after + 1].isspace():
-        walk.refer(Code.NO_EFFECT, node, "", Topic.POSTFIX_STEP)
 
 
 @reads(tree.Let)

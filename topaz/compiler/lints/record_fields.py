@@ -4,7 +4,15 @@ from topaz.compiler.checker.symbols import Binding, nominal_of
 from topaz.compiler.checker.types import Nominal
 from topaz.compiler.lints.copies import original_of
 from topaz.compiler.lints.lost_updates import is_lost, naming_the_copy
-from topaz.compiler.lints.shapes import field_steps, fresh_name, has_comment, is_postfix, is_repeatable, root_binding
+from topaz.compiler.lints.shapes import (
+    field_steps,
+    fresh_name,
+    has_comment,
+    is_postfix,
+    is_repeatable,
+    root_binding,
+    through_a_view,
+)
 from topaz.compiler.lints.sharing import may_be_watched
 from topaz.compiler.lints.timing import later_uses
 from topaz.compiler.lints.walk import Walk, reads
@@ -20,7 +28,11 @@ def _declared_field(walk: Walk, node: tree.Assign) -> None:
     holder, steps = field_steps(node.target)
     # Every record on the way is rebuilt, so `user.place.x = 1` faults too, though `place` is anonymous.
     declared = [step for step in steps if nominal_of(walk.type(step.receiver), "record")]
-    if not declared or any(step.optional or walk.type(step).loose for step in steps):
+    if (
+        not declared
+        or through_a_view(walk, node.target)
+        or any(step.optional or walk.type(step).loose for step in steps)
+    ):
         return
     record = walk.type(declared[-1].receiver).nominal
     message = f"the fields of `{record.name}`, a declared record, cannot be assigned: this faults"

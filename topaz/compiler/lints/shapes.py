@@ -2,6 +2,7 @@
 
 import re
 
+from topaz.compiler.checker.facts import LibraryMember
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.lints.walk import Walk
 from topaz.compiler.syntax import tree
@@ -40,6 +41,14 @@ def path_from(walk: Walk, root: tree.Name) -> tuple[tree.Node, tree.Node | None]
     ):
         path = user
     return path, user
+
+
+def through_a_view(walk: Walk, path: tree.Expr) -> tree.Member | None:
+    """The `m.values` of `m.values[0].n`: a new Array, so nothing that is assigned beyond it reaches `m`."""
+    holder = field_steps(path)[0]
+    array = without_parens(holder.array) if isinstance(holder, tree.Index) else None
+    is_view = isinstance(array, tree.Member) and isinstance(walk.facts.members.get(array), LibraryMember)
+    return array if is_view and isinstance(array, tree.Member) else None
 
 
 def field_steps(target: tree.Expr) -> tuple[tree.Expr, list[tree.Member]]:

@@ -18,10 +18,10 @@ from typing import NamedTuple
 
 from topaz.compiler.checker.capabilities import parts_within
 from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
-from topaz.compiler.checker.symbols import Binding
+from topaz.compiler.checker.symbols import Binding, nominal_of
 from topaz.compiler.checker.types import Function, Type
 from topaz.compiler.lints.shapes import field_steps, path_from, root_binding, root_of
-from topaz.compiler.lints.timing import first_after, function_around, later_uses
+from topaz.compiler.lints.timing import first_after, function_around, horizon, later_uses
 from topaz.compiler.lints.walk import Walk
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children, pattern_names
@@ -35,6 +35,7 @@ _MOST_HOLDERS = 200
 
 class _Edge(NamedTuple):
     other: _Holder
+    value: tree.Expr
     passed: Type | None
     """The type of the value, if it is passed on as it is, with no new collection built on the way."""
 
@@ -47,20 +48,43 @@ class _Graph:
         self.method_calls: dict[Function, list[tree.Node]] = {}
         self.seen_by_callers: dict[tuple[tree.Node, Binding, Binding], bool] = {}
         self._holds: dict[Type, bool] = {}
+        self._stores: list[tuple[Binding | None, tree.Expr]] = []
         for node in walk.all_nodes():
             for holder, value in self._flows(node):
-                if holder and (isinstance(holder, Function) or self.holds(holder.type)):
-                    passed = walk.type(value) if isinstance(root_of(value), tree.Name) else None
-                    for source in self._holders_in(value):
-                        self.sources.setdefault(holder, []).append(_Edge(source, passed))
-                        self.receivers.setdefault(source, []).append(_Edge(holder, passed))
+                self._connect(holder, value)
+        # What is stored into a collection is also in every variable that the collection itself came from.
+        for collection, value in self._stores:
+            for holder in _reached([collection], self.sources, _shares_storage) if collection else ():
+                self._connect(holder, value, is_stored=True)
+
+    def _connect(self, holder: _Holder | None, value: tree.Expr, is_stored: bool = False) -> None:
+        if holder is None or (isinstance(holder, Binding) and not self.holds(holder.type)):
+            return
+        is_passed = isinstance(root_of(value), tree.Name) and not is_stored
+        passed = self.walk.type(value) if is_passed else None
+        for source in self._holders_in(value):
+            self.sources.setdefault(holder, []).append(_Edge(source, value, passed))
+            self.receivers.setdefault(source, []).append(_Edge(holder, value, passed))
 
     def holds(self, type_: Type) -> bool:
         if type_ not in self._holds:
+            self._holds[type_] = False  # for a record with a function that gives that record
             self._holds[type_] = any(
-                part is self.record or part.is_unknown or part.is_rigid for part in parts_within(type_)
+                part is self.record
+                or part.is_unknown
+                or part.is_rigid
+                or (part.kind == "function" and self.holds(part.arguments[-1]))
+                for part in parts_within(type_)
             )
         return self._holds[type_]
+
+    def holds_in_several_places(self, type_: Type) -> bool:
+        for part in parts_within(type_):
+            record = nominal_of(part, "record")
+            fields = record.parts(part) if record else part.arguments if part.kind == "structural" else ()
+            if sum(map(self.holds, fields)) > 1:
+                return True
+        return False
 
     def _flows(self, node: tree.Node) -> Iterator[tuple[_Holder | None, tree.Expr]]:
         walk, defined = self.walk, self.walk.facts.definitions.get
@@ -71,7 +95,10 @@ class _Graph:
         elif isinstance(node, tree.Match):
             yield from ((defined(name), node.scrutinee) for arm in node.arms for name in pattern_names(arm.pattern))
         elif isinstance(node, tree.Assign):
-            yield root_binding(walk, node.target), node.value
+            if isinstance(field_steps(node.target)[0], tree.Index):
+                self._stores.append((root_binding(walk, node.target), node.value))
+            else:
+                yield root_binding(walk, node.target), node.value
         elif isinstance(node, tree.FunctionDecl):
             yield walk.facts.functions.get(node), node.body
         elif isinstance(node, tree.Return) and node.value:
@@ -91,7 +118,7 @@ class _Graph:
                         (defined(parameter.name), value) for parameter in callback.parameters for value in others
                     )
             if plan.receiver and plan.member.mutates:
-                yield from ((root_binding(self.walk, plan.receiver), value) for value in given[1:])
+                self._stores += [(root_binding(self.walk, plan.receiver), value) for value in given[1:]]
         elif isinstance(plan, FunctionCall | MethodCall) and plan.function.declaration:
             parameters = plan.function.declaration.signature.parameters
             if isinstance(plan, MethodCall) and plan.function.receiver:
@@ -129,6 +156,10 @@ class _Graph:
         return found if max(len(above), len(found)) <= _MOST_HOLDERS else None
 
 
+def _shares_storage(edge: _Edge) -> bool:
+    return edge.passed is not None and any(part.kind in ("Array", "Map") for part in parts_within(edge.passed))
+
+
 def _reached(
     starts: list[_Holder], edges: dict[_Holder, list[_Edge]], follows: Callable[[_Edge], bool]
 ) -> set[_Holder]:
@@ -152,6 +183,11 @@ def may_be_watched(walk: Walk, node: tree.Assign, root: Binding) -> bool:
     if record not in graphs:
         graphs[record] = _Graph(walk, record)
     graph = graphs[record]
+    sources = graph.sources.get(root, [])
+    if sources and graph.holds_in_several_places(root.type):
+        return True  # as when `world.player` is also in `world.everyone`
+    if isinstance(holder, tree.Name) and not sources and not _is_handed_on_before(graph, root, node):
+        return False
     related = graph.relatives(root, lambda edge: True)
     if related is None:
         return True
@@ -163,6 +199,13 @@ def may_be_watched(walk: Walk, node: tree.Assign, root: Binding) -> bool:
     return any(
         _is_used_after(walk, other, node, root) or _is_seen_by_a_caller(graph, other, node, root) for other in others
     )
+
+
+def _is_handed_on_before(graph: _Graph, root: Binding, node: tree.Assign) -> bool:
+    walk, values = graph.walk, [edge.value for edge in graph.receivers.get(root, ())[:_MOST_HOLDERS]]
+    if later_uses(walk, root).is_captured or len(values) == _MOST_HOLDERS:
+        return bool(values)
+    return any(value.lo < node.lo or horizon(walk, value, root) <= node.lo for value in values)
 
 
 def _passes_on(edge: _Edge, array: Type) -> bool:

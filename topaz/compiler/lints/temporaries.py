@@ -1,7 +1,7 @@
 """Changes to a collection that no one keeps: a new Array, or the default of a lookup."""
 
 from topaz.compiler.checker.facts import LibraryCall, LibraryMember
-from topaz.compiler.lints.shapes import root_of
+from topaz.compiler.lints.shapes import root_of, through_a_view
 from topaz.compiler.lints.walk import Walk, reads, reads_call
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
@@ -31,6 +31,15 @@ def _changed_temporary(walk: Walk, node: tree.Expr, plan: LibraryCall, arguments
             advice = f"first write `if !{table}.containsKey({key}) {{ {table}.insert({key}, {default}) }}`"
         message = "`getOr` does not store its default, so for a new key this change is lost"
         walk.warn(Code.MISUSED_LIBRARY_CALL, node, message, advice, "Counting and grouping")
+
+
+@reads(tree.Assign)
+def _assigned_in_a_view(walk: Walk, node: tree.Assign) -> None:
+    if (view := through_a_view(walk, node.target)) and walk.kind(view.receiver) == "Map":
+        table = walk.quote(view.receiver, "map")
+        message = f"`{view.name.text}` gives a new Array that nothing keeps, so this does not change `{table}`"
+        advice = f"store the changed value under its key, with `{table}.insert(key, value)`"
+        walk.warn(Code.LOST_UPDATE, node.target, message, advice, "Map")
 
 
 @reads(tree.Let)
