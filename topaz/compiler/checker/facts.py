@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from topaz.compiler.checker.latitude import LatitudeUse, Pardon
 from topaz.compiler.checker.symbols import Alias, Binding, Namespace, Scope
-from topaz.compiler.checker.types import Function, Nominal, Protocol, Type, make, parts_of
+from topaz.compiler.checker.types import Function, Nominal, Protocol, Type, parts_of
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.declare import Member
@@ -168,10 +168,13 @@ class Facts:
         """A type from another check of the same unit. None if it names a type that is not declared yet."""
         own: dict[Type, Type] = {}
         for part in sorted(parts_of(type_), key=lambda part: part.depth):
-            detail = self.nominals.get(part.nominal.declaration) if part.kind == "nominal" else part.detail
-            if part.kind == "nominal" and detail is None:
+            arguments = tuple(own[argument] for argument in part.arguments)
+            if part.kind != "nominal":
+                own[part] = part.with_arguments(arguments)
+            elif nominal := self.nominals.get(part.nominal.declaration):
+                own[part] = nominal.type.with_arguments(arguments)
+            else:
                 return None
-            own[part] = make(part.kind, tuple(own[argument] for argument in part.arguments), detail)
         return own[type_]
 
     def bindings_by_name(self, module: Module) -> dict[str, list[Binding]]:

@@ -139,6 +139,9 @@ class Type:
         """A structural record's field names or a function's variadic flag, as `RuntimeType` has them."""
         return self.detail if self.kind in ("structural", "function") else None
 
+    def with_arguments(self, arguments: tuple[Type, ...]) -> Type:
+        return make(self.kind, arguments, self.detail)
+
     def is_built_like(self, other: Type) -> bool:
         """Whether the two differ in their arguments at most."""
         return self.kind == other.kind and self.detail == other.detail and len(self.arguments) == len(other.arguments)
@@ -282,7 +285,7 @@ def _rewrite(type_: Type, flag: int, leaf: Callable[[Type], Type]) -> Type:
             elif part.kind == "structural" and flag == HAS_LISTED:
                 done[part] = structural(dict(zip(part.detail, arguments, strict=True)))
             else:
-                done[part] = make(part.kind, arguments, part.detail)
+                done[part] = part.with_arguments(arguments)
         return done[part]
 
     return visit(type_)

@@ -6,15 +6,15 @@ from topaz.compiler.lints.walk import Walk, reads
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Edit, Fix
 
-_MONEY = re.compile(
-    r"price|cost|money|dollar|cent|amount|total|balance|cash|pay|paid|owe|due|fee|tax|tip|salary|wage|bill|budget|revenue|"
+# These stay text until a `$` turns up: compiling them would add milliseconds to the start of every check.
+_MONEY = (
+    r"(?i)price|cost|money|dollar|cent|amount|total|balance|cash|pay|paid|owe|due|fee|tax|tip|salary|wage|bill|budget|revenue|"
     r"spen[dt]|sale|usd|fund|charge|credit|debit|deposit|withdr|refund|discount|profit|income|expense|rent|saving|change|"
-    r"fixed|format|fmt|worth|earn|interest|each|per\b|bought|sold|fare|debt|loan",
-    re.IGNORECASE,
+    r"fixed|format|fmt|worth|earn|interest|each|per\b|bought|sold|fare|debt|loan"
 )
-_COUNT = re.compile(r"(?<![a-z])(count|length|size|index|age)\b|Count")
-_UNIT = re.compile(r" ?%| (item|word|line|time|point|year|day|unit|row|file|char|step|second|minute|hour)s\b")
-_CENTS = re.compile(r"\.\d|[kKM]\b|/[a-z]")
+_COUNT = r"(?<![a-z])(count|length|size|index|age)\b|Count"
+_UNIT = r" ?%| (item|word|line|time|point|year|day|unit|row|file|char|step|second|minute|hour)s\b"
+_CENTS = r"\.\d|[kKM]\b|/[a-z]"
 _DOLLAR_NAME = re.compile(r"(?<![\w$\\])\$([A-Za-z_]\w*)")
 _AMOUNTS = ("int", "float", "Decimal", "BigInt", "unknown")
 _LONGEST_READ = 400
@@ -86,7 +86,7 @@ def _cannot_be_money(walk: Walk, node: tree.Interpolation, at: int) -> bool:
         return True  # the first `$` is the currency
     if isinstance(value, tree.StringLiteral):
         return value.value[:1].isalpha() and " " in "".join(node.parts)
-    is_counted = walk.kind(value) == "int" and _UNIT.match(node.parts[at + 1])
+    is_counted = walk.kind(value) == "int" and re.match(_UNIT, node.parts[at + 1])
     return bool(is_counted) or walk.kind(value) in ("bool", "Array", "Set", "Map")
 
 
@@ -95,19 +95,19 @@ def _may_be_money(walk: Walk, node: tree.Interpolation, at: int) -> bool:
     written = walk.text[value.lo : min(value.hi, value.lo + _LONGEST_READ)]
     if before.endswith("$$"):
         return False
-    has_cents = bool(_CENTS.match(after)) or (after == "." and at + 1 < len(node.values))
+    has_cents = bool(re.match(_CENTS, after)) or (after == "." and at + 1 < len(node.values))
     if walk.kind(value) not in _AMOUNTS:
         is_formatted = isinstance(value, tree.Call) and any(
             walk.kind(given) in _AMOUNTS for given in value.arguments[:1]
         )
-        is_priced = is_formatted and _MONEY.search(before)
+        is_priced = is_formatted and re.search(_MONEY, before)
         return walk.kind(value) == "string" and bool(
-            _MONEY.search(written) or is_priced or (has_cents and after[0] == ".")
+            re.search(_MONEY, written) or is_priced or (has_cents and after[0] == ".")
         )
-    if _MONEY.search(written) or walk.kind(value) == "Decimal":
-        return not _UNIT.match(after)
-    is_count = _COUNT.search(written) or _UNIT.match(after)
-    return bool(has_cents or (_MONEY.search(f"{before} {after}") and not is_count))
+    if re.search(_MONEY, written) or walk.kind(value) == "Decimal":
+        return not re.match(_UNIT, after)
+    is_count = re.search(_COUNT, written) or re.match(_UNIT, after)
+    return bool(has_cents or (re.search(_MONEY, f"{before} {after}") and not is_count))
 
 
 def _dollar_braces(walk: Walk, places: list[tuple[tree.Interpolation, int]], is_certain: bool) -> None:

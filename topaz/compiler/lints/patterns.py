@@ -37,10 +37,11 @@ def _has_variant(type_: Type, name: str) -> bool:
 
 def binds_by_mistake(walk: Walk, pattern: tree.Pattern) -> bool:
     """Whether it is written like a constant or a variant, and is neither: `case LIMIT` does not compare."""
-    if not isinstance(pattern, tree.NamePattern) or not takes_all(walk, pattern):
+    if not isinstance(pattern, tree.NamePattern):
         return False
-    name, own = pattern.name.text, walk.facts.definitions.get(pattern.name)
-    if own is None or own.kind != "pattern" or not (name[0].isupper() or name in _FOREIGN_NOTHINGS):
+    name = pattern.name.text
+    own = walk.facts.definitions.get(pattern.name) if name[0].isupper() or name in _FOREIGN_NOTHINGS else None
+    if own is None or own.kind != "pattern" or not takes_all(walk, pattern):
         return False
     field = walk.parents.get(pattern)
     return not (isinstance(field, tree.FieldPattern) and field.shorthand) and (

@@ -5,6 +5,7 @@ Code in another function may run at any time. So "no" is certain, and "yes" is n
 """
 
 from bisect import bisect_left
+from functools import cached_property
 
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.lints.walk import Walk
@@ -61,14 +62,21 @@ class LaterUses:
 
     def __init__(self, walk: Walk, binding: Binding, uses: list[tree.Name]) -> None:
         self._walk, self._binding = walk, binding
-        self._home = function_around(walk, binding.name)
+        self._uses = uses
         self._last = uses[-1].lo if uses else None
-        self.is_captured = any(function_around(walk, use) is not self._home for use in uses)
+
+    @cached_property
+    def _home(self) -> tree.Node | None:
+        return function_around(self._walk, self._binding.name)
+
+    @cached_property
+    def is_captured(self) -> bool:
+        return any(function_around(self._walk, use) is not self._home for use in self._uses)
 
     def may_follow(self, event: tree.Node) -> bool:
         if self._last is None:
             return False
-        if self.is_captured or self._last >= event.hi or function_around(self._walk, event) is not self._home:
+        if self._last >= event.hi or self.is_captured or function_around(self._walk, event) is not self._home:
             return True
         return self._last >= horizon(self._walk, event, self._binding)
 
