@@ -78,3 +78,9 @@ def test_an_unreadable_file_is_reported_and_the_rest_are_checked_and_fixed(shell
     done = shell.topaz("check", ".", "--fix")
     assert (done.status, done.stderr.count("error["), done.stdout.count("types-ok (3 modules)")) == (1, 1, 2)
     assert shell.read("lib.tpz").startswith("import std.math\n")
+
+
+def test_files_of_one_name_under_different_roots_are_told_apart(shell):
+    shell.write({"a/main.tpz": WRONG, "b/main.tpz": WRONG})
+    lines = shell.topaz("check", shell.folder, "--format", "github").stdout.splitlines()
+    assert [line.partition(",")[0] for line in lines] == ["::error file=a/main.tpz", "::error file=b/main.tpz"]

@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from topaz.cli import report
 from topaz.cli.arguments import Parser
@@ -13,7 +14,7 @@ from topaz.cli.entries import (
     Entry,
     analyze,
     entry_in_folder,
-    folder_files,
+    folder_files_in_turns,
     package_entries,
     pause_collector,
     single_entry,
@@ -39,7 +40,12 @@ _FLAGS = (
 )
 _CI_FORMATS = ("sarif", "github")
 
-_Checked = tuple[Entry, CheckedProgram]
+
+class _Checked(NamedTuple):
+    entry: Entry
+    program: CheckedProgram
+    paths: dict[str, str]
+    """The real path of each source under its root, by name."""
 
 
 def main(words: list[str]) -> int:
@@ -63,7 +69,11 @@ def main(words: list[str]) -> int:
         tell("every compiler selection shares one checker")
     session = _Session(options)
     for path in options.paths or [None]:
-        session.check(_entries(path, options))
+        if path in (None, STDIN) or not os.path.isdir(path):
+            entry = single_entry(path, options)
+            session.check(package_entries(entry) if entry.is_package_entry else [entry])
+        else:
+            session.check_folder(path)
     # Spares the interpreter a walk over every tree as it exits.
     gc.freeze()
     return session.finish()
@@ -73,44 +83,41 @@ def _prints_source(options: Namespace) -> bool:
     return bool(options.fix and options.paths == [STDIN])
 
 
-def _entries(path: str | None, options: Namespace) -> list[Entry]:
-    """One for each file that the path stands for, the likeliest entry first."""
-    if path is None or path == STDIN or not os.path.isdir(path):
-        entry = single_entry(path, options)
-        return package_entries(entry) if entry.is_package_entry else [entry]
-    files = sorted(folder_files(path), key=lambda file: (os.path.basename(file) != "main.tpz", file.count(os.sep)))
-    return [entry_in_folder(file, path, options) for file in files]
-
-
 class _Session:
     """Several entries may share a module. Its diagnostics are shown once."""
 
     def __init__(self, options: Namespace) -> None:
         self._options = options
         self._shown: dict[tuple[object, ...], report.Located] = {}
+        self._reached_paths: set[str] = set()
+
+    def check_folder(self, folder: str) -> None:
+        for turn in folder_files_in_turns(folder):
+            if files := [file for file in turn if os.path.realpath(file) not in self._reached_paths]:
+                self.check([entry_in_folder(file, folder, self._options) for file in files])
 
     def check(self, entries: Sequence[Entry]) -> None:
-        options = self._options
-        programs, paths = self._programs(entries, {})
-        if overlay := self._repair(programs) if options.fix else {}:
-            programs, paths = self._programs(entries, overlay)
-        is_package = entries[0].is_package_entry
-        if is_package and options.profile == "agent-pack":
-            # That profile forbids every way to assert, and its help sends assertions to the test files.
-            programs = [(entry, _without_findings_in_tests(program)) for entry, program in programs]
-        fails = any(program.diagnostics or (program.warnings and options.deny_warnings) for _, program in programs)
-        for entry, program in programs:
+        """There is one for each file, and the likeliest entry is first."""
+        options, is_package = self._options, entries[0].is_package_entry
+        checked = self._programs(entries, {})
+        if overlay := self._repair(checked) if options.fix else {}:
+            checked = self._programs(entries, overlay)
+        if is_package:
+            checked = [found._replace(program=_sparing_tests(found.program)) for found in checked]
+        fails = any(program.diagnostics or (program.warnings and options.deny_warnings) for _, program, _ in checked)
+        for place, (entry, program, paths) in enumerate(checked):
+            self._reached_paths.update(paths.get(name, name) for name in program.files)
             unseen = self._unseen(program, paths)
             if options.format == "json":
                 report.show_json(unseen, options.profile)
             elif options.format == "human":
                 report.show(unseen, options.profile)
-                # A package passes as a whole, in the name of its first program.
-                if unseen or not is_package or program is programs[0][1]:
-                    is_whole = program is programs[0][1] and not fails
-                    self._summarise(entry, program, tells_success=is_whole or not is_package)
+                if not is_package:
+                    self._summarise(entry, program, tells_success=True)
+                elif unseen or not place:  # a package passes as a whole, in the name of its first program
+                    self._summarise(entry, program, tells_success=not place and not fails)
         if options.exports_json and not (is_package and fails):
-            for entry in entries[:1] if is_package else (entry for entry, _ in programs):
+            for entry in entries[:1] if is_package else [found.entry for found in checked]:
                 _print_exports(entry.loader(overlay))
 
     def finish(self) -> int:
@@ -134,29 +141,29 @@ class _Session:
             sys.stdout.write(json_line(summary))
         return 1 if errors else 0
 
-    def _programs(self, entries: Sequence[Entry], overlay: Overlay) -> tuple[list[_Checked], dict[str, str]]:
-        """With the path of each source, by its name."""
+    def _programs(self, entries: Sequence[Entry], overlay: Overlay) -> list[_Checked]:
         pause_collector()
         loaders = {entry.loader(overlay): entry for entry in entries}
-        programs = {
-            program.loader: program for program in check_files(loaders, self._options.profile, self._options.portable)
-        }
-        paths = {loader.entry_name: loader.entry_path for loader in loaders}
-        paths |= {name: path for loader in loaders for name, path in loader.paths.items()}
-        return [(entry, programs[loader]) for loader, entry in loaders.items() if loader in programs], paths
+        checked = check_files(loaders, self._options.profile, self._options.portable)
+        programs = {program.loader: program for program in checked}
+        paths: dict[object, dict[str, str]] = {}
+        for loader in loaders:
+            paths.setdefault(loader.root, {}).update({loader.entry_name: loader.entry_path} | loader.paths)
+        entered = (loader for loader in loaders if loader in programs)
+        return [_Checked(loaders[loader], programs[loader], paths[loader.root]) for loader in entered]
 
-    def _repair(self, programs: list[_Checked]) -> dict[str, str]:
+    def _repair(self, checked: list[_Checked]) -> dict[str, str]:
         from topaz.cli.repair import repair
 
         overlay: dict[str, str] = {}
-        repaired: set[str] = set()
-        for entry, program in programs:
-            mistaken = {found.source.name for found in (*program.diagnostics, *program.warnings)}
+        repaired: set[str | None] = set()
+        for entry, program, paths in checked:
+            mistaken = {paths.get(found.source.name) for found in (*program.diagnostics, *program.warnings)}
             if mistaken - repaired or _prints_source(self._options):
                 overlay |= repair(
                     entry, self._options.profile, self._options.portable, quiet=self._options.format == "json"
                 )
-                repaired |= program.files
+                repaired.update(map(paths.get, program.files))
         return overlay
 
     def _unseen(self, program: CheckedProgram, paths: dict[str, str]) -> list[Diagnostic]:
@@ -185,9 +192,13 @@ class _Session:
             say(f"{subject}: resolve-ok ({modules})")
 
 
-def _without_findings_in_tests(program: CheckedProgram) -> CheckedProgram:
-    kept = (found for found in program.diagnostics if not (found.rule and found.source.name.startswith("tests/")))
-    return program._replace(diagnostics=tuple(kept))
+def _sparing_tests(program: CheckedProgram) -> CheckedProgram:
+    """`agent-pack` forbids every way to assert, and its own help sends assertions to the test files."""
+
+    def is_spared(found: Diagnostic) -> bool:
+        return found.rule.startswith("agent-pack/") and found.source.name.startswith("tests/")
+
+    return program._replace(diagnostics=tuple(found for found in program.diagnostics if not is_spared(found)))
 
 
 def _print_exports(loader: DiskLoader) -> None:

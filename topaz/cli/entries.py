@@ -7,6 +7,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -160,6 +161,23 @@ def folder_files(folder: str) -> list[str]:
     if not files:
         raise ToolError(f"there is no .tpz file under `{folder}`")
     return files
+
+
+def folder_files_in_turns(folder: str) -> tuple[list[str], list[str]]:
+    """Likely entries first. The second turn is for packages that another one here depends on.
+
+    A dependency is checked as the import that it is, where it can be: it may have no lock, and lean on the root's list.
+    """
+    files = sorted(folder_files(folder), key=lambda file: (os.path.basename(file) != "main.tpz", file.count(os.sep)))
+    roots = {file: package_around(os.path.realpath(os.path.dirname(file))) for file in files}
+    mounted = set()
+    if len(packages := set(filter(None, roots.values()))) > 1:
+        from topaz.packages.package import open_package
+
+        for root in packages:
+            with suppress(PackageError):  # it is reported when the package's turn comes
+                mounted |= {mount.folder.real for mount in open_package(root).mounts.values()}
+    return [file for file in files if roots[file] not in mounted], [file for file in files if roots[file] in mounted]
 
 
 def entry_in_folder(file: str, folder: str, options: Namespace) -> Entry:
