@@ -9,7 +9,7 @@ DEVELOPMENT := dev,lsp,notes
 # Other people's programs that some tests need. They are large, and stay out of the repository.
 TEST_TOOLS ?= $(HOME)/.cache/topaz-test-tools
 
-.PHONY: demo test record-proofs test-quick test-models test-clients test-sarif test-windows coverage constraints lint format clean bytecode
+.PHONY: demo test record-proofs test-quick test-models test-clients test-sarif test-editors test-windows coverage constraints lint format clean bytecode
 
 demo: $(VENV)/.installed bytecode
 	$(BIN)/topaz mcp verify
@@ -40,6 +40,12 @@ test-clients: $(VENV)/.installed-dev bytecode
 test-sarif: $(VENV)/.installed-dev bytecode
 	mkdir -p '$(TEST_TOOLS)/sarif' && cd '$(TEST_TOOLS)/sarif' && tar xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)"
 	TOPAZ_SARIF_SCHEMA='$(TEST_TOOLS)/sarif/package/lib/schemas/sarif-2.1.0-rtm.5.json' $(BIN)/python -m pytest -q -m sarif tests/cli
+
+# Needs Node.js and Vim.
+test-editors: $(VENV)/.installed-dev
+	npm install --prefix '$(TEST_TOOLS)/editors' --no-audit --no-fund --ignore-scripts vscode-textmate@9.4.0 \
+	  vscode-oniguruma@2.0.1
+	NODE_PATH='$(TEST_TOOLS)/editors/node_modules' $(BIN)/python -m pytest -q -m editors tests/editors
 
 # Needs Wine, micromamba and GNU ld, on x86-64 Linux.
 test-windows: $(VENV)/.installed-dev

@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.tpz set filetype=topaz
