@@ -119,29 +119,32 @@ def with_body(note: NoteText, body: str) -> NoteText:
 
 def edit(note: NoteText, changes: Mapping[str, Any]) -> NoteText:
     """Gives each key its value, which may be None or `[]`, or takes it out for `REMOVE`. Else `UnsafeEdit`."""
+    changes = {key: value for key, value in changes.items() if not note.says(key, value)}
+    if changes and note.error:
+        raise UnsafeEdit("frontmatter_error", f"the frontmatter is not valid YAML ({note.error}); mend it first")
+    if changes and (repeated := note.repeated_keys):
+        raise UnsafeEdit("frontmatter_error", f"the frontmatter has the key `{repeated[0]}` twice; remove one first")
+    new_keys = {key: value for key, value in changes.items() if key not in note.values}
     for key, value in changes.items():
-        if note.says(key, value):
-            continue
-        if note.error:
-            raise UnsafeEdit("frontmatter_error", f"the frontmatter is not valid YAML ({note.error}); mend it first")
-        if repeated := note.repeated_keys:
-            raise UnsafeEdit(
-                "frontmatter_error", f"the frontmatter has the key `{repeated[0]}` twice; remove one first"
-            )
-        edited = note
-        for trail, name, inner in yaml_editing.differences(note.root, key, value) if note.root else [((), key, value)]:
-            edited = _spliced(edited, trail, name, inner)
-            if edited.body != note.body:
-                break
-        if not (edited.says(key, value) and _same_but_for(key, note, edited)):
+        if key not in new_keys and note.root:
+            edited = note
+            for trail, name, inner in yaml_editing.differences(note.root, key, value):
+                edited = _spliced(edited, trail, name, inner) if edited.body == note.body else edited
+            note = _read_back(note, edited, {key: value})
+    if not new_keys:
+        return note
+    source = yaml_editing.add_keys(note.source, note.root, new_keys, note.line_end)
+    return _read_back(note, _with_source(note, source), new_keys)
+
+
+def _read_back(note: NoteText, edited: NoteText, changes: Mapping[str, Any]) -> NoteText:
+    aside = dict.fromkeys(changes)
+    is_rest_kept = edited.body == note.body and same(edited.values | aside, note.values | aside)
+    for key, value in changes.items():
+        if not (is_rest_kept and edited.says(key, value)):
             cause = "another key may refer to its YAML anchor"
             raise UnsafeEdit("unsafe_edit", f"`{key}` cannot be written without changing other values ({cause})")
-        note = edited
-    return note
-
-
-def _same_but_for(key: str, one: NoteText, other: NoteText) -> bool:
-    return one.body == other.body and same(one.values | {key: None}, other.values | {key: None})
+    return edited
 
 
 def _spliced(note: NoteText, trail: yaml_editing.Trail, key: str, value: Any) -> NoteText:
@@ -149,5 +152,9 @@ def _spliced(note: NoteText, trail: yaml_editing.Trail, key: str, value: Any) ->
     was_only_key = value is REMOVE and not trail and len(note.values) == 1
     if was_only_key and _BLANK_FIRST_LINE.match(source) and "{" not in source:
         source += "{}" + note.line_end  # or what is left would read as the top of the body
+    return _with_source(note, source)
+
+
+def _with_source(note: NoteText, source: str) -> NoteText:
     rule = "---" + note.line_end
     return read(replace(note, opening=note.opening or rule, source=source, closing=note.closing or rule).text)

@@ -9,6 +9,7 @@ from topaz.workspace.disk.paths import is_table
 from topaz.workspace.formats import frontmatter, properties, schemas
 from topaz.workspace.formats.frontmatter import NoteText
 from topaz.workspace.formats.values import invalid, parse, plain_number
+from topaz.workspace.formats.yaml_reading import key_name
 
 SIDECAR_BYTES = 512 * 1024
 TEXT_HANDLERS = ("table", "markdown", "csv", "json", "text", "code")
@@ -66,16 +67,16 @@ def read_frontmatter(source: str) -> NoteMetadata:
     note = frontmatter.read_source(source)
     keys = {key: key for key in note.values if key not in properties.TAG_KEYS}
     keys |= {name: other for name, other in _OTHER_NAMES.items() if other in keys and name not in keys}
-    shown = {name: _as_shown(note, key) for name, key in keys.items()}
+    quoted = {key_name(name) for name, value in note.root.pairs() if value.style} if note.root else set()
+    shown = {name: _as_shown(note, key, key in quoted) for name, key in keys.items()}
     texts = {name: properties.texts_of(note, key) for name, key in keys.items()}
     fields = {"tags": properties.tags_of(note.spellings), "properties": shown}
     return NoteMetadata(fields, texts, properties.problem_with(note))
 
 
-def _as_shown(note: NoteText, key: str) -> Any:
+def _as_shown(note: NoteText, key: str, is_quoted: bool) -> Any:
     """The gateway's contract has `3` for 3.0, a time as it is written, and an unquoted `YYYY/MM/DD` with dashes."""
     value, written = note.values[key], note.spellings[key]
     if not isinstance(value, str):
         return plain_number(value) if isinstance(value, float) else value
-    found = note.root.pair(key) if note.root and _SLASHED_DATE.fullmatch(value) else None
-    return value.replace("/", "-") if found and not found[1].style else written
+    return value.replace("/", "-") if _SLASHED_DATE.fullmatch(value) and not is_quoted else written

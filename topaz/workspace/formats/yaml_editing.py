@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from topaz.text import compact_json
+from topaz.text import Json, compact_json
 from topaz.workspace.formats.yaml_reading import Node, key_name, plain_value, says
 
 _LINE_END = re.compile(r"\r\n|\r|\n|\Z")
@@ -71,9 +71,8 @@ def differences(mapping: Node, key: str, value: Any, trail: Trail = ()) -> Itera
 
 
 def splice(source: str, root: Node | None, trail: Trail, key: str, value: Any, newline: str) -> str:
-    """`root` is `source` parsed. A new key goes last."""
-    if root is None:
-        return source + _block({key: value}, "", newline)
+    """`root` is `source` parsed."""
+    assert root, "`differences` found the key in it"
     mapping = root
     for place in trail:
         mapping = mapping.children[place]
@@ -83,11 +82,18 @@ def splice(source: str, root: Node | None, trail: Trail, key: str, value: Any, n
         return _replaced(source, mapping, *found, value, newline)
     if value is REMOVE:
         return source
+    return add_keys(source, mapping, {key: value}, newline, is_nested=bool(trail))
+
+
+def add_keys(source: str, mapping: Node | None, keys: Json, newline: str, *, is_nested: bool = False) -> str:
+    """They go last."""
+    if mapping is None:
+        return source + _block(keys, "", newline)
     if mapping.is_flow:
         place = mapping.children[-1].end if mapping.children else mapping.end - 1
-        return source[:place] + (", " if mapping.children else "") + _flow({key: value})[1:-1] + source[place:]
-    place = _line_end(source, _content_end(source, mapping)).end() if trail else len(source)
-    return source[:place] + _block({key: value}, _column(source, mapping.children[0]), newline) + source[place:]
+        return source[:place] + (", " if mapping.children else "") + _flow(keys)[1:-1] + source[place:]
+    place = _line_end(source, _content_end(source, mapping)).end() if is_nested else len(source)
+    return source[:place] + _block(keys, _column(source, mapping.children[0]), newline) + source[place:]
 
 
 def lines_by_key(source: str, root: Node | None) -> list[tuple[str | None, str]]:
