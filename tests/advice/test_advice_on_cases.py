@@ -114,7 +114,8 @@ def test_what_is_uncertain_gets_help_but_no_fix(source):
 def test_correct_programs_get_no_warning():
     programs = [{"main.tpz": sample.source, **sample.files} for sample in runnable_samples()]
     paths = [*REPOSITORY.glob("bench/programs/*.tpz"), *REPOSITORY.glob("examples/*.tpz")]
-    programs += [path.read_text(encoding="utf-8") for path in paths]
+    # That benchmark measures what a `?` in a `map` lambda costs, which is rightly warned of.
+    programs += [path.read_text(encoding="utf-8") for path in paths if path.name != "readings.tpz"]
     assert len(programs) > 100
     assert rendered(warning for program in programs for warning in analyze(program).warnings) == ""
 

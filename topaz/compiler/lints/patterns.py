@@ -94,12 +94,12 @@ def _how_to_match(walk: Walk, pattern: tree.Pattern, subject: Type) -> str:
         return f"write `{nominal.name}(...)` around the pattern"
     if subject.kind == "union":
         return f"test for a member of `{subject}` by its type, as in `case x: {min(map(str, subject.members))}`"
-    return f"a `{types.widen(subject)}` has no variants: compare it in a guard, `case x if ...`"
+    return f"`{types.widen(subject)}` has no variants: compare it in a guard, `case x if ...`"
 
 
 def _never(walk: Walk, pattern: tree.Pattern, reason: str, advice: str = "", fix: Fix | None = None) -> None:
     subject = walk.type(pattern)
-    message = f"this pattern never matches a `{types.widen(subject)}`: {reason}"
+    message = f"this pattern never matches a value of type `{types.widen(subject)}`: {reason}"
     walk.warn(
         Code.PATTERN_NEVER_MATCHES, pattern, message, advice or _how_to_match(walk, pattern, subject), _SECTION, fix=fix
     )

@@ -57,25 +57,27 @@ def _stray_error(walk: Walk, node: tree.Propagate) -> None:
     result = function.result if function else None
     if result is None or result.is_unknown or any(member.kind == "Result" for member in result.members):
         return
-    attempt = walk.quote(node, "result?")
+    attempt = walk.quote(node, "?")
     if isinstance(owner, tree.FunctionDecl):
         if owner.signature.result is None:
             name, error = owner.signature.name.text, walk.type(node.value).arguments[1]
-            message = f"`?` returns the `Err` from `{name}`, whose callers take its result for a `{result}`"
+            message = (
+                f"`?` returns the `Err` from `{name}`, whose callers take its result for a value of type `{result}`"
+            )
             advice = f"declare `-> Result<{result}, {error}>`, end with `Ok(...)`, and handle the Result at each call"
             walk.warn(Code.STRAY_ERROR, node, message, advice, "Error handling with Result")
         return
     plan = walk.library_call(walk.parents.get(owner))
     if plan:
-        message = f"`?` leaves only the lambda, so `{plan.member.name}` takes the `Err` for a `{result}` and goes on"
+        message = f"`?` leaves only the lambda, so `{plan.member.name}` takes the `Err` for a value of type `{result}`"
     else:
-        message = f"`?` leaves only the lambda, whose callers take the `Err` for a `{result}`"
+        message = f"`?` leaves only the lambda, whose callers take the `Err` for a value of type `{result}`"
     advice = f"`{attempt}` leaves the function only outside a lambda: write a `for` loop"
     if plan and plan.member.name == "map" and len(owner.parameters) == 1:
         source = plan.receiver or plan.arguments[0][0]
         if walk.kind(source) in ("Option", "Result"):
             advice = f"take the value out with `match` or `if let`, and write `{attempt}` there"
         else:
-            element, body = owner.parameters[0].name.text, walk.quote(owner.body, f"... {attempt} ...")
+            element, body = owner.parameters[0].name.text, walk.quote(owner.body, "...")
             advice += f", or a comprehension: `[for {element} in {walk.quote(source, 'items')} => {body}]`"
     walk.warn(Code.STRAY_ERROR, node, message, advice, "Error handling with Result")
