@@ -56,6 +56,8 @@ def test_one_programs_mistakes_neither_hide_nor_stain_anothers():
     [
         ({"a": "import b\n" + LIBRARY, "b": "import a\n" + LIBRARY, "c": WRONG}, [("a", 1, 3006), ("c", 1, 5001)]),
         ({"a": 'print("")\n' + LIBRARY, "b": "import a\n", "c": "import a\n"}, [("a", 1, 3007)]),
+        ({"a": "import main\n", "main": "export function main(n: int) {}\n"}, [("main", 1, 5022)]),
+        ({"main": "import lib\nexport function main() {}\n", "z": "import lib\n", "lib": LIBRARY}, [("main", 2, 5022)]),
         ({"main": MAIN, "a": "import lib\n", "lib": "export function main() {}\n"}, []),
         (
             {"a": "let x = y\nlet y = 1\n", "b": "import c\n", "c": "let x = y\nexport let y = 1\n"},

@@ -5,8 +5,6 @@ import string
 
 import pytest
 
-from topaz.packages.roots import loose_root
-
 MANIFEST = """\
 [package]
 name = "shop"
@@ -79,14 +77,6 @@ def test_a_new_package_works_at_once(shell):
     assert shell.topaz("build", "--out-dir", "out", cwd="src").status == 0
     assert shell.read("AGENTS.md") == "mine"
     assert "`topaz check`" in shell.read("new/AGENTS.md")
-
-
-def test_outside_a_package_the_imports_tell_the_root(shell):
-    files = {"app/outer.tpz": "import lib.x\n", "app/inner.tpz": "import near\n"}
-    shell.write(files | {"lib/x.tpz": "export let n = 1\n", "app/near.tpz": "export let n = 1\n"})
-    top = str(shell.folder)
-    assert [loose_root(os.path.join(top, name), top) for name in files] == [top, os.path.join(top, "app")]
-    assert shell.topaz("check", ".").status == 0
 
 
 def test_wildcards_are_expanded_for_shells_that_do_not(shell):

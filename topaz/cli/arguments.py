@@ -104,6 +104,7 @@ class Parser(argparse.ArgumentParser):
             self.error(self._refusal(unknown[0], runs_program))
         if "paths" in options:
             options.paths = [path for given in options.paths for path in _matches(given)]
+        options.packages = {}  # those that this command has opened and verified, by folder
         options.program_arguments = words[end + 1 :]
         if options.program_arguments and not runs_program:
             self.error(f"`{self.prog}` runs no program, so nothing may follow `--`")

@@ -8,7 +8,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from topaz.cli.output import ToolError
@@ -66,7 +66,12 @@ def single_entry(path: str | None, options: Namespace) -> Entry:
 
 
 def lone_entry(path: str, options: Namespace) -> Entry:
-    """A file or standard input, for a command that follows no imports."""
+    """For a command that follows no imports, and so needs no lock."""
+    if root := _package_named(path):
+        from topaz.packages.package import open_package
+
+        package = open_package(root)
+        return package_entry(package, package.manifest.entry)
     return _stdin_entry(options.root) if path == STDIN else file_entry(path, options.root)
 
 
@@ -116,13 +121,14 @@ def _as_on_disk(path: str) -> str:
 
 
 def _package_for(root: str, options: Namespace) -> Package:
-    package = load_package(root, options.locked)
+    if root not in options.packages:
+        options.packages[root] = load_package(root, options.locked)
+    package: Package = options.packages[root]
     if options.language_version not in (None, line := package.manifest.language):
         raise ToolError(f"`--language-version` is {options.language_version}, but the package names line {line}")
     return package
 
 
-@cache
 def load_package(root: str, locked: bool) -> Package:
     if locked:
         from topaz.packages.lock import open_locked

@@ -106,7 +106,7 @@ def _attempt(unit: Unit, lenient: frozenset[Item], assumed: Mapping[tree.Ident, 
     session = Session(lenient, assumed)
     checked: dict[str, Namespace] = {}
     for module in unit.modules:
-        cx = Context(session, module, module is unit.entry)
+        cx = Context(session, module, unit.is_entry(module))
         try:
             check_module(cx, checked)
         except (TypeTooLarge, RecursionError):
