@@ -73,7 +73,7 @@ def test_a_worker_is_reaped_when_its_job_is_abandoned():
     assert stopped.value.cause is Cause.CANCELLED
 
 
-def test_a_watchdog_that_fails_ends_its_children_and_goes_on(sandbox, monkeypatch):
+def test_the_watchdog_ends_a_child_that_it_cannot_watch_and_goes_on(sandbox, monkeypatch):
     with monkeypatch.context() as broken:
         broken.setattr(Child, "has_exhausted", lambda *_: 1 / 0)
         result = run(sandbox, "while true { }\n")

@@ -113,7 +113,7 @@ class Served:
         def found():
             workers = []
             for child in self.children():
-                with suppress(psutil.Error):
+                with suppress(psutil.Error, OSError):  # it may be just starting or ending
                     if "sandbox.worker" in " ".join(child.cmdline()) and child.memory_info().rss > 32 << 20:
                         workers.append(child)
             return len(workers) == number and workers

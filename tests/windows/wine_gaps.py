@@ -10,7 +10,8 @@ def pytest_configure():
 
     def symlink(target, link, *more, **options):
         make_link(target, link, *more, **options)
-        if not os.path.lexists(link):
+        # pytest itself points a link at the newest temporary folder, and does not need it.
+        if not (os.path.lexists(link) or str(link).endswith("current")):
             pytest.skip("Wine reports success, but makes no symbolic link")
 
     os.symlink = symlink

@@ -233,18 +233,18 @@ class Supervisor:
         with self._changed:
             while not self._closed:
                 now = monotonic()
-                try:
-                    due = min((self._inspect(child, state, now) for child, state in self._states.items()), default=inf)
-                except Exception as error:
-                    due = inf
-                    self._end_all(f"its limits could not be watched: {frames.describe_failure(error)}")
+                due = min((self._guard(child, state, now) for child, state in self._states.items()), default=inf)
                 self._changed.wait(None if due == inf else due - now)
 
-    def _end_all(self, why: str) -> None:
-        """No child may go on unwatched. Their keepers start new ones, which wakes the watchdog to try again."""
-        for child in self._states:
-            with suppress(Exception):  # whatever failed the watchdog may fail here too, after the kill itself
-                child.kill(Cause.CRASH, f"the process was ended, because {why}")
+    def _guard(self, child: Child, state: _State, now: float) -> float:
+        """No child may go on unwatched, and no failure may end the watchdog."""
+        try:
+            return self._inspect(child, state, now)
+        except Exception as error:
+            why = f"the process was ended, because its limits could not be watched: {frames.describe_failure(error)}"
+            with suppress(Exception):  # the same may fail here too, though only after the kill itself
+                child.kill(Cause.CRASH, why)
+            return inf
 
     def _inspect(self, child: Child, state: _State, now: float) -> float:
         """Kills the child if its time has come; returns when to look at it again."""
