@@ -14,7 +14,14 @@ from topaz.sandbox.limits import KEPT_STDOUT_BYTES, MIB, Limits
 from topaz.sandbox.output import json_bytes, stdout_head
 from topaz.sandbox.supervisor import Allowance, Supervisor
 
-CHECK = {"task": "check", "sources": {"main.tpz": "1\n"}, "seconds": 30, "profile": None, "fix": False}
+CHECK = {
+    "task": "check",
+    "sources": {"main.tpz": "1\n"},
+    "seconds": 30,
+    "profile": None,
+    "portable": False,
+    "fix": False,
+}
 SLOW_TO_CHECK = {"main.tpz": "".join(f"function f{n}(a: int) -> int {{ a * {n} + 1 }}\n" for n in range(40_000))}
 
 
@@ -46,10 +53,7 @@ def test_a_checker_is_kept_until_it_dies_and_then_replaced_unnoticed():
 
     def served_by():
         with supervisor.lend(CHECK, patient(), 512 * MIB) as child:
-            assert (
-                child.expect(frames.REPORT, 1000)
-                == b'{"diagnostics":[],"remarks":{"warnings":[]},"covered":["main.tpz"]}'
-            )
+            assert child.expect(frames.REPORT, 1000) == b'{"diagnostics":[],"remarks":{"warnings":[]}}'
             child.expect(frames.SOURCES, 0)
             child.expect(frames.IMAGE, 0)
         return child

@@ -1,5 +1,8 @@
 """`topaz_check` and `topaz_run` on the files and folders of a plain folder that the server may only read."""
 
+import os
+import sys
+
 import pytest
 from served import ANSWER, Served
 from support import Shell, write_files
@@ -15,6 +18,9 @@ FILES = {
     "drafts 값/second.tpz": "import helper { three }\nthree()\n",
     "drafts 값/helper.tpz": "export function three() -> int {\n    var n = 3\n    n\n}\n",
     "good/a.tpz": ANSWER,
+    "odd/latin.tpz": b"// caf\xe9\n",
+    "odd/ring_a.tpz": "import odd.ring_b\nexport const N = 1\n",
+    "odd/ring_b.tpz": "import odd.ring_a\nexport const N = 1\n",
     "notes/a.md": "",
 }
 
@@ -52,7 +58,8 @@ def test_every_file_of_a_folder_is_checked_and_each_mistake_comes_once(project):
         ("app/other.tpz", "TPZ5002"),
     ]
     assert project.call("topaz_check", path="./good", source="")["status"] == "clean"
-    assert project.call("topaz_check", path=".")["files_checked"] == 8
+    assert project.call("topaz_check", path=".")["files_checked"] == 11
+    assert [code for _, code in places(project.call("topaz_check", path="odd"))] == ["TPZ3003", "TPZ3006"]
 
 
 def test_a_folder_is_fixed_in_memory_and_a_shared_module_once(project):
@@ -86,18 +93,25 @@ def test_a_path_with_nothing_to_check_is_an_error(project, tool, arguments, code
     assert result["isError"] and result["content"][0]["text"].startswith(f"{code}: ")
 
 
-def test_a_folder_is_not_clean_while_a_file_is_unchecked_and_a_broken_store_stops_only_its_tools(tmp_path):
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_source_that_is_out_of_reach_is_never_passed_over(project, root):
+    for name, is_refused in ((b"caf\xe9.jpg", False), (b"caf\xe9.tpz", True)):
+        (odd := root / "good" / os.fsdecode(name)).touch()
+        result = project.reply(project.start("topaz_check", path="good"))["result"]
+        odd.unlink()
+        assert result["isError"] == ("out of reach" in result["content"][0]["text"]) == is_refused
+
+
+def test_a_broken_store_stops_only_its_tools_and_a_folder_check_obeys_the_scope(tmp_path):
     root, data = tmp_path / "project", tmp_path / "data"
-    wordy = "".join(f"missing{n}\n" for n in range(99))
-    write_files(root, {"in/a.tpz": ANSWER, "in/wordy.tpz": wordy, "out/b.tpz": "missing\n"})
+    write_files(root, {"in/a.tpz": ANSWER, "out/b.tpz": "missing\n"})
     for words in (["init"], ["log"]):
         assert Shell(root).topaz("workspace", *words, "--data-dir", data).status == 0
     (store,) = data.glob("stores/*.sqlite")
     store.write_bytes(b"garbage " * 1000)
     flags = ["--workspace", root, "--data-dir", data, "--directory", "in"]
-    with Served(*flags, "--output-bytes", "4096", "--wall-seconds", "60") as server:
+    with Served(*flags, "--wall-seconds", "60") as server:
         result = server.call("topaz_check", path=".")
         told = server.reply(server.start("tano_list_activity"))["result"]["content"][0]["text"]
         assert told.startswith("store_error: ") and "move it away" in told and "store_error" in server.stderr()
-    assert (result["status"], result["files_checked"], result["unchecked"]) == ("limit-exceeded", 1, ["in/wordy.tpz"])
-    assert result["reason"].startswith("1 file went unchecked; in/wordy.tpz: ")
+    assert (result["status"], result["files_checked"]) == ("clean", 1)

@@ -75,12 +75,48 @@ def _serve(job: messages.CheckerJob) -> None:
 
 def _check(job: messages.CheckJob) -> _Answer:
     sources = unpack(job["sources"])
+    if isinstance(sources, Project) and sources.every_file:
+        return _check_folder(sources, job)
     analysis, remarks = _analyze(sources, job["fix"], job["profile"], job["portable"])
     report: messages.CheckReport = {
         "diagnostics": _in_lsp_shape(analysis.diagnostics, entry_of(sources)),
         "remarks": remarks,
-        "covered": [module.source.name for module in analysis.unit.modules] if analysis.facts else [],
     }
+    return _Answer(report)
+
+
+def _check_folder(project: Project, job: messages.CheckJob) -> _Answer:
+    from topaz.compiler import pipeline
+    from topaz.compiler.many_files import CheckedProgram, check_files, distinct
+
+    fixed_files: dict[str, str] = {}
+
+    def loader_of(file: str) -> Loader:
+        return _loader(project._replace(entry=file, overlay=project.overlay | fixed_files))
+
+    def check_all() -> list[CheckedProgram]:
+        return check_files(map(loader_of, project.every_file), job["profile"], job["portable"])
+
+    programs = check_all()
+    fixes_applied = 0
+    if job["fix"]:
+        tried: set[str] = set()
+        for program in programs:
+            # Each program sees the texts that earlier ones mended, so no fix is applied or counted twice.
+            if {found.source.name for found in (*program.diagnostics, *program.warnings)} - tried:
+                fixed = pipeline.fix(loader_of(program.loader.entry_name), job["profile"], job["portable"])
+                fixed_files |= fixed.texts
+                fixes_applied += sum(fixed.counts.values())
+                tried |= program.files
+                gc.collect()
+        programs = check_all() if fixed_files else programs
+    errors = distinct(found for program in programs for found in program.diagnostics)
+    warnings = distinct(found for program in programs for found in program.warnings)
+    remarks = _remarks(errors, warnings, project.entry)
+    remarks["files_checked"] = len(project.every_file)
+    if job["fix"]:
+        remarks["fixes_applied"], remarks["fixed_files"] = fixes_applied, fixed_files
+    report: messages.CheckReport = {"diagnostics": _in_lsp_shape(errors, project.entry), "remarks": remarks}
     return _Answer(report)
 
 
@@ -126,20 +162,24 @@ def _analyze(
     """With `fix`, the analysis is that of the fixed program."""
     from topaz.compiler import pipeline
 
-    entry = entry_of(sources)
     fixed = pipeline.fix(_loader(sources), profile, portable) if fix else None
     analysis = fixed.analysis if fixed else pipeline.analyze(_loader(sources), profile, portable)
-    remarks: messages.Remarks = {"warnings": _in_lsp_shape(analysis.warnings, entry)}
-    if len(analysis.diagnostics) > MOST_FINDINGS_SENT:
-        remarks["diagnostics_total"] = len(analysis.diagnostics)
-    if len(analysis.warnings) > MOST_FINDINGS_SENT:
-        remarks["warnings_total"] = len(analysis.warnings)
+    remarks = _remarks(analysis.diagnostics, analysis.warnings, entry_of(sources))
     if fixed and analysis.unit.modules:
         remarks["fixed_source"] = analysis.unit.entry.source.text
         remarks["fixes_applied"] = sum(fixed.counts.values())
         if others := {name: text for name, text in fixed.texts.items() if name != analysis.unit.entry.source.name}:
             remarks["fixed_files"] = others
     return analysis, remarks
+
+
+def _remarks(errors: Sequence[Diagnostic], warnings: Sequence[Diagnostic], entry: str) -> messages.Remarks:
+    remarks: messages.Remarks = {"warnings": _in_lsp_shape(warnings, entry)}
+    if len(errors) > MOST_FINDINGS_SENT:
+        remarks["diagnostics_total"] = len(errors)
+    if len(warnings) > MOST_FINDINGS_SENT:
+        remarks["warnings_total"] = len(warnings)
+    return remarks
 
 
 def _loader(sources: Sources) -> Loader:

@@ -101,9 +101,7 @@ class Sandbox:
         portable: bool = False,
         fix: bool = False,
         size_of: Callable[[CheckOutcome], int] = json_bytes,
-        covered: set[str] | None = None,
     ) -> CheckOutcome:
-        """If the check finishes, the files that went through every stage of it are added to `covered`."""
         job: messages.CheckJob = {
             "task": "check",
             "seconds": allowance.seconds_left,
@@ -124,11 +122,9 @@ class Sandbox:
             _add_remarks(outcome, report["remarks"])
             if size_of(outcome) > allowance.limits.output_bytes:
                 raise Stopped(Cause.OUTPUT)
-            if covered is not None:
-                covered.update(report["covered"])
             return outcome
         except Stopped as stop:
-            return stopped_check(stop, allowance.limits)
+            return _stopped_check(stop, allowance.limits)
 
     def run(
         self,
@@ -282,7 +278,7 @@ def _add_remarks(outcome: messages.Remarks, remarks: messages.Remarks) -> None:
     outcome.update(remarks)
 
 
-def stopped_check(stop: Stopped, limits: Limits) -> CheckOutcome:
+def _stopped_check(stop: Stopped, limits: Limits) -> CheckOutcome:
     outcome: CheckOutcome = {
         "status": "infrastructure-error",
         "diagnostics": [],

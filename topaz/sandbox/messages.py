@@ -143,6 +143,7 @@ class Remarks(TypedDict):
     fixes_applied: NotRequired[int]
     fixed_source: NotRequired[str]
     fixed_files: NotRequired[dict[str, str]]
+    files_checked: NotRequired[int]
 
 
 class CheckReport(TypedDict):
@@ -150,8 +151,6 @@ class CheckReport(TypedDict):
 
     diagnostics: list[LspDiagnostic]
     remarks: Remarks
-    covered: list[str]
-    """The files that went through every stage."""
 
 
 class CompileReport(TypedDict):
@@ -170,8 +169,6 @@ class CheckOutcome(Remarks):
     limit: NotRequired[CheckLimit]
     reason: NotRequired[str]
     exit_status: int
-    files_checked: NotRequired[int]
-    unchecked: NotRequired[list[str]]
 
 
 RunStatus = Literal[

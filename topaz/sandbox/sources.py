@@ -16,11 +16,13 @@ class Project(NamedTuple):
     entry: str
     overlay: dict[str, str]
     """Texts that stand in for files, by name."""
+    every_file: tuple[str, ...] = ()
+    """For a check of a folder: each of its files. `entry` is then empty."""
 
 
 Sources = dict[str, str] | Project
 
-PackedSources = dict[str, str] | tuple[str, dict[str, Any], str, dict[str, str]]
+PackedSources = dict[str, str] | tuple[str, dict[str, Any], str, dict[str, str], tuple[str, ...]]
 """`Sources` as a job carries them: `marshal` takes no class of ours."""
 
 

@@ -1,15 +1,15 @@
 """The four language tools. Each hands its work to a thread, and the threads of checks and runs to a process."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import CONCURRENT_CHECKS, Limits
 from topaz.sandbox.messages import CheckOutcome, RunOutcome
 from topaz.sandbox.output import json_bytes
 from topaz.sandbox.sources import ENTRY, Sources
-from topaz.sandbox.supervisor import Allowance
 from topaz.server import catalog
 from topaz.server.arguments import SOURCE_BYTES, CheckArguments, ProgramArguments, RunArguments
 from topaz.server.calls import Call, in_thread
@@ -17,11 +17,17 @@ from topaz.server.envelopes import Envelopes
 from topaz.server.results import CheckResult, RunResult
 from topaz.server.tool import Reply, Resource, ToolSet
 
-SizeOf = Callable[[CheckOutcome], int]
-"""How many bytes an outcome takes as a result."""
-
 _RESOURCE_BASE = "topaz://manual/"
 _MEDIA_TYPES = {"md": "text/markdown", "json": "application/json"}
+
+
+class Subject(NamedTuple):
+    """What a call asks to have checked or run, and the bounds on that."""
+
+    sources: Sources
+    limits: Limits
+    source_bytes: int
+    """The limit on one file."""
 
 
 class LanguageTools:
@@ -44,38 +50,26 @@ class LanguageTools:
         instructions = catalog.instructions(self._limits, slots, self._sandbox.engine)
         return ToolSet(tools, instructions, resources=self._resources)
 
-    def sources(self, arguments: ProgramArguments) -> Sources:
+    def subject(self, arguments: ProgramArguments, *, may_be_folder: bool = False) -> Subject:
         """It may block."""
-        return {**arguments.get("files", {}), ENTRY: arguments["source"]}
+        return Subject({**arguments.get("files", {}), ENTRY: arguments["source"]}, self._limits, SOURCE_BYTES)
 
-    def source_bytes(self, arguments: ProgramArguments) -> int:
-        """The limit on one file of that program."""
-        return SOURCE_BYTES
+    def _check(self, call: Call) -> Reply:
+        arguments: CheckArguments = call.arguments
+        sources, limits, source_bytes = self.subject(arguments, may_be_folder=True)
+        allowance, envelopes = call.allowance(limits), self._envelopes(limits, source_bytes)
 
-    def check(self, arguments: CheckArguments, allowance: Allowance, size_of: SizeOf) -> CheckOutcome:
-        return self.check_sources(arguments, allowance, size_of, self.sources(arguments), set())
+        def result_of(outcome: CheckOutcome) -> CheckResult:
+            return envelopes.around_check(outcome, allowance.isolation, arguments.get("profile"), call.protocol_version)
 
-    def check_sources(
-        self, arguments: CheckArguments, allowance: Allowance, size_of: SizeOf, sources: Sources, covered: set[str]
-    ) -> CheckOutcome:
-        return self._sandbox.check(
+        outcome = self._sandbox.check(
             sources,
             allowance,
             profile=arguments.get("profile"),
             portable=arguments.get("portable", False),
             fix=arguments.get("fix", False),
-            size_of=size_of,
-            covered=covered,
+            size_of=lambda outcome: json_bytes(result_of(outcome)),
         )
-
-    def _check(self, call: Call) -> Reply:
-        arguments: CheckArguments = call.arguments
-        allowance, envelopes = call.allowance(self._limits), self._envelopes(arguments)
-
-        def result_of(outcome: CheckOutcome) -> CheckResult:
-            return envelopes.around_check(outcome, allowance.isolation, arguments.get("profile"), call.protocol_version)
-
-        outcome = self.check(arguments, allowance, lambda outcome: json_bytes(result_of(outcome)))
         return Reply(result_of(outcome), is_error=outcome["exit_status"] > 1)
 
     async def _run_unless_busy(self, call: Call) -> Reply:
@@ -84,7 +78,7 @@ class LanguageTools:
         if self._active_runs >= slots:
             reason = f"all run slots ({slots}) are in use; call again when a run has ended"
             busy: RunOutcome = {"status": "busy", "warnings": [], "reason": reason}
-            return Reply(self._envelopes(call.arguments).around_run(busy, []), is_error=True)
+            return Reply(self._envelopes(self._limits, SOURCE_BYTES).around_run(busy, []), is_error=True)
         # A cancelled run frees its slot at once. The next one still waits for its thread, and so for its worker's end.
         self._active_runs += 1
         try:
@@ -94,13 +88,14 @@ class LanguageTools:
 
     def _run(self, call: Call) -> Reply:
         arguments: RunArguments = call.arguments
-        allowance, envelopes = call.allowance(self._limits), self._envelopes(arguments)
+        sources, limits, source_bytes = self.subject(arguments)
+        allowance, envelopes = call.allowance(limits), self._envelopes(limits, source_bytes)
 
         def result_of(outcome: RunOutcome) -> RunResult:
             return envelopes.around_run(outcome, allowance.isolation)
 
         outcome = self._sandbox.run(
-            self.sources(arguments),
+            sources,
             allowance,
             input_text=arguments.get("input", ""),
             args=arguments.get("args", ()),
@@ -109,8 +104,8 @@ class LanguageTools:
         )
         return Reply(result_of(outcome), is_error=outcome["status"] != "completed")
 
-    def _envelopes(self, arguments: ProgramArguments) -> Envelopes:
-        return Envelopes(self._limits, self._sandbox.engine, self._sandbox.run_slots, self.source_bytes(arguments))
+    def _envelopes(self, limits: Limits, source_bytes: int) -> Envelopes:
+        return Envelopes(limits, self._sandbox.engine, self._sandbox.run_slots, source_bytes)
 
     async def _resources(self) -> Sequence[Resource]:
         return await asyncio.wrap_future(self._manual.submit(_site_files))

@@ -1,21 +1,18 @@
 """`topaz_check` and `topaz_run` as they are with a workspace: either takes `path` in place of `source`."""
 
+import posixpath
 from dataclasses import replace
-from functools import partial
 from typing import Annotated, Any, NotRequired, get_type_hints
 
 from pydantic import Field
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
+from topaz.packages import VENDOR_FOLDER
 from topaz.packages.text_files import MAX_SOURCE_BYTES
-from topaz.sandbox.child import Cause, Stopped
-from topaz.sandbox.jobs import Sandbox, stopped_check
+from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
-from topaz.sandbox.messages import CheckOutcome
-from topaz.sandbox.sources import Sources
-from topaz.sandbox.supervisor import Allowance
-from topaz.server.arguments import CheckArguments
-from topaz.server.language import LanguageTools, SizeOf
+from topaz.sandbox.sources import ENTRY
+from topaz.server.language import LanguageTools, Subject
 from topaz.server.tool import Reply, Tool, ToolSet, explain_bad_arguments
 from topaz.workspace.disk.paths import is_topaz
 from topaz.workspace.errors import WorkspaceError
@@ -39,40 +36,38 @@ class WorkspaceLanguageTools(LanguageTools):
         tools = [(_with_path(tool) if tool.name in _PATHS else tool, handler) for tool, handler in plain.tools]
         return plain._replace(tools=tools, explain=_explain)
 
-    def sources(self, arguments: Any) -> Sources:
-        path = self._path_in(arguments)
-        if path is None:
-            return super().sources(arguments)
-        path = self._workspace.admit(path)
-        if not is_topaz(path):
-            raise WorkspaceError("unsupported_format", f"{path!r} is not a .tpz file")
-        entry = self._workspace.read(path, MAX_SOURCE_BYTES).path
-        return project(self._workspace, entry, {}, arguments.get("files", {}))
-
-    def check(self, arguments: CheckArguments, allowance: Allowance, size_of: SizeOf) -> CheckOutcome:
-        path = self._path_in(arguments)
-        if path is None or is_topaz(path):
-            return super().check(arguments, allowance, size_of)
-        if arguments.get("files"):
-            raise WorkspaceError("invalid_argument", "`files` are modules of one program, so `path` must be its file")
-        from topaz.workspace.project.checking import check_folder
-
-        check_one = partial(self.check_sources, arguments, allowance, size_of)
-        outcome = check_folder(self._workspace, path, allowance, check_one)
-        fits = size_of(outcome) <= allowance.limits.output_bytes
-        return outcome if fits else stopped_check(Stopped(Cause.OUTPUT), allowance.limits)
-
-    def _path_in(self, arguments: Any) -> str | None:
+    def subject(self, arguments: Any, *, may_be_folder: bool = False) -> Subject:
         if ("path" in arguments) == ("source" in arguments):
             raise WorkspaceError("invalid_argument", "give either `source` or `path`, and not both")
         if "source" in arguments:
-            return None
+            return super().subject(arguments)
         self._workspace.verify()
-        path: str = arguments["path"]
-        return path.removeprefix("./") or "."
+        path, beside = arguments["path"].removeprefix("./"), arguments.get("files", {})
+        if may_be_folder and not is_topaz(path):
+            if beside:
+                raise WorkspaceError("invalid_argument", "`files` are modules of one program, so `path` must be a file")
+            return self._folder(path)
+        if not is_topaz(path := self._workspace.admit(path)):
+            raise WorkspaceError("unsupported_format", f"{path!r} is not a .tpz file")
+        entry = self._workspace.read(path, MAX_SOURCE_BYTES).path
+        return Subject(project(self._workspace, entry, {}, beside), self._limits, MAX_SOURCE_BYTES)
 
-    def source_bytes(self, arguments: Any) -> int:
-        return MAX_SOURCE_BYTES if "path" in arguments else super().source_bytes(arguments)
+    def _folder(self, path: str) -> Subject:
+        from topaz.workspace.project.common import Deadline, Listing
+
+        listing = Listing(self._workspace)
+        folder = listing.place(path)
+        under = [file for file in listing.sources if file.startswith(folder)]
+        own = [file for file in under if VENDOR_FOLDER not in file.removeprefix(folder).split("/")]
+        if not own:
+            raise WorkspaceError("not_found", f"there is no .tpz file at or under {folder or '.'!r}")
+        # With a source out of reach, or a folder that may hold one, `clean` would not be true.
+        for place, problem in listing.unreadable.items():
+            if f"{place}/".startswith(folder) and (is_topaz(place) or not posixpath.splitext(place)[1]):
+                raise problem
+        likely_entries_first = sorted(own, key=lambda file: (file.rpartition("/")[2] != ENTRY, file.count("/")))
+        sources = project(self._workspace, "", {}, {})._replace(every_file=tuple(likely_entries_first))
+        return Subject(sources, replace(self._limits, seconds=Deadline(self._limits).seconds), MAX_SOURCE_BYTES)
 
 
 def _explain(error: Exception) -> Reply | None:

@@ -29,7 +29,8 @@ class Listing:
         self.sizes = {path: stamp.size for path, stamp in sorted(scan.files.items()) if covers(path)}
         self.sources = list(filter(is_topaz, self.sizes))
         self.links = sorted(filter(covers, scan.links))
-        self.problems = [error.message for path, error in scan.problems.items() if covers(path)]
+        self.unreadable = {path: error for path, error in scan.problems.items() if not path or covers(f"{path}/")}
+        self.problems = [error.message for error in self.unreadable.values()]
 
     def _enters(self, folder: str) -> bool:
         if not self._workspace.policy.leads_into_scope(folder):

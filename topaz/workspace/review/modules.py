@@ -39,6 +39,7 @@ class WorkspaceLoader(PackageLoader):
         self._policy = Policy("read", tuple(project.settings["directories"]))
         self._unreachable: dict[str, str] = {}
         self._mounts = {}
+        self._listings = {}
         self._own_files = set()
         root = self._module_root(project)
         beside = {posixpath.join(root, name): text for name, text in project.settings.get("beside", {}).items()}
@@ -79,8 +80,13 @@ class WorkspaceLoader(PackageLoader):
             raise LoadError(Code.MODULE_NOT_FOUND, f"cannot use the dependency `{mounted.dependency.name}`: {problem}")
         return super().read_module(path)
 
-    def listing(self, folder: Folder, segments: Segments, want_folders: bool) -> set[str]:
-        path = "/".join(filter(None, (self._path_of(folder.real), *segments)))
+    def listing(self, folder: Folder, segments: Segments, want_folders: bool) -> frozenset[str]:
+        key = "/".join(filter(None, (self._path_of(folder.real), *segments))), want_folders
+        if key not in self._listings:
+            self._listings[key] = frozenset(self._list(*key))
+        return self._listings[key]
+
+    def _list(self, path: str, want_folders: bool) -> set[str]:
         prefix = path and path + "/"
         unsaved = (name.removeprefix(prefix).split("/") for name in self._overlay if name.startswith(prefix))
         names = {rest[0] for rest in unsaved if (len(rest) > 1) == want_folders}
