@@ -9,7 +9,7 @@ DEVELOPMENT := dev,lsp,notes
 # Other people's programs that some tests need. They are large, and stay out of the repository.
 TEST_TOOLS ?= $(HOME)/.cache/topaz-test-tools
 
-.PHONY: demo test record-proofs test-quick test-models test-clients test-sarif test-editors test-windows coverage constraints lint format clean bytecode
+.PHONY: demo test record-proofs test-quick test-models test-browser test-clients test-sarif test-editors test-windows coverage constraints lint format clean bytecode
 
 demo: $(VENV)/.installed bytecode
 	$(BIN)/topaz mcp verify
@@ -25,6 +25,11 @@ test-quick: $(VENV)/.installed-dev bytecode
 test-models: $(VENV)/.installed-dev bytecode
 	$(INSTALL) --constraint constraints.txt --editable '.[embeddings]'
 	$(BIN)/python -m pytest -q -m models
+
+# Needs Chromium on the PATH, or named by TOPAZ_CHROMIUM.
+test-browser: $(VENV)/.installed-dev bytecode
+	$(INSTALL) --constraint constraints.txt --editable '.[browser-tests]'
+	$(BIN)/python -m pytest -q -m browser
 
 # Asks the real Python, Node and Rust what the foreign programs of tests/proofs print.
 record-proofs: $(VENV)/.installed-dev
@@ -57,7 +62,7 @@ coverage: $(VENV)/.installed-dev bytecode
 # Pins the newest versions that pyproject.toml allows, resolved in an environment of their own.
 constraints:
 	$(PYTHON) -m venv --clear $(VENV)/resolving
-	$(VENV)/resolving/bin/python -m pip install --quiet --disable-pip-version-check --editable '.[$(DEVELOPMENT),embeddings]'
+	$(VENV)/resolving/bin/python -m pip install --quiet --disable-pip-version-check --editable '.[$(DEVELOPMENT),embeddings,browser-tests]'
 	{ echo '# The versions that make and CI install. `make constraints` renews them.'; \
 	  $(VENV)/resolving/bin/python -m pip freeze --exclude-editable; } > constraints.txt
 	rm -rf $(VENV)/resolving
