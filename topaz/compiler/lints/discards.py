@@ -64,7 +64,7 @@ def _final_result(walk: Walk, value: tree.Expr) -> None:
         "print the error",
         (Edit(value.lo, value.lo, "if let Err(error) = "), Edit(value.hi, value.hi, ' { print("error: {error}") }')),
     )
-    message = "this Result is only the program's final value: after an `Err` the run still succeeds, and prints nothing"
+    message = "this Result is only the program's final value: after an `Err` the run still succeeds"
     advice = f'look at it: `if let Err(error) = {walk.quote(value, "...")} {{ print("error: {{error}}") }}`'
     is_plain = isinstance(value, tree.Call | tree.Name)
     walk.warn(Code.DISCARDED_RESULT, value, message, advice, _ERRORS, suggestion=handling if is_plain else None)
