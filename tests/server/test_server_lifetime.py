@@ -49,6 +49,13 @@ def test_no_child_outlives_the_server(ending, status):
         assert (server.process.returncode, server.stderr()) == (status, "")
 
 
+def test_the_launch_loads_no_compiler(tmp_path):
+    flags = ["--workspace", tmp_path, "--tools", "language,project"]
+    command = [sys.executable, "-X", "importtime", "-m", "topaz", "mcp", "serve", *flags]
+    imports = subprocess.run(command, env=ENVIRONMENT, input="", capture_output=True, text=True, timeout=120).stderr
+    assert "topaz.workspace.project" in imports and "topaz.compiler" not in imports
+
+
 def test_dead_idle_children_are_replaced_unnoticed(server):
     assert server.run(ANSWER)["value"] == "42"
     for child in server.children():

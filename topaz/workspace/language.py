@@ -8,10 +8,9 @@ from pydantic import Field
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
 from topaz.packages import VENDOR_FOLDER
-from topaz.packages.text_files import MAX_SOURCE_BYTES
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
-from topaz.sandbox.sources import ENTRY
+from topaz.sandbox.sources import ENTRY, Project
 from topaz.server.language import LanguageTools, Subject
 from topaz.server.tool import Reply, Tool, ToolSet, explain_bad_arguments
 from topaz.workspace.disk.paths import is_topaz
@@ -41,18 +40,21 @@ class WorkspaceLanguageTools(LanguageTools):
             raise WorkspaceError("invalid_argument", "give either `source` or `path`, and not both")
         if "source" in arguments:
             return super().subject(arguments)
+        # Not at launch, since it brings in the parser.
+        from topaz.packages.text_files import MAX_SOURCE_BYTES
+
         self._workspace.verify()
         path, beside = arguments["path"].removeprefix("./"), arguments.get("files", {})
         if may_be_folder and not is_topaz(path):
             if beside:
                 raise WorkspaceError("invalid_argument", "`files` are modules of one program, so `path` must be a file")
-            return self._folder(path)
+            return Subject(*self._folder(path), MAX_SOURCE_BYTES)
         if not is_topaz(path := self._workspace.admit(path)):
             raise WorkspaceError("unsupported_format", f"{path!r} is not a .tpz file")
         entry = self._workspace.read(path, MAX_SOURCE_BYTES).path
         return Subject(project(self._workspace, entry, {}, beside), self._limits, MAX_SOURCE_BYTES)
 
-    def _folder(self, path: str) -> Subject:
+    def _folder(self, path: str) -> tuple[Project, Limits]:
         from topaz.workspace.project.common import Deadline, Listing
 
         listing = Listing(self._workspace)
@@ -67,7 +69,7 @@ class WorkspaceLanguageTools(LanguageTools):
                 raise problem
         likely_entries_first = sorted(own, key=lambda file: (file.rpartition("/")[2] != ENTRY, file.count("/")))
         sources = project(self._workspace, "", {}, {})._replace(every_file=tuple(likely_entries_first))
-        return Subject(sources, replace(self._limits, seconds=Deadline(self._limits).seconds), MAX_SOURCE_BYTES)
+        return sources, replace(self._limits, seconds=Deadline(self._limits).seconds)
 
 
 def _explain(error: Exception) -> Reply | None:

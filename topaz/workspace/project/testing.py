@@ -1,7 +1,6 @@
 """`topaz_test`: the runner of `topaz.tools.testing`, with a checker to plan each file and a worker for each test."""
 
 import posixpath
-import threading
 from functools import partial
 
 from topaz.diagnostics import SourceFile
@@ -33,18 +32,7 @@ _LONGEST_TEXT = 2000
 _MOST_DEFERRED_ERRORS = 3
 
 
-class Testing:
-    def __init__(self, workspace: Workspace, sandbox: Sandbox, limits: Limits) -> None:
-        self._parts = (workspace, sandbox, limits)
-        # One suite at a time, so that tests never hold more than one of the run slots.
-        self._turn = threading.Lock()
-
-    def answer(self, call: Call) -> Json:
-        with self._turn:
-            return _Session(*self._parts, call).result()
-
-
-class _Session:
+class TestCall:
     def __init__(self, workspace: Workspace, sandbox: Sandbox, limits: Limits, call: Call) -> None:
         self._workspace = workspace
         self._sandbox = sandbox
