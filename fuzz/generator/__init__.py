@@ -3,7 +3,10 @@
 Each program uses a random few of the language's features and types, so that those few meet each other often.
 """
 
-from fuzz.generator import composites, corners, gradual, operations  # noqa: F401  (importing them registers their rules)
+from fuzz.generator import composites, corners, gradual, operations, shortcuts, statements
 from fuzz.generator.programs import generate
 
 __all__ = ["generate"]
+
+RULE_MODULES = (composites, corners, gradual, operations, shortcuts, statements)
+"""Importing one registers its rules."""

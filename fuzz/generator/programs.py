@@ -14,8 +14,9 @@ FEATURES = {
     **dict.fromkeys(("edges", "callbacks", "closures", "patterns", "options", "records"), 0.4),
     **dict.fromkeys(("strings", "floats", "maps", "results", "defer", "pipes", "arguments", "unions"), 0.25),
     **dict.fromkeys(("unknown", "generics", "recursion", "modules", "early", "contained", "corners"), 0.12),
-    **dict.fromkeys(("untyped", "unsound", "concurrent"), 0.1),
+    **dict.fromkeys(("untyped", "unsound", "concurrent", "appends", "protocols", "stand-ins", "retests"), 0.1),
     **dict.fromkeys(("depth", "main"), 0.05),
+    "crowds": 0.02,
 }
 
 
@@ -52,7 +53,7 @@ def generate(seed: int, required: Collection[str] = ()) -> dict[str, str]:
 
 def _choose_types(w: Writer) -> list[str]:
     """Returns the declarations of those that need one."""
-    w.types += [INT, *([STRING] * ("strings" in w.features)), *([FLOAT] * ("floats" in w.features))]
+    w.types += [INT, *([STRING] * bool(w.features & {"strings", "appends"})), *([FLOAT] * ("floats" in w.features))]
     w.types += [BOOL] * w.chance(0.3) + [UNIT] * w.chance(0.04)
     kinds = {"arrays": "Array Array", "maps": "Map Set Map", "options": "Option", "results": "Result"}
     kinds |= {"records": "structural record enum newtype", "unions": "union", "closures": "function", "generics": "Box"}

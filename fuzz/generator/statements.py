@@ -50,7 +50,7 @@ def index_into(w: Writer, items: str) -> str:
     return "0" if w.chance(0.6) else w.operand(INT) + w.pick((" % 2", " % 2", ".atMost(1)", ""))
 
 
-def _place(w: Writer) -> tuple[str, Type] | None:
+def assignable(w: Writer) -> tuple[str, Type] | None:
     roots = [variable for variable in w.variables if variable.is_mutable]
     if not roots:
         return None
@@ -66,7 +66,7 @@ def _place(w: Writer) -> tuple[str, Type] | None:
 
 @states(weight=12)
 def _assignment(w: Writer) -> str | None:
-    if (place := _place(w)) is None:
+    if (place := assignable(w)) is None:
         return None
     target, type_ = place
     if type_ in _COMPOUND and w.chance(0.6):

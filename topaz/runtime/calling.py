@@ -7,10 +7,10 @@ arguments are positional, with `OMITTED` for a default and the variadic ones at 
 from __future__ import annotations
 
 from topaz.runtime.compare import compare, equal
-from topaz.runtime.conformance import conforms, describe_type
+from topaz.runtime.conformance import conforms, describe_type, note_change
 from topaz.runtime.faults import ARITY, NOT_CALLABLE, TYPE_MISMATCH, Fault
 from topaz.runtime.render import excerpt, render
-from topaz.runtime.values import ANY, Function, RuntimeType, Signature, Value, describe_kind, signature_of
+from topaz.runtime.values import ANY, Function, FunctionType, RuntimeType, Signature, Value, describe_kind, signature_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 OMITTED = object()
 
 _UNTESTED = ("any", "parameter")
+# Each level of composed closures takes a Python frame, and so may each of the program's 1000 nested calls.
+_TALLEST_CLOSURE = 64
 
 
 def drive(depth: Value, steps: Steps) -> Value:
@@ -72,12 +74,26 @@ class LibraryFunction(BuiltFunction):
         self.leading = (host, *receiver) if member.uses_host else receiver
 
     def steps(self, arguments: Sequence[Value]) -> Steps:
+        result = self._start(arguments)
+        return self._end(arguments, (yield from result) if self.member.calls_back else result)
+
+    def __call__(self, depth: Value, *arguments: Value) -> Value:
+        result = self._start(arguments)
+        return self._end(arguments, drive(depth, result) if self.member.calls_back else result)
+
+    def _end(self, arguments: Sequence[Value], result: Value) -> Value:
+        if self.member.mutates:
+            note_change(self.member, self.leading[-1], *arguments)
+        return result
+
+    def _start(self, arguments: Sequence[Value]) -> Value:
+        if self.signature.variadic is None and True not in self.signature.defaulted:
+            return self.member.call(*self.leading, *arguments)
         count = len(self.signature.names)
         given = [argument for argument in arguments[:count] if argument is not OMITTED]
         if self.signature.variadic:
             given.append(list(arguments[count:]))
-        result = self.member.call(*self.leading, *given)
-        return (yield from result) if self.member.calls_back else result
+        return self.member.call(*self.leading, *given)
 
 
 class Unwrapper(BuiltFunction):
@@ -107,6 +123,21 @@ class Composition(BuiltFunction):
     def steps(self, arguments: Sequence[Value]) -> Steps:
         between = yield self.first, tuple(arguments)
         return (yield self.second, bind(self.second, [between]))
+
+
+def compose(first: Value, second: Value) -> Value:
+    """`first >> second` where the types fit, as a plain closure. Python calls one far faster than a `Composition`."""
+    slow = Composition(first, second)
+    height = 1 + max(getattr(first, "height", 0), getattr(second, "height", 0))
+    is_plain = type(first) is FunctionType is type(second) and slow.signature.defaulted == (False,)
+    if height > _TALLEST_CLOSURE or not is_plain or slow.signature.variadic:
+        return slow
+
+    def composed(depth: Value, x: Value) -> Value:
+        return second(depth, first(depth, x))
+
+    vars(composed).update(signature=slow.signature, height=height)
+    return composed
 
 
 class _Guarded(BuiltFunction):

@@ -100,6 +100,16 @@ def compare(a: Value, b: Value) -> int:
     kind = type(a)
     if kind in _ORDERED_SCALARS and kind is type(b):
         return -1 if a < b else 1 if b < a else 0
+    if kind is tuple and type(b) is tuple and a[0] is b[0] and a[0].declaration:
+        # Most records are decided by their scalar fields, with no need to count the budget.
+        for position in range(1, len(a)):
+            left, right = a[position], b[position]
+            if type(left) is not type(right) or type(left) not in _ORDERED_SCALARS:
+                break
+            if left < right or right < left:
+                return -1 if left < right else 1
+        else:
+            return 0
     return _order(a, b, 0, [MAX_PAIRS])
 
 

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
-from topaz.runtime.keys import thaw_all
+from topaz.runtime.keys import freeze, thaw_all
+from topaz.runtime.passed_tests import PASSED
 from topaz.runtime.values import ERR, OrderedSet, Range, RuntimeType, Signature, Value, kind_of, signature_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from topaz.runtime.library.declare import Member
 
 _PYTHON_TYPES = {"int": int, "float": float, "string": str, "bool": bool}
 
@@ -28,6 +33,13 @@ _Seen = dict[object, Value]
 
 def conforms(value: Value, wanted: RuntimeType) -> bool:
     return _conforms(value, wanted, None, {}, 0)
+
+
+def has_outline(value: Value, wanted: RuntimeType) -> bool:
+    """Whether it is the right kind of container or record. Its parts are not looked at."""
+    if wanted.kind == "nominal":
+        return type(value) is tuple and value[0].declaration is wanted.detail
+    return kind_of(value) == wanted.kind and (wanted.kind != "structural" or value[0].fields == wanted.detail)
 
 
 def _conforms(value: Value, wanted: RuntimeType, given: _Arguments | None, seen: _Seen, level: int) -> bool:
@@ -68,7 +80,40 @@ def _parts_conform(value: Value, wanted: RuntimeType, given: _Arguments | None, 
         return _each_conforms([value[positions[name]] for name in wanted.detail], arguments, given, seen, level)
     if kind in ("Option", "Result"):
         return len(value) == 1 or _conforms(value[1], arguments[value[0] is ERR], given, seen, level)
-    if kind == "Map" and not _all_conform(value.values(), arguments[1], given, seen, level):
+    if not (PASSED.is_on and arguments):
+        return _elements_conform(value, wanted, given, seen, level)
+    if given is None and wanted in PASSED.types_of(value):
+        return True
+    has_passed = _elements_conform(value, wanted, given, seen, level)
+    if has_passed:
+        PASSED.add(value, None if given else wanted)
+    return has_passed
+
+
+def note_store(collection: Value, *stored: Value) -> None:
+    """Keeps `PASSED` true. `stored` is an element, or a key and its value; or nothing, if it is not known."""
+    for wanted in PASSED.types_of(collection):
+        if not (wanted and stored and all(map(conforms, stored, wanted.arguments))):
+            PASSED.reset(is_on=True)
+            return
+
+
+def note_change(member: Member, collection: Value, *arguments: Value) -> None:
+    """`note_store` for a mutator that has been called with these arguments."""
+    if not PASSED.types_of(collection):
+        return
+    name = member.qualified_name
+    if name in ("Array.push", "Array.insert", "Set.add"):
+        note_store(collection, arguments[-1])
+    elif name in ("Map.insert", "Map.update") and (key := freeze(arguments[0])) in collection:
+        note_store(collection, arguments[0], collection[key])
+    elif member.may_add_elements or member.calls_back:
+        note_store(collection)
+
+
+def _elements_conform(value: Value, wanted: RuntimeType, given: _Arguments | None, seen: _Seen, level: int) -> bool:
+    arguments = wanted.arguments
+    if wanted.kind == "Map" and not _all_conform(value.values(), arguments[1], given, seen, level):
         return False
     if not arguments or arguments[0].kind == "any":
         return True

@@ -1,8 +1,8 @@
 """Links and runs the code that the generator made.
 
 A compiled function is `f(depth, *arguments)`. `depth` is a chain of nested 1-tuples with a link for each call that may
-still be made, so that counting a call is one unpacking. In a program that uses `concurrent`, every compiled function
-is a generator, which yields when the global `fuel` runs out.
+still be made, so that counting a call is one unpacking. A function that a `concurrent` arm can reach is a generator,
+which yields when the global `fuel` runs out. Other code that calls one has `finish` run it to its end.
 """
 
 from __future__ import annotations
@@ -13,9 +13,11 @@ import sys
 from topaz.runtime import library, operators, support
 from topaz.runtime.calling import BuiltFunction, bind, drive
 from topaz.runtime.descriptions import Descriptions
+from topaz.runtime.dispatch import Dispatch
 from topaz.runtime.faults import FAULT_CAUSES, MAX_CALL_DEPTH
 from topaz.runtime.host import Host, Outcome
 from topaz.runtime.members import CORE_TABLES
+from topaz.runtime.passed_tests import PASSED
 from topaz.runtime.render import render
 from topaz.runtime.scheduler import run_arms
 from topaz.runtime.sites import STACK_OF_FRAME, Sites
@@ -31,6 +33,7 @@ _RECURSION_LIMIT = 400_000
 # Nearly every value is a tuple, and Python's default would look for cycles after each 700 of them.
 _COLLECTION_THRESHOLDS = (100_000, 20, 100)
 _UNLIMITED_FUEL = 2**30 - 1
+_GENERATOR: Value = type(_ for _ in ())  # without importing `types`
 
 
 class _Signatures(dict[str, Signature]):
@@ -59,9 +62,11 @@ class CompiledProgram:
         thresholds, recursion_limit = gc.get_threshold(), sys.getrecursionlimit()
         gc.set_threshold(*_COLLECTION_THRESHOLDS)
         sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
+        PASSED.reset(is_on=self._image["reports_stores"])
         try:
             return _Run(self._code, self._image, host).outcome()
         finally:
+            PASSED.reset(is_on=False)
             gc.set_threshold(*thresholds)
             sys.setrecursionlimit(recursion_limit)
 
@@ -74,6 +79,8 @@ def _linked(descriptions: Descriptions, kind: str, *details: Value) -> Value:
     if kind in ("shape", "variant"):
         shape = descriptions.declaration(details[0]).shapes[details[1]]
         return shape if kind == "shape" else (shape,)
+    if kind == "dispatch":
+        return Dispatch(details[0], [descriptions.declaration(number) for number in details[1:]])
     if kind == "methods":
         return descriptions.declaration(*details).methods
     if kind in ("unary", "binary"):
@@ -88,7 +95,6 @@ class _Run:
     def __init__(self, code: Value, image: dict[str, Value], host: Host) -> None:
         self.image = image
         self.host = host
-        self.is_cooperative = image["is_cooperative"]
         descriptions = Descriptions(image["types"], image["declarations"])
         self.namespace: dict[str, Value] = {
             **support.NAMES,
@@ -98,10 +104,12 @@ class _Run:
             "host": host,
             "print": host.print,
             "fuel": _UNLIMITED_FUEL,
-            "drive": self.drive_in_turns if self.is_cooperative else drive,
+            "finish": self.finish,
+            "drive_in_turns": self.drive_in_turns,
             "call_unchecked": _call_unchecked,
             "call_in_turns": self.call_in_turns,
-            "run_deferred": self.run_deferred_in_turns if self.is_cooperative else self.run_deferred,
+            "run_deferred": self.run_deferred,
+            "run_deferred_in_turns": self.run_deferred_in_turns,
             "run_arms": lambda arms, timeout: run_arms(host, arms, timeout, self.grant),
         }
         self.namespace["globals"] = self.namespace
@@ -116,7 +124,7 @@ class _Run:
         main, value, context = self.image["main"], None, ""
         try:
             for function, context in self.image["modules"]:  # noqa: B007
-                value = self.finish(self.namespace[function](depth))
+                value = self.namespace[function](depth)
             if main:
                 value = self.finish(self.namespace[main](depth, list(self.host.args), self.host.input()))
         except FAULT_CAUSES as error:
@@ -126,7 +134,8 @@ class _Run:
         return Outcome(value, bool(main), None)
 
     def finish(self, started: Value) -> Value:
-        while self.is_cooperative:
+        """The result of a call, which has only begun if it gave a generator."""
+        while type(started) is _GENERATOR:
             self.grant(_UNLIMITED_FUEL)
             try:
                 next(started)
@@ -156,7 +165,9 @@ class _Run:
                 waiting.append(function.steps(arguments))
                 result = None
             else:
-                result = yield from function(depth, *arguments)
+                result = function(depth, *arguments)
+                if type(result) is _GENERATOR:
+                    result = yield from result
         return result
 
     def run_deferred(self, depth: Value, actions: list[Value]) -> None:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from _collections import deque  # type: ignore[import-not-found]  # `collections` is slow to import
+
 from topaz.runtime import calling, compare, keys, members, operators, values
-from topaz.runtime.conformance import conforms
+from topaz.runtime.conformance import conforms, has_outline, note_change, note_store
 from topaz.runtime.faults import Fault
 from topaz.runtime.library.prelude import snapshot
+from topaz.runtime.listings import Listing
 from topaz.runtime.render import render, render_float
 from topaz.runtime.values import Value
 
@@ -35,13 +38,16 @@ def _public(module: Value, names: str) -> dict[str, Value]:
 
 
 NAMES: dict[str, Value] = {
-    **{kind.__name__: kind for kind in (type, int, float, str, bool, tuple, list, range, ZeroDivisor)},
+    **{kind.__name__: kind for kind in (type, int, float, str, bool, tuple, list, range, deque, Listing, ZeroDivisor)},
     **{function.__name__: function for function in (len, abs, ord, chr, sorted, fail)},
-    **{function.__name__: function for function in (render, render_float, snapshot, conforms)},
+    **{
+        function.__name__: function
+        for function in (render, render_float, snapshot, conforms, has_outline, note_change, note_store)
+    },
     **_public(values, "NULL NONE SOME OK ERR OrderedSet"),
     **_public(keys, "freeze thaw_all"),
-    **_public(compare, "equal contains sort_by_keys"),
-    **_public(calling, "OMITTED Composition LibraryFunction guard call call_protocol"),
+    **_public(compare, "compare equal contains sort_by_keys"),
+    **_public(calling, "OMITTED Composition compose drive LibraryFunction guard call call_protocol"),
     **_public(members, "member_of callee_of updated with_field is_absent is_some payload as_option is_error"),
     **_public(members, "is_constructed fits_name has_fields"),
     **_public(operators, "overflow divide_ints remainder_of_ints power_of_ints power_of_floats checked_index"),

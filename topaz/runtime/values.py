@@ -204,7 +204,8 @@ SIGNATURES = "signatures"
 def signature_of(value: Value) -> Signature | None:
     """None if the value is not a function."""
     if type(value) is FunctionType:
-        signature: Signature = value.__globals__[SIGNATURES][value.__name__]
+        compiled = value.__globals__.get(SIGNATURES)  # a closure of `calling.compose` carries its own
+        signature: Signature = vars(value)["signature"] if compiled is None else compiled[value.__name__]
         return signature
     return value.signature if isinstance(value, Function) else None
 

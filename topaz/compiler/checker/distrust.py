@@ -32,12 +32,12 @@ from topaz.compiler.checker.facts import (
     MethodCall,
     Unwrap,
 )
-from topaz.compiler.checker.mutators import may_add_elements, may_add_elements_by_name
 from topaz.compiler.checker.types import BOOL, UNKNOWN, Type
 from topaz.compiler.checker.value_flow import Holder, Meeting, ValueFlow, operands_of, stored_into
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
+from topaz.runtime import library
 
 _UNCHECKED_STORE = "what is stored in this collection is not checked"
 
@@ -47,10 +47,10 @@ def reasons_for_distrust(facts: Facts) -> dict[tree.Node, str]:
     found = dict(facts.distrusted)
     for access, plan in facts.members.items():
         is_unchecked = isinstance(plan, DynamicMember) or facts.types.get(access.receiver, BOOL).loose
-        if is_unchecked and not isinstance(plan, Field) and may_add_elements_by_name(access.name.text):
+        if is_unchecked and not isinstance(plan, Field) and _may_name_a_store(access.name.text):
             found[access] = _UNCHECKED_STORE
     for call, called in facts.calls.items():
-        adds = isinstance(called, LibraryCall) and may_add_elements(called.member)
+        adds = isinstance(called, LibraryCall) and called.member.may_add_elements
         if adds and facts.types[receiver := operands_of(facts, call)[0]].loose:
             found[receiver] = _UNCHECKED_STORE
     for assignment in facts.assignments:
@@ -58,6 +58,11 @@ def reasons_for_distrust(facts: Facts) -> dict[tree.Node, str]:
         if isinstance(cell, tree.Index) and facts.types[assignment.target].loose:
             found[assignment] = _UNCHECKED_STORE
     return found
+
+
+def _may_name_a_store(name: str) -> bool:
+    members = (library.member(table, name) for table in ("Array", "Map", "Set"))
+    return any(member and member.may_add_elements for member in members)
 
 
 def facts_to_run_by(unit: Unit, checked: Facts, *, doubt_everything: bool = False) -> Facts:

@@ -78,6 +78,15 @@ def stored_into(assignment: tree.Assign) -> tree.Expr:
     return root
 
 
+def changed_by(facts: Facts, node: tree.Node) -> tree.Expr | None:
+    """The collection, if the node is a direct call of a mutator or an assignment to an array's cell."""
+    if isinstance(node, tree.Assign):
+        root = stored_into(node)
+        return root.array if isinstance(root, tree.Index) else None
+    plan = facts.calls.get(node) if isinstance(node, tree.Call) else None
+    return plan.receiver if isinstance(plan, LibraryCall) and plan.member.mutates else None
+
+
 class ValueFlow:
     def __init__(self, unit: Unit, facts: Facts) -> None:
         self.nodes: list[tree.Node] = []
@@ -130,7 +139,7 @@ class ValueFlow:
         else:
             return True
         if type_ not in self._changeable:
-            parts = _parts_within(type_)
+            parts = parts_within(type_)
             self._changeable[type_] = any(p.kind in _CHANGEABLE or p.is_unknown or p.is_rigid for p in parts)
         return self._changeable[type_]
 
@@ -325,7 +334,7 @@ class ValueFlow:
                 self.edges.setdefault(source, []).extend(targets)
 
 
-def _parts_within(type_: Type) -> Iterator[Type]:
+def parts_within(type_: Type) -> Iterator[Type]:
     """Its parts, and those of the declarations that it leads to. Their type parameters stand for parts already met."""
     pending, seen = [type_], set[Nominal]()
     for whole in pending:

@@ -49,8 +49,8 @@ def generate(unit: Unit, facts: Facts) -> tuple[ast.Module, dict[str, Value]]:
     image = g.linkage.image(
         modules=initialisers,
         main=g.identifier(facts.main) if facts.main else None,
+        reports_stores=g.watched_stores is not None,
         entry_file=unit.entry.source.name,
-        is_cooperative=g.is_cooperative,
     )
     return ast.Module(g.hoisted, []), image
 

@@ -10,6 +10,7 @@ from topaz.compiler.codegen.intervals import Interval
 from topaz.compiler.codegen.kinds import has_native_equality, has_native_order, is_own_key
 from topaz.compiler.codegen.optionals import fallback
 from topaz.compiler.codegen.probes import checked, operands_site
+from topaz.compiler.codegen.stand_ins import listed_collection, member_named_by
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.runtime.values import INT_MAX, INT_MIN
@@ -127,11 +128,15 @@ def _binary(g: Emitter, node: tree.Binary) -> py.Expr:
         return fallback(g, node)
     if operator in ("==", "!=") and (test := _divisibility(g, node)):
         return test
+    if operator == "in" and (keyed := _keys_searched(g, node)):
+        key, collection = g.values((node.left, keyed))
+        return py.compare(key, "in", collection)
     a, b = g.values((node.left, node.right))
     if operator in _ARITHMETIC:
         return operation(g, node, operator, node.left, node.right, a, b)
     if operator == ">>":
-        return g.helper("Composition", node, a, b)
+        is_typed = not (g.type_of(node.left).loose or g.type_of(node.right).loose)
+        return g.helper("compose" if is_typed and not g.values_take_turns else "Composition", node, a, b)
     if operator == "in":
         native = _membership(g, node, a, b)
     elif operator in ("==", "!="):
@@ -190,13 +195,19 @@ def _equality(g: Emitter, node: tree.Binary, a: py.Expr, b: py.Expr) -> py.Expr 
     return None
 
 
+def _keys_searched(g: Emitter, node: tree.Binary) -> tree.Expr | None:
+    """The `m` of `k in m.keys`, which needs no array."""
+    if member_named_by(g.facts, node.right) not in ("Map.keys", "Set.toArray"):
+        return None
+    are_own_keys = is_own_key(g.type_of(node.left)) and is_own_key(g.type_of(node.right).arguments[0])
+    return listed_collection(g.facts, node.right) if are_own_keys else None
+
+
 def _membership(g: Emitter, node: tree.Binary, a: py.Expr, b: py.Expr) -> py.Expr | None:
     item, collection = g.type_of(node.left), g.type_of(node.right)
     if collection.kind == "Set" and is_own_key(item):
         return py.compare(a, "in", b)
     if collection.kind == "Array" and is_own_key(item) and is_own_key(collection.arguments[0]):
-        if isinstance(node.right, tree.Member) and (copied := py.copied_by_list(b)):
-            b = copied  # `k in m.keys` needs no copy of the keys
         return py.compare(a, "in", b)
     if collection.kind == "range" and primitive_of(item).kind == "int":
         return py.compare(a, "in", py.method(b, "items"))

@@ -1,8 +1,21 @@
 """Assignment to a variable, to an array's cell, or to a field of the record in either."""
 
 import ast
+from contextlib import nullcontext
+from functools import partial
 
 from topaz.compiler.codegen import py, variables
+from topaz.compiler.codegen.appending import (
+    EMPTY,
+    Stretch,
+    append,
+    appends_in,
+    concatenation,
+    expect_appends,
+    leaving_no_references,
+    rest_of,
+    root_of,
+)
 from topaz.compiler.codegen.arithmetic import add_in_place, operation
 from topaz.compiler.codegen.data import WIDEST_REBUILT_RECORD, is_typed_index, member_value, never_negative, structural
 from topaz.compiler.codegen.emitter import DISCARD, Emitter, runs
@@ -24,6 +37,9 @@ class _Holder:
     def locate(self) -> py.Block:
         """What must succeed before the right side of `=` is evaluated."""
         return []
+
+    def fix(self) -> None:
+        """Emits what lets it be written to at any point of the right side."""
 
     def write(self, value: py.Expr) -> None:
         self.g.deliver(value, DISCARD)
@@ -68,6 +84,10 @@ class _Cell(_Holder):
     def locate(self) -> py.Block:
         return [py.evaluate(self.read())]
 
+    def fix(self) -> None:
+        self.g.out += self.hold()
+        self.g.out += self.locate()
+
     def hold(self) -> py.Block:
         """Goes before code that may assign to the variables that the array and the index were read from."""
         with self.g.nested() as saves:
@@ -77,7 +97,11 @@ class _Cell(_Holder):
 
     def write(self, value: py.Expr) -> None:
         self.g.array_changes += 1
+        is_watched = self.g.is_watched(self.statement)
+        value = self.g.keep(value) if is_watched else value
         self.g.emit(py.assign_item(self.array, self.position(), value, self.site))
+        if is_watched:
+            self.g.emit(py.evaluate(py.call("note_store", self.array, value)))
 
 
 def _read_fields(g: Emitter, record: py.Expr, fields: list[tree.Member]) -> py.Expr:
@@ -131,11 +155,20 @@ def _assign(g: Emitter, node: tree.Assign) -> None:
         fields.append(root)
         root = without_parens(root.receiver)
     fields.reverse()
-    holder: _Holder
-    if isinstance(root, tree.Index):
-        holder = _Cell(g, root, node)
-    else:
-        holder = _Variable(g, root) if root in g.facts.names else _Holder(g, root)
+    # A temporary that kept the old record would keep its strings from growing in place.
+    is_rebuilt = bool(fields) or isinstance(node.value, tree.Update)
+    with leaving_no_references(g) if is_rebuilt or g.kind_of(node.target) == "string" else nullcontext():
+        holder: _Holder
+        if isinstance(root, tree.Index):
+            holder = _Cell(g, root, node)
+        else:
+            holder = _Variable(g, root) if root in g.facts.names else _Holder(g, root)
+        if not (_append(g, node, holder, fields) or _append_in_update(g, node, holder, fields)):
+            _assign_to(g, node, holder, fields)
+    g.effects += 1
+
+
+def _assign_to(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.Member]) -> None:
     if node.operator == "=":
         _store(g, node, holder, fields, _right_side(g, node, holder, is_located=False))
     elif node.operator == "??=":
@@ -145,7 +178,67 @@ def _assign(g: Emitter, node: tree.Assign) -> None:
         g.emit(py.when(is_absent, filling))
     else:
         _compound(g, node, holder, fields)
-    g.effects += 1
+
+
+def _append(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.Member]) -> bool:
+    """Emits `s += piece` or `s = s + piece`, as `appending` describes. False if the assignment is neither."""
+    root = root_of(g, node.target)
+    if root is None or g.kind_of(node.target) != "string" or node in g.facts.guards:
+        return False
+    appends = appends_in(g, node.value, root) if node.operator == "=" else {}
+    if not appends and not (node.operator == "+=" and g.kind_of(node.value) == "string"):
+        return False
+    holder.fix()
+    local = g.identifier(root) if isinstance(holder, _Variable) and not fields else ""
+
+    def let_go() -> None:
+        _store(g, node, holder, fields, EMPTY)
+
+    if appends:
+        expect_appends(g, appends, let_go, local)
+        joined = g.value(node.value)
+    else:
+        joined = append(g, lambda: _read_fields(g, holder.read(), fields), lambda: g.value(node.value), let_go, local)
+    if not (isinstance(joined, ast.Name) and joined.id == local):
+        _store(g, node, holder, fields, joined)
+    return True
+
+
+def _append_in_update(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.Member]) -> bool:
+    """Emits `page = Page { ...page, body: page.body + piece }`. False if the assignment is not of that form.
+
+    The record is first stored with an empty `body`, which lets go of the old one. Then it is stored again.
+    """
+    update, root = node.value, root_of(g, node.target)
+    if node.operator != "=" or not isinstance(update, tree.Update) or update in g.facts.guards:
+        return False
+    built = g.type_of(update)
+    names = list(built.nominal.fields) if built.kind == "nominal" else []
+    names = list(built.field_names) if built.kind == "structural" else names
+    last = {field.name.text: field.value for field in update.fields}
+    appends = {name: joined for name, value in last.items() if (joined := concatenation(g, value, root))}
+    if not appends or not 0 < len(names) <= WIDEST_REBUILT_RECORD or g.type_of(node.target).loose:
+        return False
+    holder.fix()
+    stretch = Stretch(g)
+    halves = {name: (g.temporary(), g.temporary()) for name in appends}
+
+    def set_aside(name: str) -> py.Expr:
+        values = g.in_order([lambda: g.value(appends[name].head), lambda: rest_of(g, appends[name])])
+        g.out += map(py.assign, halves[name], values)
+        return EMPTY
+
+    g.substitutes.update({last[name]: partial(set_aside, name) for name in appends})
+    record = g.temporary()
+    g.emit(py.assign(record, g.value(update)))
+    _store(g, node, holder, fields, py.name(record))
+    stretch.forget_temporaries(record, *(half for pair in halves.values() for half in pair))
+    parts = {name: py.item(py.name(record), position) for position, name in enumerate(names, 1)}
+    for name, (text, piece) in halves.items():
+        g.emit(py.assign(text, py.arithmetic(py.name(text), "+", py.name(piece))))
+        parts[name] = py.name(text)
+    _store(g, node, holder, fields, py.tuple_of(py.item(py.name(record), 0), *parts.values()))
+    return True
 
 
 def _compound(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.Member]) -> None:

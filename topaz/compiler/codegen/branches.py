@@ -49,9 +49,12 @@ def scope(g: Emitter, statements: list[tree.Statement], inside: Callable[[Sink],
     pending, depth, outer = g.fresh(), g.depth(), g.body.pending
     g.emit(py.assign(pending, py.list_of()))
     g.body.pending = pending
-    with_cleanup(
-        g, lambda: g.emit(py.evaluate(g.waited(py.call("run_deferred", depth, py.name(pending))))), inside, sink
-    )
+    run = "run_deferred_in_turns" if g.body.takes_turns else "run_deferred"
+
+    def run_pending() -> None:
+        g.emit(py.evaluate(g.waited(py.call(run, depth, py.name(pending)), may_take_turns=False)))
+
+    with_cleanup(g, run_pending, inside, sink)
     g.body.pending = outer
 
 

@@ -1,9 +1,12 @@
 """`map`, `filter` and their kin as loops in the caller. A lambda that is written at the call is the loop's body."""
 
 import ast
+from collections.abc import Callable
+from contextlib import nullcontext
 
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.codegen import py
+from topaz.compiler.codegen.appending import EMPTY, appends_in, expect_appends, leaving_no_references
 from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.codegen.loops import append, each, items_of, new_list
 from topaz.compiler.codegen.optionals import as_key
@@ -12,9 +15,9 @@ from topaz.compiler.syntax import tree
 
 def call_value(g: Emitter, node: tree.Node, function: py.Expr, arguments: list[py.Expr]) -> py.Expr:
     """Calls a function that may not be a compiled one."""
-    if g.is_cooperative:
-        return g.waited(g.helper("call_in_turns", node, g.depth(), function, *arguments))
-    return g.waited(g.helper(function, node, g.depth(), *arguments))
+    if g.values_take_turns:
+        return g.waited(g.helper("call_in_turns", node, g.depth(), function, *arguments), may_take_turns=True)
+    return g.call(None, function, node, *arguments)
 
 
 class _Callback:
@@ -34,6 +37,16 @@ class _Callback:
     def enter(self) -> py.Block:
         """Counts the call of a lambda that is not really called. Once is enough for any number in a row."""
         return [] if self.value else [py.unpack([self.depth], self.g.depth(), self.g.site(self.node, "callback"))]
+
+    def replace(self, put: Callable[[py.Expr], ast.stmt]) -> None:
+        """Emits a call whose result is `put` where its first argument came from. That may well be an append."""
+        g, appends = self.g, {}
+        if isinstance(self.written, tree.Lambda) and not self.value:
+            parameter = g.facts.definitions[self.written.parameters[0].name]
+            appends = {} if parameter in g.usage.captured else appends_in(g, self.written.body, parameter)
+        expect_appends(g, appends, lambda: g.out.extend([py.assign(self.variables[0], EMPTY), put(EMPTY)]))
+        with leaving_no_references(g) if appends else nullcontext():
+            g.emit(put(self.call()))
 
     def call(self) -> py.Expr:
         g = self.g
@@ -56,7 +69,8 @@ def inline_caller(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
     name = plan.member.name
     callback = _Callback(g, node, function, values.get(function), 2 if name == "reduce" else 1)
     if plan.member.table.name == "Map":
-        return _update(g, node, data[1], callback, *(values[operand] for operand in data))
+        _update(g, node, data[1], callback, *(values[operand] for operand in data))
+        return _changed(g, node, plan, [values[operand] for operand in data])
     if plan.member.table.name == "Option":
         return _map_option(g, callback, values[data[0]])
     items, is_shared = items_of(g, data[0], values[data[0]])
@@ -78,6 +92,12 @@ def inline_caller(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
     if not plan.member.mutates:
         return result
     g.emit(py.assign_item(values[data[0]], py.node(ast.Slice), result))
+    return _changed(g, node, plan, [values[data[0]]])
+
+
+def _changed(g: Emitter, node: tree.Call, plan: LibraryCall, operands: list[py.Expr]) -> py.Expr:
+    if g.is_watched(node):
+        g.report_change(plan.member, operands)
     return py.constant(None)
 
 
@@ -88,7 +108,7 @@ def _reduce(g: Emitter, callback: _Callback, items: tuple[py.Expr, bool], initia
 
     def inside() -> None:
         g.emit(py.assign(total, py.name(result)))
-        g.emit(py.assign(result, callback.call()))
+        callback.replace(lambda value: py.assign(result, value))
 
     each(g, callback.node, element, items, inside)
     return py.name(result)
@@ -96,13 +116,12 @@ def _reduce(g: Emitter, callback: _Callback, items: tuple[py.Expr, bool], initia
 
 def _update(
     g: Emitter, node: tree.Call, key: tree.Expr, callback: _Callback, entries: py.Expr, k: py.Expr, initial: py.Expr
-) -> py.Expr:
+) -> None:
     k = g.keep(as_key(g, node, key, k))
     with g.nested() as present:
         g.out += [*callback.enter(), py.assign(callback.variables[0], py.item(entries, k))]
-        g.emit(py.assign_item(entries, k, callback.call()))
+        callback.replace(lambda value: py.assign_item(entries, k, value))
     g.emit(py.when(py.compare(k, "in", entries), present, [py.assign_item(entries, k, initial)]))
-    return py.constant(None)
 
 
 def _map_option(g: Emitter, callback: _Callback, option: py.Expr) -> py.Expr:

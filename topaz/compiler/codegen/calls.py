@@ -13,13 +13,14 @@ from topaz.compiler.checker.facts import (
     MethodCall,
     ProtocolCall,
 )
-from topaz.compiler.checker.symbols import nominal_of
 from topaz.compiler.codegen import py
+from topaz.compiler.codegen.appending import append_to_entry
 from topaz.compiler.codegen.callbacks import call_value, inline_caller
 from topaz.compiler.codegen.data import construction, dynamic_member, spread
 from topaz.compiler.codegen.emitter import DISCARD, Emitter, gives
 from topaz.compiler.codegen.intrinsics import intrinsic
 from topaz.compiler.codegen.optionals import through_option
+from topaz.compiler.codegen.protocols import call_protocol
 from topaz.compiler.codegen.usage import INLINED_CALLERS
 from topaz.compiler.syntax import tree
 from topaz.runtime.faults import ARITY
@@ -40,7 +41,7 @@ def _call(g: Emitter, node: tree.Call) -> py.Expr:
     if isinstance(plan, FunctionCall):
         (callee,), fixed, rest = _arranged(g, [node.callee], plan.arguments, len(plan.function.parameters))
         if plan.function.declaration:
-            return g.waited(g.helper(callee, node, g.depth(), *fixed, *rest))
+            return g.call(plan.function.declaration, callee, node, *fixed, *rest)
         return call_value(g, node, callee, fixed + rest)
     if isinstance(plan, LibraryCall):
         return _call_library(g, node, plan)
@@ -48,9 +49,9 @@ def _call(g: Emitter, node: tree.Call) -> py.Expr:
         return construction(g, plan)
     if isinstance(plan, MethodCall):
         receiver, fixed, rest = _arranged(g, [plan.receiver], plan.arguments, len(plan.function.parameters))
-        return g.waited(g.helper(g.identifier(plan.function), node, g.depth(), *receiver, *fixed, *rest))
+        return g.call(plan.function.declaration, g.identifier(plan.function), node, *receiver, *fixed, *rest)
     if isinstance(plan, ProtocolCall):
-        return _call_protocol(g, node, plan)
+        return call_protocol(g, node, plan)
     if isinstance(plan, DynamicCall):
         return _call_dynamically(g, node, plan)
     return py.item(g.value(plan.receiver), 1)
@@ -85,12 +86,18 @@ def _call_library(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
         return g.fail(node, *g.facts.faults[node])
     if member.qualified_name in INLINED_CALLERS:
         result = inline_caller(g, node, plan)
+    elif member.qualified_name == "Map.insert" and not g.is_watched(node) and append_to_entry(g, plan):
+        result = py.constant(None)
     else:
         leading = [plan.receiver] if plan.receiver else []
         receiver, fixed, rest = _arranged(g, leading, plan.arguments, len(member.signature.names))
         values = receiver + fixed[: sum(slot >= 0 for _, slot in plan.arguments)]
         values += [py.list_of(rest)] if member.signature.variadic else []
+        values = list(map(g.keep, values)) if g.is_watched(node) else values
         result = intrinsic(g, node, plan, values) or _call_implementation(g, node, plan, values)
+        if g.is_watched(node):
+            result = g.keep(result)
+            g.report_change(member, values)
     # A File is changed by members that need no mutable root.
     g.effects += member.mutates or member.uses_host or member.table.name == "File"
     g.array_changes += member.mutates and member.table.name == "Array"
@@ -102,17 +109,7 @@ def _call_implementation(g: Emitter, node: tree.Call, plan: LibraryCall, values:
     leading = [py.name("host")] if member.uses_host else []
     leading += [g.linkage.type(plan.type_argument)] if plan.type_argument else []
     result = g.helper(g.linkage.member(member), node, *leading, *values)
-    return g.waited(g.helper("drive", node, g.depth(), result)) if member.calls_back else result
-
-
-def _call_protocol(g: Emitter, node: tree.Call, plan: ProtocolCall) -> py.Expr:
-    arguments = g.values(plan.arguments)
-    nominal = nominal_of(g.type_of(plan.arguments[0]))
-    if nominal and plan.protocol in nominal.implemented:
-        function = nominal.implemented[plan.protocol][plan.method]
-        return g.waited(g.helper(g.identifier(function), node, g.depth(), *arguments))
-    steps = py.call("call_protocol", py.constant(f"{plan.protocol.name}.{plan.method}"), py.list_of(arguments))
-    return g.waited(g.helper("drive", node, g.depth(), steps))
+    return g.driven(node, result, g.values_take_turns) if member.calls_back else result
 
 
 def _dynamic_callee(g: Emitter, callee: tree.Expr, plan: DynamicCall) -> py.Expr:
@@ -144,6 +141,6 @@ def _call_dynamically(g: Emitter, node: tree.Call, plan: DynamicCall) -> py.Expr
     given = [callee, py.list_of(positional)]
     if spreads or named:
         given += [py.list_of(spreads) if spreads else py.constant(None), py.list_of(named)]
-    if g.is_cooperative:
-        return g.waited(g.helper("drive", node, g.depth(), py.call("call", *given)))
-    return g.waited(g.helper("call_unchecked", node, g.depth(), *given))
+    if g.values_take_turns:
+        return g.driven(node, py.call("call", *given), may_take_turns=True)
+    return g.call(None, "call_unchecked", node, *given)

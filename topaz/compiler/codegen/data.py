@@ -10,6 +10,7 @@ from topaz.compiler.codegen.emitter import SCRATCH, Emitter, gives
 from topaz.compiler.codegen.intrinsics import property_value
 from topaz.compiler.codegen.optionals import through_option
 from topaz.compiler.codegen.probes import checked, operands_site, probed
+from topaz.compiler.codegen.stand_ins import listed_collection, member_named_by
 from topaz.compiler.syntax import tree
 
 WIDEST_REBUILT_RECORD = 16
@@ -28,7 +29,7 @@ def _rendered(g: Emitter, node: tree.Expr) -> py.Expr:
     return py.call("render", g.value(node))
 
 
-def _formattable(g: Emitter, node: tree.Expr) -> py.Expr:
+def formattable(g: Emitter, node: tree.Expr) -> py.Expr:
     value, kind = g.value(node), g.kind_of(node)
     if kind == "bool":
         return py.choice(value, py.constant("true"), py.constant("false"))
@@ -40,7 +41,7 @@ def _interpolation(g: Emitter, node: tree.Interpolation) -> py.Expr:
     if node.tag:
         rendered = g.in_order([g.later(_rendered, value) for value in node.values])
         return py.call("new_template", py.constant(node.tag), py.constant(tuple(node.parts)), py.list_of(rendered))
-    values = g.in_order([g.later(_formattable, value) for value in node.values])
+    values = g.in_order([g.later(formattable, value) for value in node.values])
     return py.text([node.parts[0], *(piece for pair in zip(values, node.parts[1:], strict=True) for piece in pair)])
 
 
@@ -104,7 +105,7 @@ def _default(g: Emitter, node: tree.Update, field: tree.FieldDecl) -> py.Expr:
     assert field.default
     if is_written_in_place(g, field.default):
         return g.value(field.default)
-    return g.waited(g.helper(g.identifier(field), node, g.depth()))
+    return g.call(field, g.identifier(field), node)
 
 
 def _construct(g: Emitter, node: tree.Update, record: Nominal) -> py.Expr:
@@ -172,7 +173,10 @@ def _member(g: Emitter, node: tree.Member) -> py.Expr:
         return construction(g, plan)
     if not isinstance(plan, Field | DynamicMember) and plan.member.role == "constant":
         return py.call(g.linkage.member(plan.member))
-    return member_value(g, node, g.value(node.receiver))
+    is_a_length = member_named_by(g.facts, node) == "Array.length"
+    # `m.keys.length` is `m.length`.
+    receiver = (listed_collection(g.facts, node.receiver) if is_a_length else None) or node.receiver
+    return member_value(g, node, g.value(receiver))
 
 
 def is_typed_index(g: Emitter, node: tree.Index) -> bool:

@@ -13,16 +13,21 @@ from typing import Any
 
 from topaz.compiler.checker.cycles import recursive_defaults
 from topaz.compiler.checker.facts import Facts
+from topaz.compiler.checker.retesting import watched_stores
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Type, primitive_of
 from topaz.compiler.codegen import py
+from topaz.compiler.codegen.call_graph import ANY_VALUE, CallGraph
 from topaz.compiler.codegen.conditions import Conditions
 from topaz.compiler.codegen.linkage import Linkage
 from topaz.compiler.codegen.ranges import Ranges
-from topaz.compiler.codegen.usage import Frame, Usage
+from topaz.compiler.codegen.snapshots import Snapshots
+from topaz.compiler.codegen.stand_ins import StandIns
+from topaz.compiler.codegen.usage import Frame, usage_of
 from topaz.compiler.registry import RuleTable
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
+from topaz.runtime.library.declare import Member
 from topaz.runtime.sites import FaultSite
 from topaz.runtime.values import Value
 
@@ -59,7 +64,8 @@ class Loop:
 class Body:
     """The Python function in hand. `label` is what a call stack calls it."""
 
-    def __init__(self, frame: Frame, label: str) -> None:
+    def __init__(self, frame: Frame, label: str, takes_turns: bool) -> None:
+        self.takes_turns = takes_turns
         self.frame = frame
         self.label = label
         self.inlined_at = 0
@@ -78,19 +84,25 @@ class Body:
 class Emitter:
     def __init__(self, unit: Unit, facts: Facts) -> None:
         self.facts = facts
-        self.usage = Usage(unit, facts)
+        self.usage = usage_of(unit, facts)
         conditions = Conditions(facts, self.usage, [module.program for module in unit.modules])
         self.ranges = Ranges(facts, self.usage, conditions.limits)
         self.recursive_defaults = recursive_defaults(facts)
         self.linkage = Linkage()
-        self.is_cooperative = self.usage.is_cooperative
+        self.calls = CallGraph(facts, self.usage.callbacks)
+        self.stand_ins = StandIns(unit, facts, self.calls)
+        self.snapshots = Snapshots(unit, facts, self.calls)
+        self.watched_stores = watched_stores(unit, facts)
+        self.in_turns = self.calls.reached_from(node for arm in self.usage.arms for node in self.calls.own_nodes(arm))
+        """The callees that a `concurrent` arm can reach. They are generators, so that the arm can be set aside."""
+        self.values_take_turns = bool(self.in_turns) and not self.in_turns.isdisjoint({ANY_VALUE, *self.calls.values})
         enums = {nominal for nominal in facts.nominals.values() if nominal.kind == "enum"}
         self.variant_names = {name for enum in enums for name in enum.variants}
         """A name pattern can be a variant's test only if it is one of these."""
         self.module = unit.entry
         self.item = 0
         """The position of the top-level statement in hand; -1 in code that may run before any."""
-        self.body = Body(Frame(None, False), "")
+        self.body = Body(Frame(None, False), "", takes_turns=False)
         self.out: py.Block = []
         self.hoisted: py.Block = []
         """The functions that capture nothing. Python compiles nested ones in time that grows with their square."""
@@ -98,6 +110,9 @@ class Emitter:
         """Counts what has been emitted that may print, jump or change something."""
         self.array_changes = 0
         """Counts what has been emitted that may change an array."""
+        self.temporaries: list[str] = []
+        self.substitutes: dict[tree.Expr, Callable[[], py.Expr]] = {}
+        """What to emit for a node in place of its rule, where the code around it knows a better way."""
         self._identifiers: dict[object, str] = {}
         self._constant: set[str] = set()
         self._unshared: set[str] = set()
@@ -113,6 +128,7 @@ class Emitter:
         """A variable that does not change once it has been given its value."""
         identifier = self.fresh()
         self._constant.add(identifier)
+        self.temporaries.append(identifier)
         return identifier
 
     def identifier(self, owner: object) -> str:
@@ -144,17 +160,34 @@ class Emitter:
         """A call into the runtime whose fault, if it has one, is reported at the node."""
         return py.call(function, *arguments, site=self.site(node))
 
-    def waited(self, call: py.Expr) -> py.Expr:
-        """The result of something that runs the program's own code."""
+    def waited(self, call: py.Expr, may_take_turns: bool) -> py.Expr:
+        """The result of a call that runs the program's own code. If it `may_take_turns`, it may give a generator."""
         self.effects += 1
         self.array_changes += 1
-        return py.node(ast.YieldFrom, call, site=call.col_offset) if self.is_cooperative else call
+        if self.body.takes_turns:
+            return py.node(ast.YieldFrom, call, site=call.col_offset)
+        return py.call("finish", call, site=call.col_offset) if may_take_turns else call
+
+    def call(self, callee: tree.Node | None, function: py.Expr | str, node: tree.Node, *arguments: py.Expr) -> py.Expr:
+        """Calls the compiled `function` of a callee that is known."""
+        return self.waited(self.helper(function, node, self.depth(), *arguments), callee in self.in_turns)
+
+    def driven(self, node: tree.Node, steps: py.Expr, may_take_turns: bool) -> py.Expr:
+        """Makes the calls that a part of the runtime asks for (`runtime.calling`)."""
+        driver = "drive_in_turns" if may_take_turns or self.body.takes_turns else "drive"
+        return self.waited(self.helper(driver, node, self.depth(), steps), may_take_turns)
+
+    def is_watched(self, store: tree.Node) -> bool:
+        return self.watched_stores is not None and store in self.watched_stores
+
+    def report_change(self, mutator: Member, operands: list[py.Expr]) -> None:
+        self.emit(py.evaluate(py.call("note_change", self.linkage.member(mutator, "member"), *operands)))
 
     def depth(self) -> py.Expr:
         return py.name(self.body.depth)
 
     def tick(self) -> None:
-        if self.is_cooperative:
+        if self.body.takes_turns:
             self.effects += 1
             self.array_changes += 1
             self.body.globals.add("fuel")
@@ -208,7 +241,6 @@ class Emitter:
             effects.append(self.effects)
         for position in reversed(range(len(values))):
             value = values[position]
-            # Not saving matters: a second reference would make `text += ...` copy the text each time.
             stays = self.is_simple(value) if effects[position] == effects[-1] else self.is_constant(value)
             if ends[position] < ends[-1] and not stays:
                 identifier = self.temporary()
@@ -228,11 +260,15 @@ class Emitter:
         self._nesting += 1
         if node in self.facts.faults and not isinstance(node, tree.Call):
             value = self.fail(node, *self.facts.faults[node])
+        elif node in self.substitutes:
+            value = self.substitutes.pop(node)()
         elif rule := _VALUE_RULES.get(type(node)):
             value = rule(self, node)
         else:
             value = self.through_variable(node)
         self._nesting -= 1
+        if node in self.stand_ins.conversions:
+            value = py.call(self.stand_ins.conversions[node], value)
         if node in self.facts.guards:
             value = self.guarded(node, value)
         return self.keep(value) if self._nesting % _DEEPEST_EXPRESSION == _DEEPEST_EXPRESSION - 1 else value

@@ -20,7 +20,10 @@ def define(
     parameters: Sequence[tree.Parameter] = (),
 ) -> None:
     """Emits a Python function for the node's frame. `inside` emits its body."""
-    outer, g.body = g.body, Body(g.usage.frames[node], label)
+    is_a_part = isinstance(node, tree.Defer) or node in g.usage.callbacks
+    is_arm = isinstance(node, tree.FieldValue)
+    takes_turns = is_arm or (g.body.takes_turns if is_a_part else node in g.in_turns)
+    outer, g.body = g.body, Body(g.usage.frames[node], label, takes_turns)
     effects, array_changes = g.effects, g.array_changes
     with g.nested() as block:
         g.tick()
@@ -28,7 +31,7 @@ def define(
     body, g.body = g.body, outer
     g.effects, g.array_changes = effects, array_changes
     if body.deepest_loop > DEEPEST_LOOP:
-        outliner = Outliner(g.fresh, body.globals, g.is_cooperative)
+        outliner = Outliner(g.fresh, body.globals, takes_turns)
         block = outliner.outline(block)
         block[:0] = outliner.functions
         owned = sorted(outliner.shared - body.nonlocals)
@@ -39,9 +42,15 @@ def define(
     defaults = [py.name("OMITTED")] * (len(names) - required)
     copied = [g.identifier(binding) for binding in body.frame.copied]
     block[:0] = declarations(body.globals, body.nonlocals)
-    (g.out if body.frame.captures else g.hoisted).append(
-        py.function(identifier, ["d", *names], block, defaults, variadic, copied)
-    )
+    home = g.out if body.frame.captures else g.hoisted
+    definition = py.function(identifier, ["d", *names], block, defaults, variadic)
+    if not copied:
+        home.append(definition)
+        return
+    # The parameters of a function that makes the closure hold its copies.
+    maker = g.fresh()
+    home.append(py.function(maker, copied, [definition, py.give(py.name(identifier))]))
+    g.emit(py.assign(identifier, py.call(maker, *map(py.name, copied))))
 
 
 def define_function(g: Emitter, node: tree.FunctionDecl | tree.Lambda, identifier: str) -> None:
@@ -117,7 +126,7 @@ def _using(g: Emitter, node: tree.Using) -> None:
 def _concurrent(g: Emitter, node: tree.Concurrent) -> py.Expr:
     arms = py.list_of([py.call(_thunk(g, arm, arm.value), g.depth()) for arm in node.arms])
     timeout = py.constant(node.timeout.millis if node.timeout else None)
-    values = g.keep(g.waited(py.call("run_arms", arms, timeout)))
+    values = g.keep(g.waited(py.call("run_arms", arms, timeout), may_take_turns=True))
     record = structural(g, {arm.name.text: py.item(values, at) for at, arm in enumerate(node.arms)})
     if node.otherwise is None:
         return record

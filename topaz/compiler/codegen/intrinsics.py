@@ -37,7 +37,9 @@ _EXTREMES = {"int.atLeast": ">", "int.atMost": "<", "Math.max": ">", "Math.min":
 def property_value(g: Emitter, node: tree.Member, member: Member, receiver: py.Expr) -> py.Expr:
     name = member.qualified_name
     if name in ("Array.length", "Map.length", "Set.length"):
-        return py.call("len", py.copied_by_list(receiver) or receiver)  # `s.scalars().length` needs no array
+        return py.call("len", receiver)
+    if node in g.stand_ins.views:
+        return py.call("Listing", receiver, py.constant(member.name))
     if name == "Map.keys" and is_own_key(g.type_of(node.receiver).arguments[0]):
         return py.call("list", receiver)
     if name == "Map.values":
@@ -64,10 +66,18 @@ def _keyed(g: Emitter, node: tree.Call, name: str, key: tree.Expr, values: list[
     return py.constant(None)
 
 
+def _view(g: Emitter, member: Member, receiver: py.Expr) -> py.Expr:
+    if member.qualified_name == "JSONValue.asArray":
+        return py.call(g.linkage.member(member), receiver, py.constant(True))
+    return receiver if member.name == "scalars" else py.call("Listing", receiver, py.constant("keys"))
+
+
 def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> py.Expr | None:
     """`values` are the receiver and the arguments, in the order of the parameters. None if the member is not one."""
     name = plan.member.qualified_name
     written = [value for value, _ in sorted(plan.arguments, key=lambda argument: argument[1])]
+    if node in g.stand_ins.views:
+        return _view(g, plan.member, values[0])
     if name in _FORMS:
         return _FORMS[name](*values)
     if name == "print":

@@ -17,6 +17,7 @@ class Linkage:
         self.constant_sites: list[int] = []
         """Those in top-level constants, where any arithmetic fault is TPZ5001."""
         self.signatures: dict[str, Value] = {}
+        self.dispatch_tables: dict[str, py.Expr] = {}
         self.tables: set[str] = set()
         self.looks_members_up = False
 

@@ -3,20 +3,18 @@
 import ast
 from collections.abc import Callable
 
-from topaz.compiler.checker.facts import LibraryCall, LibraryMember
 from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.data import range_value
 from topaz.compiler.codegen.emitter import DISCARD, RETURN, Emitter, Loop, Sink, delivers, gives, runs
 from topaz.compiler.codegen.kinds import is_own_key
 from topaz.compiler.codegen.patterns import destructure
+from topaz.compiler.codegen.stand_ins import listed_collection, makes_a_new_array, member_named_by
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.runtime.faults import cannot_leave
 
 _JUMP = "jump"
 """Python has no labels. A jump to an outer loop leaves its number here, and each loop on the way passes it on."""
-
-_MAKE_NEW_ARRAYS = ("string.split", "string.scalars", "Array.sorted", "Array.sortedBy", "Array.slice")
 
 
 def repeat(
@@ -112,25 +110,14 @@ def _range_items(g: Emitter, node: tree.Range) -> py.Expr:
     return py.call("range", low, high, *step)
 
 
-def _is_new_array(g: Emitter, node: tree.Expr) -> bool:
-    if isinstance(node, tree.Member):
-        return isinstance(g.facts.members.get(node), LibraryMember)
-    plan = g.facts.calls.get(node) if isinstance(node, tree.Call) else None
-    if isinstance(plan, LibraryCall):
-        return plan.member.qualified_name in _MAKE_NEW_ARRAYS
-    return isinstance(node, tree.ArrayLiteral | tree.Comprehension)
-
-
 def items_of(g: Emitter, node: tree.Expr, value: py.Expr | None = None) -> tuple[py.Expr, bool]:
     """A Python iterable, and whether it is an array that has to be copied if the loop may change it."""
     bare, found = without_parens(node), g.type_of(node)
     if isinstance(bare, tree.Range) and value is None:
         return _range_items(g, bare), False
     value = value or g.value(node)
-    if isinstance(bare, tree.Call) and found.kind == "Array" and (text := py.copied_by_list(value)):
-        return text, False  # `s.scalars()`: Python walks a string by scalars
     if found.kind == "Array":
-        return value, not _is_new_array(g, bare)
+        return value, not makes_a_new_array(g.facts, bare)
     if found.kind == "Set" and is_own_key(found.arguments[0]):
         return py.call("list", value), False
     return g.helper("snapshot", node, value), False
@@ -141,7 +128,9 @@ def each(g: Emitter, node: tree.Node, variable: str, items: tuple[py.Expr, bool]
 
     def make(body: py.Block) -> ast.stmt:
         iterable, is_shared = items
-        return py.for_loop(variable, py.sliced(iterable) if is_shared and g.array_changes > changes else iterable, body)
+        return py.for_loop(
+            variable, py.call("list", iterable) if is_shared and g.array_changes > changes else iterable, body
+        )
 
     repeat(g, node, DISCARD, inside, make)
 
@@ -156,7 +145,19 @@ def _each_match(g: Emitter, clause: tree.For | tree.ForClause, inside: Callable[
             destructure(g, pattern, py.name(variable))
         inside()
 
-    each(g, clause, variable, items_of(g, clause.iterable), with_pattern)
+    is_unchanged = isinstance(clause, tree.For) and not g.body.takes_turns and g.snapshots.can_be_spared(clause)
+    items = (_live_items(g, clause.iterable), False) if is_unchanged else items_of(g, clause.iterable)
+    each(g, clause, variable, items, with_pattern)
+
+
+def _live_items(g: Emitter, node: tree.Expr) -> py.Expr:
+    """A Python iterable that reads the collection as the loop goes."""
+    keyed = listed_collection(g.facts, node) or node
+    collection, found = g.value(keyed), g.type_of(keyed)
+    part = {"Map.values": "values", "Map.entries": "entries"}.get(member_named_by(g.facts, node), "keys")
+    if found.kind == "Array" or (part == "keys" and is_own_key(found.arguments[0])):
+        return collection
+    return py.method(collection, "values") if part == "values" else py.call("Listing", collection, py.constant(part))
 
 
 def append(g: Emitter, items: str, value: py.Expr) -> None:
@@ -183,7 +184,7 @@ def _as_repetition(g: Emitter, node: tree.Comprehension) -> py.Expr | None:
     """`[for _ in 0..<n => 0]` is the language's way to make an array of a given length."""
     clause, value = node.clauses[0], without_parens(node.value)
     is_constant = isinstance(value.operand if isinstance(value, tree.Unary) else value, tree.Literal)
-    if node.kind != "Array" or len(node.clauses) > 1 or not is_constant or g.is_cooperative:
+    if node.kind != "Array" or len(node.clauses) > 1 or not is_constant or g.body.takes_turns:
         return None
     assert isinstance(clause, tree.ForClause)
     if g.type_of(clause.iterable).kind != "range" or not isinstance(

@@ -4,28 +4,18 @@ Jumps between loops already go through a variable, which leaves only `return` to
 """
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from topaz.compiler.codegen import py
 
 DEEPEST_LOOP = 18
 
 
-def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """All below the node that belong to the same Python function."""
-    pending = [node]
-    while pending:
-        current = pending.pop()
-        yield current
-        if not isinstance(current, ast.FunctionDef):
-            pending += ast.iter_child_nodes(current)
-
-
 class Outliner:
-    def __init__(self, fresh: Callable[[], str], global_names: set[str], is_cooperative: bool) -> None:
+    def __init__(self, fresh: Callable[[], str], global_names: set[str], takes_turns: bool) -> None:
         self._fresh = fresh
         self._global_names = global_names
-        self._is_cooperative = is_cooperative
+        self._takes_turns = takes_turns
         self.shared: set[str] = set()
         """The variables that moved loops assign to. The original function has to own them."""
         self.functions: py.Block = []
@@ -51,7 +41,7 @@ class Outliner:
         # The loops further in are moved first, so that each node is looked at once.
         (loop,) = self.outline([loop])
         assigned = set()
-        for node in _own_nodes(loop):
+        for node in py.own_nodes(loop):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 assigned.add(node.id)
             elif isinstance(node, ast.FunctionDef):
@@ -61,7 +51,7 @@ class Outliner:
         shared = assigned - self._global_names
         self.shared |= shared
         name, returned = self._fresh(), self._fresh()
-        call = py.node(ast.YieldFrom, py.call(name)) if self._is_cooperative else py.call(name)
+        call = py.node(ast.YieldFrom, py.call(name)) if self._takes_turns else py.call(name)
         self.functions.append(py.function(name, [], [*declarations(assigned - shared, shared), loop]))
         return [
             py.assign(returned, call),

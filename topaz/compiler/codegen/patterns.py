@@ -1,9 +1,11 @@
 """A pattern becomes tests on its subject, and then assignments of the subject's parts."""
 
+from topaz.compiler.checker import types
 from topaz.compiler.checker.constants import range_bound
 from topaz.compiler.checker.relations import surely_conforms
+from topaz.compiler.checker.retesting import is_told_by_its_outline
 from topaz.compiler.checker.symbols import nominal_of
-from topaz.compiler.checker.types import Nominal, Type, primitive_of
+from topaz.compiler.checker.types import UNKNOWN, Nominal, Type, primitive_of
 from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.data import literal
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter, runs
@@ -99,8 +101,13 @@ class Matching:
             self.tests.append(py.has_type(subject, _PYTHON_TYPES[tested.kind]))
         elif nominal and nominal.kind != "enum" and not nominal.variables:
             self._is_variant(subject, found, nominal, nominal.name)
-        else:
+        elif not is_told_by_its_outline(found, tested):
             self.tests.append(py.call("conforms", subject, self.g.linkage.type(tested)))
+        elif tested.kind == "Array":
+            self.tests.append(py.has_type(subject, "list"))
+        else:
+            outline = types.make(tested.kind, (UNKNOWN,) * len(tested.arguments), tested.detail)
+            self.tests.append(py.call("has_outline", subject, self.g.linkage.type(outline)))
 
     def _constructor(self, node: tree.ConstructorPattern, subject: py.Expr, found: Type) -> None:
         name, nominal = node.name.text, self.g.facts.nominals.get(node)

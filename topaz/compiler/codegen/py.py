@@ -1,7 +1,7 @@
 """The one factory of Python syntax. Every node is on line 1, and its column is its site (`runtime.sites`) or 0."""
 
 import ast
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 Expr = ast.expr
@@ -44,12 +44,6 @@ def stored(identifier: str) -> ast.Name:
 def call(function: Expr | str, *arguments: Expr, site: int = 0) -> Expr:
     callee = name(function) if isinstance(function, str) else function
     return node(ast.Call, callee, list(arguments), [], site=site)
-
-
-def copied_by_list(value: Expr) -> Expr | None:
-    """The `x` of `list(x)`."""
-    is_copy = isinstance(value, ast.Call) and isinstance(value.func, ast.Name) and value.func.id == "list"
-    return value.args[0] if isinstance(value, ast.Call) and is_copy else None
 
 
 def attribute(receiver: Expr, fixed_name: str) -> Expr:
@@ -171,18 +165,26 @@ def function(
     body: Block,
     defaults: Sequence[Expr] = (),
     variadic: str | None = None,
-    copied: Sequence[str] = (),
 ) -> ast.stmt:
-    """The variables that are `copied` keep the values that they have when the function is made."""
     arguments = ast.arguments(
         posonlyargs=[],
         args=[node(ast.arg, parameter) for parameter in parameters],
         vararg=node(ast.arg, variadic) if variadic else None,
-        kwonlyargs=[node(ast.arg, variable) for variable in copied],
-        kw_defaults=[name(variable) for variable in copied],
+        kwonlyargs=[],
+        kw_defaults=[],
         kwarg=None,
         defaults=list(defaults),
     )
     definition = node(ast.FunctionDef, identifier, arguments, _filled(body), [])
     definition.type_params = []  # type: ignore[attr-defined,unused-ignore]
     return definition
+
+
+def own_nodes(code: ast.AST) -> Iterator[ast.AST]:
+    """The node and all below it that belong to the same Python function."""
+    pending = [code]
+    while pending:
+        current = pending.pop()
+        yield current
+        if not isinstance(current, ast.FunctionDef):
+            pending += ast.iter_child_nodes(current)

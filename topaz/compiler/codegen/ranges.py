@@ -22,10 +22,10 @@ from topaz.compiler.checker.facts import (
     MethodCall,
 )
 from topaz.compiler.checker.library_types import function_of
-from topaz.compiler.checker.mutators import may_add_elements
 from topaz.compiler.checker.symbols import Binding, nominal_of
 from topaz.compiler.checker.types import INT, Function, Nominal, primitive_of
 from topaz.compiler.codegen import intervals
+from topaz.compiler.codegen.call_graph import declared_callee
 from topaz.compiler.codegen.conditions import Limit
 from topaz.compiler.codegen.intervals import ANY, LENGTH, Interval
 from topaz.compiler.codegen.usage import Usage
@@ -145,7 +145,7 @@ class Ranges:
 
     def _collect_calls(self) -> None:
         facts = self._facts
-        callees = {without_parens(call.callee) for call, plan in facts.calls.items() if _declared_callee(plan)}
+        callees = {without_parens(call.callee) for call, plan in facts.calls.items() if declared_callee(plan)}
         passed_around = {binding.function for node, binding in facts.names.items() if node not in callees}
         looked_up = {node.name.text for node, plan in facts.members.items() if isinstance(plan, DynamicMember)}
         parameters: dict[Function, list[Binding]] = {}
@@ -207,7 +207,7 @@ class Ranges:
             is_inlined = isinstance(callback, tree.Lambda) and callback in self._usage.inlined
             self._flow(_ELEMENTS, callback.body if isinstance(callback, tree.Lambda) and is_inlined else _anything)
         elif (
-            (plan.member.table.name == "Array" and may_add_elements(plan.member))
+            (plan.member.table.name == "Array" and plan.member.may_add_elements)
             or plan.member.typed
             or (_makes_arrays(plan.member) and _INT_ARRAY in types.parts_of(facts.types[node]))
         ):
@@ -300,7 +300,7 @@ class Ranges:
         if isinstance(plan, Field) and isinstance(node, tree.Member):
             record = nominal_of(facts.types[node.receiver])
             return self._read((record, record.name, plan.position)) if record else ANY
-        return self._read(_declared_callee(plan))
+        return self._read(declared_callee(plan))
 
     def _narrowed(self, node: tree.Expr, found: Interval | None) -> Interval | None:
         for operator, other in self._limits.get(node, ()):
@@ -336,10 +336,6 @@ def _makes_arrays(member: Member) -> bool:
     """Whether its result may hold an array with elements that no array had before."""
     declared = types.parts_of(function_of(member).result or types.UNKNOWN)
     return member.qualified_name not in _KEEP_ELEMENTS and any(part.kind == "Array" for part in declared)
-
-
-def _declared_callee(plan: object) -> Function | None:
-    return plan.function if isinstance(plan, FunctionCall | MethodCall) and plan.function.declaration else None
 
 
 def _arrays_may_change_unseen(facts: Facts) -> bool:

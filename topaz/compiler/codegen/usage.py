@@ -4,9 +4,14 @@ A binding is a Python local unless:
 - it is at the top level and something else than the statements below it uses it: then it is a global;
 - each round of a loop makes it anew and a closure may outlive the round. Python's closures would all share one
   variable, so the closure takes a copy, and what can change after that (a `let mut`, a function) is kept in a list.
+
+A closure that has only copies need not be nested in the function that makes it. Python compiles nested functions in
+time that grows with their square, so where one function has very many, all closures take copies.
 """
 
 from __future__ import annotations
+
+from collections import Counter
 
 from topaz.compiler.checker.facts import Facts, LibraryCall
 from topaz.compiler.checker.symbols import Binding
@@ -29,6 +34,8 @@ INLINED_CALLERS = {
 }
 """The members with a callback that are written out in place."""
 
+_MOST_NESTED_CLOSURES = 100
+
 
 class Frame:
     """A Python function: a module, function, lambda, deferred action, `concurrent` arm or field default."""
@@ -38,11 +45,20 @@ class Frame:
         self.may_outlive = may_outlive
         self.loops = 0
         self.captures = False
+        """Whether it uses a variable of an outer frame that it has no copy of."""
         self.copied: dict[Binding, None] = {}
 
 
+def usage_of(unit: Unit, facts: Facts) -> Usage:
+    usage = Usage(unit, facts, always_copies=False)
+    nested = Counter(frame.outer for frame in usage.frames.values() if frame.captures)
+    is_crowded = any(count > _MOST_NESTED_CLOSURES for count in nested.values())
+    return Usage(unit, facts, always_copies=True) if is_crowded else usage
+
+
 class Usage:
-    def __init__(self, unit: Unit, facts: Facts) -> None:
+    def __init__(self, unit: Unit, facts: Facts, *, always_copies: bool) -> None:
+        self._always_copies = always_copies
         self.facts = facts
         self.frames: dict[tree.Node, Frame] = {}
         self.owners: dict[Binding, Frame] = {}
@@ -54,9 +70,11 @@ class Usage:
         """Lambdas that are written out in place, and so are no frames."""
         self.nodes: list[tree.Node] = []
         self.returns: dict[tree.Node, list[tree.Return]] = {}
-        self.is_cooperative = False
+        self.arms: list[tree.Expr] = []
+        """Those of every `concurrent`."""
         self._in_loops: set[Binding] = set()
-        self._callbacks: set[tree.Node] = set()
+        self.callbacks: set[tree.Node] = set()
+        """Lambdas that are written at a call of the library, which keeps none."""
         self._function: tree.Node | None = None
         self._item = 0
         for plan in facts.calls.values():
@@ -71,7 +89,7 @@ class Usage:
     def _note_callbacks(self, plan: LibraryCall) -> None:
         callback, slot = plan.arguments[-1]
         if isinstance(callback, tree.Lambda) and plan.member.signature.types[slot].kind == "function":
-            self._callbacks.add(callback)
+            self.callbacks.add(callback)
             is_plain = callback not in self.facts.guards and not _can_leave_early(callback.body)
             if is_plain and plan.member.qualified_name in INLINED_CALLERS:
                 self.inlined.add(callback)
@@ -97,13 +115,13 @@ class Usage:
             self._visit(node.signature.name)
             self._enter(node, [*node.signature.parameters, node.body], may_outlive=True, is_function=True)
         elif isinstance(node, tree.Lambda) and node not in self.inlined:
-            self._enter(node, children(node), may_outlive=node not in self._callbacks, is_function=True)
+            self._enter(node, children(node), may_outlive=node not in self.callbacks, is_function=True)
         elif isinstance(node, tree.Defer):
             self._enter(node, [node.action], may_outlive=False)
         elif isinstance(node, tree.FieldDecl):
             self._enter(node, [node.default] if node.default else [], may_outlive=True)
         elif isinstance(node, tree.Concurrent):
-            self.is_cooperative = True
+            self.arms += [arm.value for arm in node.arms]
             for arm in node.arms:
                 self._enter(arm, [arm.value], may_outlive=False)
             self._visit_all([node.otherwise] if node.otherwise else [])
@@ -148,11 +166,12 @@ class Usage:
         inner: Frame | None = frame
         while inner and inner is not owner:
             self.captured.add(binding)
-            inner.captures = True
-            if inner.may_outlive and binding in self._in_loops:
+            if self._always_copies or (inner.may_outlive and binding in self._in_loops):
                 inner.copied[binding] = None
                 if binding.kind in ("mut", "function"):
                     self.boxed.add(binding)
+            else:
+                inner.captures = True
             inner = inner.outer
 
 

@@ -112,7 +112,11 @@ def insert(items: list[Value], index: int, value: Value) -> None:
 @ARRAY.method("removeAt(index: int) -> Option<T>", mutates=True)
 def remove_at(items: list[Value], index: int) -> Value:
     """Removes and returns the element at `index`. `None`, and no change, if there is none."""
-    return (SOME, items.pop(index)) if 0 <= index < len(items) else NONE
+    if not 0 <= index < len(items):
+        return NONE
+    removed = items[index]
+    del items[index]  # not `pop`, which a deque does not take a position for (`codegen.stand_ins`)
+    return (SOME, removed)
 
 
 @ARRAY.method("clear() -> ()", mutates=True)

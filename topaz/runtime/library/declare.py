@@ -28,6 +28,21 @@ if TYPE_CHECKING:
     Steps = Generator[tuple[Value, tuple[Value, ...]], Value, Value]
     Implementation = TypeVar("Implementation", bound=Callable[..., Value])
 
+_ONLY_REMOVE_OR_REORDER = {
+    "Array.pop",
+    "Array.removeAt",
+    "Array.clear",
+    "Array.reverse",
+    "Array.sort",
+    "Array.sortBy",
+    "Array.retain",
+    "Map.remove",
+    "Map.clear",
+    "Set.remove",
+    "Set.clear",
+}
+"""Of any other mutator, analyses assume the worst. So leaving one out costs speed, and nothing else."""
+
 
 class Member:
     """`role` is `function` or `constant` (reached through the table's name), or `method` or `property`."""
@@ -50,7 +65,13 @@ class Member:
         self.mutates = mutates
         self.uses_host = uses_host
         self.typed = typed
+        self._calls_back: bool | None = None
         self._parsed: tuple[tuple[str, ...], Signature, RuntimeType] | None = None
+
+    @property
+    def may_add_elements(self) -> bool:
+        """Whether the receiver may afterwards hold a value that it did not hold before."""
+        return self.mutates and self.qualified_name not in _ONLY_REMOVE_OR_REORDER
 
     @property
     def qualified_name(self) -> str:
@@ -75,7 +96,9 @@ class Member:
 
     @property
     def calls_back(self) -> bool:
-        return any(parameter.kind == "function" for parameter in self.signature.types)
+        if self._calls_back is None:
+            self._calls_back = any(parameter.kind == "function" for parameter in self.signature.types)
+        return self._calls_back
 
     def _parse(self) -> tuple[tuple[str, ...], Signature, RuntimeType]:
         if self._parsed is None:

@@ -45,6 +45,25 @@ class JSONValue(Opaque):
         return node_text(self.node)
 
 
+class Elements:
+    """Stands in for the result of `asArray` where that is only read (`codegen.stand_ins`)."""
+
+    __slots__ = ("_nodes",)
+
+    def __init__(self, nodes: list[Value]) -> None:
+        self._nodes = nodes
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __getitem__(self, position: int | slice) -> Value:
+        found = self._nodes[position]
+        return Elements(found) if isinstance(position, slice) else JSONValue(found)
+
+    def __iter__(self) -> Value:
+        return map(JSONValue, self._nodes)
+
+
 def number_node(spelling: str) -> int | NumberText:
     n = parse_int(spelling)
     return NumberText(spelling) if n is None or str(n) != spelling else n

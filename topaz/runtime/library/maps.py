@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from topaz.runtime.keys import freeze, thaw, thaw_all
 from topaz.runtime.library.declare import Table
-from topaz.runtime.values import NONE, SOME, Value, structural_shape
+from topaz.runtime.listings import ENTRY, EVERY_KEY, note_removal
+from topaz.runtime.values import NONE, SOME, Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
 
 MAP = Table("Map", "K", "V")
 
-ENTRY = structural_shape("key", "value")
 _ABSENT = object()
 
 
@@ -105,7 +105,9 @@ def insert(entries: dict[Value, Value], k: Value, v: Value) -> None:
 @MAP.method("remove(k: K) -> Option<V>", mutates=True)
 def remove(entries: dict[Value, Value], k: Value) -> Value:
     """Removes the entry for `k` and returns its value. `None` if there is none."""
-    value = entries.pop(freeze(k), _ABSENT)
+    key = freeze(k)
+    note_removal(entries, key)
+    value = entries.pop(key, _ABSENT)
     return NONE if value is _ABSENT else (SOME, value)
 
 
@@ -121,4 +123,5 @@ def update(entries: dict[Value, Value], k: Value, initial: Value, f: Value) -> S
 @MAP.method("clear() -> ()", mutates=True)
 def clear(entries: dict[Value, Value]) -> None:
     """Removes every entry."""
+    note_removal(entries, EVERY_KEY)
     entries.clear()

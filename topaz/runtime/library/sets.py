@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from topaz.runtime.keys import Unmatchable, freeze, freeze_all, thaw_all
 from topaz.runtime.library.declare import Table
+from topaz.runtime.listings import EVERY_KEY, note_removal
 from topaz.runtime.values import OrderedSet, Value
 
 SET = Table("Set", "T")
@@ -73,10 +74,13 @@ def add(elements: OrderedSet, x: Value) -> None:
 @SET.method("remove(x: T) -> bool", mutates=True)
 def remove(elements: OrderedSet, x: Value) -> bool:
     """Removes `x` and tells whether it was present."""
-    return elements.pop(freeze(x), False) is None
+    key = freeze(x)
+    note_removal(elements, key)
+    return elements.pop(key, False) is None
 
 
 @SET.method("clear() -> ()", mutates=True)
 def clear(elements: OrderedSet) -> None:
     """Removes every element."""
+    note_removal(elements, EVERY_KEY)
     elements.clear()

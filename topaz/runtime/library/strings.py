@@ -10,6 +10,10 @@ from topaz.runtime.values import NONE, SOME, Template, Value
 STRING = Table("string")
 TEMPLATE = Table("template")
 
+_measured: dict[int, tuple[str, int]] = {}
+"""By `id`, the last few long texts whose bytes were counted: a loop's condition asks again in each round."""
+_WORTH_REMEMBERING, _MOST_REMEMBERED = 200, 4
+
 
 @STRING.method("scalars() -> Array<string>")
 def scalars(text: str) -> list[str]:
@@ -20,7 +24,15 @@ def scalars(text: str) -> list[str]:
 @STRING.method("byteLength() -> int")
 def byte_length(text: str) -> int:
     """The length in UTF-8 bytes, which is more than the number of scalars outside ASCII."""
-    return len(text) if text.isascii() else len(utf8(text))
+    if text.isascii():
+        return len(text)
+    if len(text) < _WORTH_REMEMBERING:
+        return len(utf8(text))
+    if id(text) not in _measured:
+        if len(_measured) == _MOST_REMEMBERED:
+            _measured.clear()
+        _measured[id(text)] = (text, len(utf8(text)))
+    return _measured[id(text)][1]
 
 
 @STRING.method("codePointAt(i: int) -> Option<int>")

@@ -1,0 +1,193 @@
+"""The forms that the code generator has a quicker way for, among statements that may spoil it."""
+
+from fuzz.generator.statements import assignable
+from fuzz.generator.types import BOOL, INT, STRING, Type, array
+from fuzz.generator.writer import Loop, Writer, gives, states
+
+
+def _appended(w: Writer, head: str) -> str:
+    first, second = w.operand(STRING), w.operand(STRING)
+    joined = w.pick((f"{head} + {first}", f"{head} + {first} + {second}", f'"{{{head}}}-{{{w.exact(w.any_type())}}}"'))
+    return w.pick((joined, joined, f"if {w.operand(BOOL)} {{ {joined} }} else {w.block(STRING)}"))
+
+
+@states("appends", 6)
+def _append(w: Writer) -> str:
+    for _ in range(4):
+        target, type_ = assignable(w) or ("", INT)
+        if type_ == STRING:
+            return w.pick((f"{target} = {_appended(w, target)}", f"{target} += {w.exact(STRING)}"))
+        texts = (
+            [name for name, part in type_.fields if part == STRING] if type_.kind in ("record", "structural") else []
+        )
+        if texts:
+            name = w.pick(texts)
+            other, its_type = w.pick(type_.fields)
+            changes = {other: w.hinted(its_type), name: _appended(w, f"{target}.{name}")}
+            fields = ", ".join(
+                f"{field}: {value}" for field, value in w.random.sample([*changes.items()], len(changes))
+            )
+            update = f"{type_} {{ ...{target}, {fields} }}" if type_.declared else f"{target} {{ {fields} }}"
+            return f"{target} = {update}"
+    value = w.exact(STRING)
+    return f"let mut {w.declare(STRING, True)} = {value}"
+
+
+@states("appends", 2)
+def _append_to_entry(w: Writer) -> str:
+    with w.scope():
+        key = w.operand(INT)
+        entries = w.declare(Type("Map", (INT, STRING)), True)
+        insert = f"{entries}.insert({w.operand(INT)}, {_appended(w, f'{entries}.getOr(1, {w.exact(STRING)})')})"
+        with w.body(None):
+            text = w.declare(STRING)
+            update = f'{entries}.update(1, "", {text} => {_appended(w, text)})'
+    return f'{{ let mut {entries} = map {{ {key} % 2: "a" }}; {insert}; {update}; print("{{{entries}}}") }}'
+
+
+@gives("string", "appends", 3)
+def _append_in_reduce(w: Writer, wanted: Type) -> str:
+    initial = w.ascribed(STRING, w.exact(STRING))
+    with w.body(None):
+        text, number = w.declare(STRING), w.declare(INT)
+        return f"[1, 2].reduce({initial}, ({text}, {number}) => {_appended(w, text)})"
+
+
+@gives("int", "protocols", 8)
+def _through_a_protocol(w: Writer, wanted: Type) -> str:
+    w.helper("Rank", "record Rank derives Eq, Order, Show { level: int, name: string }")
+    w.helper("Size", "enum Size derives Eq, Order, Show { Small, Large(int) }")
+    w.helper("rank", "function rank<T: Order>(a: T, b: T) -> int { Order.compare(a, b) }")
+    w.helper("same", "function same<T: Eq>(a: T, b: T) -> int { if Eq.equals(a, b) { 1 } else { 0 } }")
+    hide = w.helper("hide", "let hide = x => x")
+
+    def value(kind: int) -> str:
+        if w.chance(0.08):
+            return f"{hide}({value(1 - kind) if w.chance(0.5) else w.exact(INT)})"
+        if kind:
+            return f"Rank {{ level: {w.operand(INT)} % 2, name: {w.exact(STRING)} }}"
+        return w.pick(("Size.Small", f"Size.Large({w.operand(INT)} % 2)"))
+
+    kind = w.pick((0, 1))
+    pair = f"{value(kind)}, {value(kind)}"
+    if "modules" in w.features or w.chance(0.5):
+        return f"{w.pick(('rank', 'same', 'Order.compare'))}({pair})"
+    w.helper("Mix", "protocol Mix { function mix(a: Self, b: Self, n: int) -> int }")
+    w.helper("mixRank", "impl Mix<Rank> { function mix(a: Rank, b: Rank, n: int) -> int { a.level + b.level * n } }")
+    w.helper("mixSize", "impl Mix<Size> { function mix(a: Size, b: Size, n: int) -> int { 7 / n } }")
+    w.helper("mixed", "function mixed<T: Mix>(a: T, b: T, n: int) -> int { Mix.mix(a, b, n) }")
+    return f"{w.pick(('mixed', 'mixed', 'Mix.mix'))}({pair}, {w.exact(INT)})"
+
+
+@states("crowds", 2)
+def _crowd_of_closures(w: Writer) -> str:
+    """Enough to make every closure of the program take copies of what it captures."""
+    count = w.fresh()
+    closures = ", ".join([f"() => {{ {count} += 1 }}"] * 101)
+    return f'{{ let mut {count} = 0; for f in [{closures}] {{ f() }}; print("{{{count}}}") }}'
+
+
+def _some_of(w: Writer, forms: tuple[str, ...], name: str) -> str:
+    """A few statements, in which `@` is the name and each `#` is an int, mostly a small one."""
+    chosen = "; ".join(w.pick(forms) for _ in range(w.random.randint(2, 6))).replace("@", name)
+    first, *pieces = chosen.split("#")
+    return first + "".join((w.operand(INT) if w.chance(0.1) else w.pick("0012")) + piece for piece in pieces)
+
+
+_READS = (
+    'print("{@.length} {@.get(#)}")',
+    'if @.length > 2 { print("{@[#]} {@[@.length - 1]}") }',
+    'print("{@.slice(#, 2)}")',
+    'for x in @ { print("{x}") }',
+    'print("{firstOf(@)}")',
+)
+_ESCAPES = ('print("{@} {[@]}")', 'print("{hide(@).length}")', 'match @ { case [a, ..] => print("{a}"); case _ => {} }')
+_QUEUE_USES = (
+    *('print("{@.removeAt(0)}")', "@.insert(0, #)", "@.push(#)") * 4,
+    'print("{@} {@.map(x => x)} {[...@]} {@.pop()} {@.sorted()}")',
+    "for x in @ { @.removeAt(0); }",
+    "@.reverse()",
+    "@ = [#, #]",
+    "if @.length > 0 { @[0] += 1 }",
+    "@.sort()",
+    "takeFirst(@)",
+)
+
+
+def _stand_in_helpers(w: Writer) -> None:
+    w.helper("hide", "let hide = x => x")
+    w.helper("firstOf", "function firstOf<T>(xs: Array<T>) -> Option<T> { xs.get(0) }")
+    w.helper("takeFirst", "function takeFirst(xs: Array<int>) { let mut own = xs; own.removeAt(0); }")
+
+
+@states("stand-ins", 3)
+def _queue(w: Writer) -> str:
+    _stand_in_helpers(w)
+    name, start = w.fresh(), w.pick(("[1, 2, 3]", "[for n in 0..3 => n]", w.operand(array(INT))))
+    uses = _QUEUE_USES + _READS[:1] + _READS[3:] + (_READS + _ESCAPES if w.chance(0.2) else ())
+    if w.chance(0.5):
+        return f"{{ let mut {name} = {start}; {_some_of(w, uses, name)}; }}"
+    whole = w.pick(("0", "0", "0", name, f"{name} == {name}", f"JSON.stringify({name})", f"set {{ {name} }}"))
+    return f'{{ let mut {name} = {{ line: {start} }}; {_some_of(w, uses, f"{name}.line")}; print("{{{whole}}}") }}'
+
+
+@states("stand-ins", 3)
+def _view(w: Writer) -> str:
+    _stand_in_helpers(w)
+    name, json = w.fresh(), w.pick(("[1, [2], null]", "[]", "7"))
+    made = w.pick((f"{w.operand(STRING)}.scalars()", "(json.asArray() ?? [])"))
+    uses = _READS + (_ESCAPES if w.chance(0.2) else ()) + ('print("{@[#]}")',)
+    body = f"let {name} = {made}; {_some_of(w, uses, name if w.chance(0.7) else made)};"
+    return f'for _ in 0..1 {{ if let Ok(json) = JSON.parse("{json}") {{ {body} }}; }}'
+
+
+_KEYED_USES = (
+    *("@.insert(#, #)", "@.insert(@.length + 5, 1)", "@.remove(#)") * 2,
+    "if @.length > 0 { @.remove(@.keys[0]); }",
+    'print("{@.keys.get(#)} {@.values.get(#)} {@.entries.get(#)} {@.entries.length} {# in @.keys}")',
+    'print("{@.keys.get(0)} {@.keys.get(1)}")',
+    "for k in @.keys { if k == # { @.remove(k); break } }",
+    "for e in @.entries { @.remove(e.key + 1); if e.value == # { break } }",
+    "@.clear()",
+)
+
+
+@states("stand-ins", 3)
+def _listings(w: Writer) -> str:
+    name = w.fresh()
+    uses = "; ".join(_some_of(w, _KEYED_USES, name) for _ in range(3))
+    return f"{{ let mut {name} = map {{ for n in 0..4 => n: n % 2 }}; {uses}; }}"
+
+
+@states("stand-ins", 3)
+def _for_that_leaves_early(w: Writer) -> str | None:
+    paths = [path for path in w.paths(mutable_only=True) if path.type.kind in ("Array", "Set")]
+    if not paths:
+        return None
+    name, type_, _ = w.pick(paths)
+    alias, change = w.fresh(), w.pick(("@.clear()", "{ let f = @.clear; f() }", "(() => @.clear())()", "0"))
+    with w.scope(Loop(True)):
+        x = w.declare(type_.parts[0])
+        with w.scope():
+            leaving = f"if {w.operand(BOOL)} {{ {w.statements(1)}break }}"
+        body = f'print("{{{x}}}"); {w.statements(1)}{change.replace("@", alias)}; {leaving};'
+    return f"{{ let mut {alias} = {name}; for {x} in {name} {{ {body} }}; }}"
+
+
+_RETESTED_USES = (
+    *('print(match hide(@) { case t: Array<Array<int>> => "ints"; case _ => "mixed" })', 'print("{ints(hide(@[0]))}")')
+    * 2,
+    *("@[0].push(#)", '@[0].push("a")', "@[0][0] = #", '@[0][0] = "b"', "@[0] = [#]", '@.insert(0, ["c"])'),
+    *("@[0].pop(); @[0].push(#)", "@.reverse()", '{ let add = @[0].push; add("d") }', 'putLast(@[0], "e")'),
+)
+
+
+@states("retests", 5)
+def _retests(w: Writer) -> str:
+    """A collection is tested, changed through another type, and tested again."""
+    w.helper("hide", "let hide = x => x")
+    w.helper("ints", 'let ints = x => match x { case t: Array<int> => "yes"; case _ => "no" }')
+    w.helper("putLast", "function putLast<T>(xs: Array<T>, x: T) { let mut own = xs; own.push(x) }")
+    name = w.fresh()
+    uses = "; ".join(_some_of(w, _RETESTED_USES, name) for _ in range(2))
+    return f"{{ let mut {name}: Array<Array<int | string>> = [[1], [2, 3]]; {uses}; }}"

@@ -1,0 +1,99 @@
+"""Which functions a piece of code may call, directly or through others. It errs towards too many."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from topaz.compiler.checker.facts import (
+    DynamicCall,
+    DynamicMember,
+    Facts,
+    FunctionCall,
+    LibraryCall,
+    MethodCall,
+    ProtocolCall,
+)
+from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.types import Function
+from topaz.compiler.checker.value_flow import evaluated_parts
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import without_parens
+
+ANY_VALUE = tree.Node(0, 0)
+"""The callee of a call that does not name its function. It may be any of those that are used as values."""
+
+
+class CallGraph:
+    """A *callee* is a function's declaration, a lambda, a field with a default, or `ANY_VALUE`.
+
+    The `callbacks` are the lambdas that are written at a call of the library. Like deferred actions and `concurrent`
+    arms, they count as parts of the code around them.
+    """
+
+    def __init__(self, facts: Facts, callbacks: set[tree.Node]) -> None:
+        self._facts = facts
+        self._callbacks = callbacks
+        self._callees: dict[tree.Node, set[tree.Node]] = {}
+
+    @cached_property
+    def values(self) -> set[tree.Node]:
+        """The functions that may be called without being named."""
+        facts = self._facts
+        named = {without_parens(call.callee) for call, plan in facts.calls.items() if declared_callee(plan)}
+        found: set[tree.Node] = {node for node in facts.functions if isinstance(node, tree.Lambda)}
+        found -= self._callbacks
+        found.update(b.declaration for use, b in facts.names.items() if b.kind == "function" and use not in named)
+        looked_up = {node.name.text for node, plan in facts.members.items() if isinstance(plan, DynamicMember)}
+        found.update(node for node, method in facts.functions.items() if method.receiver and method.name in looked_up)
+        return found
+
+    def implementations(self, plan: ProtocolCall) -> list[tree.Node]:
+        known = nominal_of(self._facts.types[plan.arguments[0]])
+        nominals = [known] if known else {*self._facts.nominals.values()}
+        methods = [n.implemented[plan.protocol][plan.method] for n in nominals if plan.protocol in n.implemented]
+        return [method.declaration for method in methods if method.declaration]
+
+    def own_nodes(self, code: tree.Node) -> Iterator[tree.Node]:
+        """All within the code that runs as a part of it."""
+        pending = [code]
+        while pending:
+            node = pending.pop()
+            yield node
+            is_apart = isinstance(node, tree.FunctionDecl | tree.Lambda) and node not in self._callbacks
+            if node is code or not is_apart:
+                pending += evaluated_parts(self._facts, node)
+
+    def reached_from(self, nodes: Iterable[tree.Node]) -> set[tree.Node]:
+        """The callees of these nodes themselves, and all that those lead to."""
+        reached: set[tree.Node] = set()
+        pending = [callee for node in nodes for callee in self._called_by(node)]
+        while pending:
+            callee = pending.pop()
+            if callee not in reached:
+                reached.add(callee)
+                pending += self._callees_of(callee)
+        return reached
+
+    def _callees_of(self, callee: tree.Node) -> set[tree.Node]:
+        if callee is ANY_VALUE:
+            return self.values
+        if callee not in self._callees:
+            self._callees[callee] = {found for node in self.own_nodes(callee) for found in self._called_by(node)}
+        return self._callees[callee]
+
+    def _called_by(self, node: tree.Node) -> list[tree.Node]:
+        facts = self._facts
+        if isinstance(node, tree.Update) and node in facts.nominals and not node.spread:
+            given = {field.name.text for field in node.fields}
+            return [field for name, field in facts.nominals[node].fields.items() if name not in given]
+        plan = facts.calls.get(node) if isinstance(node, tree.Call) else None
+        if (function := declared_callee(plan)) and function.declaration:
+            return [function.declaration]
+        if isinstance(plan, ProtocolCall):
+            return self.implementations(plan)
+        if isinstance(plan, LibraryCall) and plan.member.calls_back:
+            return [] if plan.arguments[-1][0] in self._callbacks else [ANY_VALUE]
+        return [ANY_VALUE] if isinstance(plan, FunctionCall | DynamicCall) else []
+
+
+def declared_callee(plan: object) -> Function | None:
+    return plan.function if isinstance(plan, FunctionCall | MethodCall) and plan.function.declaration else None
