@@ -116,7 +116,7 @@ def test_fix_rewrites_every_file_as_it_was_saved(shell):
     assert (done.status, done.stdout) == (0, passed("main.tpz", "3 modules"))
     assert done.stderr == "topaz: applied 2 fixes to main.tpz\ntopaz: applied 1 fix to util.tpz\n"
     assert (shell.read("main.tpz"), shell.read("util.tpz")) == (main.format("std.math", "1.0"), util.format("2.0"))
-    assert (shell.folder / "main.tpz").stat().st_mode & 0o777 == 0o751
+    assert (shell.folder / "main.tpz").stat().st_mode & 0o777 == (0o666 if os.name == "nt" else 0o751)
     assert sorted(os.listdir(shell.folder)) == ["main.tpz", "util.tpz"]
 
 

@@ -38,7 +38,8 @@ def test_a_scope_holds_for_lists_reads_proposals_and_history(gateway, narrow, si
     site.write({"papers/in.md": "in", "papers2/out.md": "out", "papers.md": "out"})
     assert all(path.startswith("papers/") for path in narrow.files())
     assert all(file["path"].startswith("papers/") for file in narrow.ask("list_documents")["files"])
-    for path in ("papers2/out.md", "papers.md", "Papers/in.md"):
+    other_case = [] if (site.root / "Papers").exists() else ["Papers/in.md"]  # some systems take it for `papers`
+    for path in ("papers2/out.md", "papers.md", *other_case):
         assert narrow.refusal("read_document", path=path) == "out_of_scope"
     wide = gateway.propose({"papers/in.md": "1", "papers2/out.md": "2"})
     write = gateway.ask("create_document", path="papers2/new.md", content="")["activityId"]

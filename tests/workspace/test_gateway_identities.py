@@ -82,6 +82,7 @@ def test_a_new_file_does_not_inherit_a_deleted_one_s_id_with_its_inode(own):
     assert ids(own)["a.md"] not in before.values()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="its `stat` has no time of change that cannot be set back")
 def test_only_what_changed_is_read_even_by_a_new_process(own, monkeypatch):
     time.sleep(0.05)  # a file written this very moment is always read again
     ids(own)
@@ -120,7 +121,8 @@ def test_a_folder_that_cannot_be_listed_is_reported_and_keeps_its_ids(own, monke
     assert ids(own) == before
 
 
-def test_the_log_follows_a_moved_workspace_but_not_a_copy(own, tmp_path):
+def test_the_log_follows_a_moved_workspace_but_not_a_copy(own, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Windows cannot rename the working folder
     workspace = own.open()
     saved = workspace.save("c.md", "c", None, client="", reason="")
     workspace.store.close()

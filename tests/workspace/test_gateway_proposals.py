@@ -91,7 +91,7 @@ def test_a_single_document_is_merged_where_it_has_moved_to_and_undone(gateway, s
     site.write({"single/c.md": "\ufeffA\r\nB\r\nC\r\n"})
     assert [site.command("undo", asked["operationId"]).status for _ in range(2)] == [0, 1]
     assert site.read("single/c.md") == "\ufeffA\r\nb\r\nC\r\n"
-    assert stat.S_IMODE(os.stat(site.root / "single/c.md").st_mode) == 0o640
+    assert stat.S_IMODE(os.stat(site.root / "single/c.md").st_mode) == (0o666 if os.name == "nt" else 0o640)
     assert f"{asked['operationId']}  applied, undone" in site.command("log").stdout
 
 
@@ -143,7 +143,7 @@ def test_review_shows_each_change_harmlessly_and_asks(gateway, site):
 def test_direct_writes_are_conditional_logged_and_can_be_undone(gateway, site):
     site.write({"direct/keep.md": ""})
     made = gateway.ask("create_document", path="direct/a.md", content="\ufeffone\r\n")
-    assert stat.S_IMODE(os.stat(site.root / "direct/a.md").st_mode) == 0o600
+    assert stat.S_IMODE(os.stat(site.root / "direct/a.md").st_mode) == (0o666 if os.name == "nt" else 0o600)
     same = gateway.ask("write_document", path="direct/a.md", content="\ufeffone\r\n", expectedHash=made["sha256"])
     assert same == {"path": "direct/a.md", "sha256": digest("\ufeffone\r\n"), "changed": False}
     file_id = gateway.files("direct/")["direct/a.md"]["fileId"]

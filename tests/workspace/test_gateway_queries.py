@@ -3,6 +3,7 @@ import json
 import os
 import unicodedata
 
+import pytest
 from gateway_support import Site, digest, record, record_file, table, view
 
 
@@ -64,6 +65,7 @@ def test_files_are_paged_filtered_and_sorted(gateway, site):
         assert gateway.refusal("query_files", **bad) == "invalid_argument"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot make a file with `?` in its name")
 def test_what_cannot_be_read_makes_a_listing_incomplete(gateway, site):
     site.write({"bad/ok.md": "", "bad/latin.md": b"caf\xe9", "bad/what?.md": "", "bad/p.png": b"\x89PNG\xff"})
     picture = gateway.files("bad/")["bad/p.png"]

@@ -85,7 +85,7 @@ def describe_failure(error: BaseException) -> str:
 
 
 def pack_texts(texts: list[str]) -> bytes:
-    encoded = [text.encode(errors="replace") for text in texts]
+    encoded = [text.encode() for text in texts]
     return b"".join(len(item).to_bytes(4) + item for item in encoded)
 
 

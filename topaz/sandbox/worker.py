@@ -34,7 +34,7 @@ class PipeHost(Host):
         self.send_text(frames.DEFERRED_ERROR, text)
 
     def send_text(self, kind: bytes, text: str) -> None:
-        frames.send(kind, text[: self._longest].encode("utf-8", "replace"))
+        frames.send(kind, text[: self._longest].encode())
 
 
 def main(parent: int) -> None:
