@@ -9,6 +9,7 @@ import pytest
 from support import ENVIRONMENT, TOPAZ
 
 from topaz.manual import site_files, spec
+from topaz.manual.web import web_files
 
 
 def test_docs_prints_a_section_for_several_words(shell):
@@ -32,6 +33,7 @@ def test_build_writes_the_site_with_absolute_links(shell):
         'covers: "§3, §4, §5, §7, §22"\n---\n\n# Types\n'
     )
     assert json.loads(shell.read("my site/version.json"))["version"] == "5.20"
+    assert all(shell.read(f"my site/{path}") == text for path, text in web_files().items())
 
 
 @pytest.mark.parametrize(
@@ -41,6 +43,7 @@ def test_build_writes_the_site_with_absolute_links(shell):
         (["docs", "build"], "`--out-dir DIR` is missing"),
         (["docs", "build", "--out-dir", "taken"], "`taken` is not a folder"),
         (["docs", "build", "--out-dir", "site", "--base-url", "a b"], "`--base-url` takes an address"),
+        (["docs", "skill"], "`--out-dir DIR` is missing"),
         (["docs", "serve", "--port", "70000"], "from 0 to 65535"),
         (["explain"], "CODE"),
         (["explain", "5003x"], "`TPZ` and four digits"),
@@ -63,10 +66,10 @@ def port():
             server.terminate()
 
 
-def fetch(port, path, method="GET"):
+def fetch(port, path, method="GET", accept="*/*"):
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
     try:
-        connection.request(method, path)
+        connection.request(method, path, headers={"Accept": accept})
         response = connection.getresponse()
         return response.status, response.getheader("Content-Type"), response.read().decode()
     finally:
@@ -79,6 +82,19 @@ def test_serve_gives_each_file_its_content_type(port):
     assert fetch(port, "/mcp.json") == (200, "application/json; charset=utf-8", files["mcp.json"])
     assert fetch(port, "/") == (200, "text/plain; charset=utf-8", files["llms.txt"])
     assert fetch(port, "/docs/recipes.md", "HEAD") == (200, "text/markdown; charset=utf-8", "")
+
+
+def test_serve_gives_a_browser_the_web_pages(port):
+    files = web_files()
+    assert fetch(port, "/", accept="text/html,*/*;q=0.8") == (200, "text/html; charset=utf-8", files["index.html"])
+    assert fetch(port, "/assets/manual.css") == (200, "text/css; charset=utf-8", files["assets/manual.css"])
+    assert fetch(port, "/assets/search.js") == (200, "text/javascript; charset=utf-8", files["assets/search.js"])
+
+
+def test_reading_the_manual_loads_nothing_for_web_pages():
+    script = "import sys, topaz.cli.docs as docs; docs.main(['map']); print(*sys.modules, file=sys.stderr)"
+    done = subprocess.run([TOPAZ[0], "-c", script], env=ENVIRONMENT, capture_output=True, text=True, check=True)
+    assert {"topaz.manual", "markdown_it", "pygments"} & set(done.stderr.split()) == {"topaz.manual"}
 
 
 @pytest.mark.parametrize("path", ["/docs/", "/docs/../README.md", "/docs/..%2fREADME.md", "/contents.toml", "/%ff"])

@@ -1,5 +1,6 @@
-"""`topaz docs`: the language manual in the terminal, as static files, or served on this machine."""
+"""`topaz docs`: the language manual in the terminal, as a site, served on this machine, or as a skill."""
 
+import os
 import re
 from contextlib import suppress
 
@@ -13,14 +14,14 @@ _LAST_PORT = 65535
 
 _SYNOPSIS = """[QUERY]
        topaz docs build --out-dir DIR [--base-url URL]
-       topaz docs serve [--port N]"""
+       topaz docs serve [--port N]
+       topaz docs skill --out-dir DIR"""
 
 
 def main(words: list[str]) -> int:
-    if words[:1] == ["build"]:
-        return _build(words[1:])
-    if words[:1] == ["serve"]:
-        return _serve(words[1:])
+    subcommands = {"build": _build, "serve": _serve, "skill": _skill}
+    if words and words[0] in subcommands:
+        return subcommands[words[0]](words[1:])
     parser = Parser("docs", _SYNOPSIS, "Print a section of the language manual, or list them all.")
     parser.add_argument("query", nargs="*", metavar="QUERY", help="a heading, slug, code, library name or question")
     query = " ".join(parser.parse(words).query)
@@ -46,19 +47,39 @@ def _show(query: str) -> int:
 
 
 def _build(words: list[str]) -> int:
-    from topaz.tools.artifact.folder import write_outputs
+    from topaz.manual.web import web_files
 
-    parser = Parser("docs build", "--out-dir DIR [--base-url URL]", "Write the manual as a static site, into DIR.")
-    parser.add_argument("--base-url", default="", metavar="URL", help="where it will be served; makes links absolute")
+    description = "Write the manual as a static site: web pages for people, and Markdown for assistants."
+    parser = Parser("docs build", "--out-dir DIR [--base-url URL]", description, ["--out-dir"])
+    parser.add_argument("--base-url", default="", metavar="URL", help="where it will be served, for llms.txt")
     options = parser.parse(words)
     if not options.out_dir:
         parser.error("`--out-dir DIR` is missing")
     if options.base_url and not re.fullmatch(r"(https?://[^/]|/)[^\s()<>?#]*", options.base_url):
         parser.error(f"`--base-url` takes an address such as https://example.org/topaz/, not `{options.base_url}`")
-    files = manual.site_files(options.base_url)
-    write_outputs(options.out_dir, files, "docs")
-    tell(f"wrote {counted(len(files), 'file')} to {options.out_dir}")
+    _write(options.out_dir, {**manual.site_files(options.base_url), **web_files()}, "docs")
     return 0
+
+
+def _skill(words: list[str]) -> int:
+    from topaz.manual.skill import SKILL_NAME, skill_files
+
+    description = f"Write the manual as an Agent Skill, into a folder such as .claude/skills/{SKILL_NAME}."
+    parser = Parser("docs skill", "--out-dir DIR", description, ["--out-dir"])
+    folder = parser.parse(words).out_dir
+    if not folder:
+        parser.error("`--out-dir DIR` is missing")
+    _write(folder, skill_files(), "skill")
+    if os.path.basename(os.path.abspath(folder)) != SKILL_NAME:
+        tell(f"a skill's folder must have its name, so install this one as `{SKILL_NAME}`")
+    return 0
+
+
+def _write(folder: str, files: dict[str, str], kind: str) -> None:
+    from topaz.tools.artifact.folder import write_outputs
+
+    write_outputs(folder, files, kind)
+    tell(f"wrote {counted(len(files), 'file')} to {folder}")
 
 
 def _serve(words: list[str]) -> int:

@@ -21,17 +21,17 @@ def listing(table_name: str) -> str:
     found = table(table_name)
     if found is None:
         return ""
-    parts = ["\n".join(f"- {_describe(member)}" for member in found.statics.values())]
+    parts = ["\n".join(f"- {describe(member)}" for member in found.statics.values())]
     if found.members:
         parts.append(f"On a value of type `{_type_text(found)}`:")
-        parts.append("\n".join(f"- {_describe(member)}" for member in found.members.values()))
+        parts.append("\n".join(f"- {describe(member)}" for member in found.members.values()))
     return "\n\n".join(filter(None, parts))
 
 
 def entry(member: Member) -> str:
     kind = {"function": "Function", "constant": "Constant"}.get(member.role)
     kind = kind or f"{member.role.capitalize()} of `{_type_text(member.table)}`"
-    return f"### {member.qualified_name}\n\n{kind}: {_describe(member)}"
+    return f"### {member.qualified_name}\n\n{kind}: {describe(member)}"
 
 
 def usage(member: Member) -> str:
@@ -53,7 +53,7 @@ def _exports(source: str) -> str:
     return ", ".join(f"`{export}`" for export in [*types, *calls])
 
 
-def _describe(member: Member) -> str:
+def describe(member: Member) -> str:
     on_value = member.role in ("method", "property")
     head = "." if on_value else member.qualified_name.removesuffix(member.name)
     mutation = " Needs `let mut`." if member.mutates else ""

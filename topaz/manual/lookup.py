@@ -46,11 +46,11 @@ class Catalogue:
         self._member_speller = Speller(list(self._members))
         self._heading_speller = Speller(heading.casefold() for heading in self._by_heading)
         titles = {page.page: page.heading for page in pages()}
-        self._index = Index([_document(section, titles[section.page]) for section in sections()])
+        self.index = Index([_document(section, titles[section.page]) for section in sections()])
 
     def find(self, query: str) -> tuple[Answer | None, list[Section]]:
         """The answer, and other sections worth reading: the nearest ones when there is no answer."""
-        hits, understood = self._index.rank(query)
+        hits, understood = self.index.rank(query)
         ranked = [sections()[hit.position] for hit in hits[: _MOST_RELATED + 1]]
         answer = self._exact(query) or self._pasted_message(query) or self._misspelt_member(query)
         if answer is None and understood:

@@ -81,7 +81,9 @@ class Index:
             for name in (document.heading, *document.aliases):
                 self._phrases[tuple(words.terms(name))].add(position)
         everything = " ".join(" ".join((found.heading, *found.aliases, found.text)) for found in documents)
-        self._speller = Speller([*words.words(everything), *words.synonym_words()])
+        spellings = [*words.words(everything), *words.synonym_words()]
+        self.vocabulary = sorted(set(spellings))
+        self._speller = Speller(spellings)
 
     def rank(self, query: str) -> tuple[list[Hit], bool]:
         """The documents that match, best first, and whether enough of the query was understood to trust them."""
@@ -103,6 +105,13 @@ class Index:
         # Guessed spellings alone, beside a word that is simply foreign, are a query about something else.
         is_anchored = len(known) == len(asked) or any(words.term(word) in self._postings for word in asked)
         return hits, bool(known) and is_anchored and len(known) * 2 >= len(asked)
+
+    def scores(self) -> dict[str, list[tuple[int, float]]]:
+        """What each term alone is worth to the documents that hold it, by their positions, for a search elsewhere."""
+        return {
+            term: [(at, round(self._rarity(term) * strength * self._weights[at], 2)) for at, strength in found.items()]
+            for term, found in sorted(self._postings.items())
+        }
 
     def _rarity(self, term: str) -> float:
         rarity = math.log(1 + len(self._weights) / len(self._postings[term]))

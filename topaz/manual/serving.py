@@ -7,9 +7,18 @@ from typing import Any
 from urllib.parse import unquote
 
 from topaz.manual.site import site_files
+from topaz.manual.web import web_files
+from topaz.manual.web.addresses import HOME
 
 _LOOPBACK = "127.0.0.1"
-_MEDIA_TYPES = {"md": "text/markdown", "txt": "text/plain", "json": "application/json"}
+_MEDIA_TYPES = {
+    "md": "text/markdown",
+    "txt": "text/plain",
+    "json": "application/json",
+    "html": "text/html",
+    "css": "text/css",
+    "js": "text/javascript",
+}
 
 
 class SiteServer(ThreadingTCPServer):
@@ -19,7 +28,7 @@ class SiteServer(ThreadingTCPServer):
     def __init__(self, port: int) -> None:
         super().__init__((_LOOPBACK, port), _Handler)
         self.url = f"http://{_LOOPBACK}:{self.server_address[1]}/"
-        self.files = site_files(self.url)
+        self.files = {**site_files(self.url), **web_files()}
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A client that hangs up early is no reason for a traceback."""
@@ -41,13 +50,16 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send_headers(self) -> bytes:
         """Gives the body that the headers describe."""
-        name = unquote(self.path.partition("?")[0]).removeprefix("/") or "llms.txt"
+        # At the root, a browser gets the home page and any other client the list for assistants.
+        front = HOME if "text/html" in self.headers.get("Accept", "") else "llms.txt"
+        name = unquote(self.path.partition("?")[0]).removeprefix("/") or front
         found = self.server.files.get(name)
-        body = (found or "Not found. /llms.txt lists the pages.\n").encode()
+        body = (found or "Not found. /index.html and /llms.txt list the pages.\n").encode()
         media_type = _MEDIA_TYPES[name.rpartition(".")[2] if found else "txt"]
         self.send_response(HTTPStatus.OK if found else HTTPStatus.NOT_FOUND)
         self.send_header("Content-Type", f"{media_type}; charset=utf-8")
         self.send_header("Content-Length", str(len(body)))
+        self.send_header("Vary", "Accept")
         self.send_header("X-Content-Type-Options", "nosniff")
         self.end_headers()
         return body

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from topaz.manual.pages import contents
 
 # A lone `?` counts only where it does not end a word, or every question would be about the `?` operator.
-_TOKEN = re.compile(r"[^\W_]+|\?\?=?|\?\.|\|>|\.\.[<.]?|>>|=>|->|\*\*|&&|\|\||\+\+|\+=|[=!]=|(?<![\w)\]])[?%]")
+TOKEN = re.compile(r"[^\W_]+|\?\?=?|\?\.|\|>|\.\.[<.]?|>>|=>|->|\*\*|&&|\|\||\+\+|\+=|[=!]=|(?<![\w)\]])[?%]")
 # This frames a question with a word that elsewhere names a subject: "date difference".
 _FRAMING = re.compile(r"\b(?:the differences?|^differences?) between(?! (?:two )?(?:dates|sets|days))")
 _HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -19,7 +19,7 @@ _UNSTEMMED = {"using": "using", "string": "string", "strings": "string", "alias"
 def words(text: str) -> list[str]:
     """In lower case and in order, without the filler words."""
     filler = _filler()
-    return [word for word in _TOKEN.findall(_FRAMING.sub(" ", text.casefold())) if word not in filler]
+    return [word for word in TOKEN.findall(_FRAMING.sub(" ", text.casefold())) if word not in filler]
 
 
 def terms(text: str) -> list[str]:
@@ -32,7 +32,7 @@ def humps(name: str) -> list[str]:
 
 def name_parts(text: str) -> list[str]:
     """The terms inside names such as `startsWith`."""
-    humped = (parts for token in _TOKEN.findall(text) if not token.islower() and len(parts := humps(token)) > 1)
+    humped = (parts for token in TOKEN.findall(text) if not token.islower() and len(parts := humps(token)) > 1)
     return terms(" ".join(part for parts in humped for part in parts))
 
 
