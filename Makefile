@@ -34,6 +34,7 @@ test-browser: $(VENV)/.installed-dev bytecode
 # Asks the real Python, Node and Rust what the foreign programs of tests/proofs print.
 record-proofs: $(VENV)/.installed-dev
 	$(BIN)/python tests/proofs/record.py
+	$(BIN)/python tests/advice/record_rows.py
 
 # Needs Node.js, on x86-64 Linux.
 test-clients: $(VENV)/.installed-dev bytecode

@@ -23,7 +23,7 @@ LAYERS = {
         {"__main__"},
     ],
     "topaz.compiler": [
-        {"syntax", "registry"},
+        {"syntax", "helpers", "registry"},
         {"resolve"},
         {"checker"},
         {"advice"},

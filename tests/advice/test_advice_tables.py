@@ -1,124 +1,115 @@
-"""Every row of the tables is tried on a program that is made from it."""
+"""Every row of the tables is tried on a program that is made from it, and proven against its own language."""
 
 import ast
+import json
 import re
 
 import pytest
-from support import REPOSITORY, analyze, rendered
+from row_trials import RECORDINGS, ROWS
+from support import REPOSITORY, analyze, fixed, rendered
 
 from topaz import manual
-from topaz.compiler.advice.calls import MISCALLED
-from topaz.compiler.advice.tables import FUNCTIONS, MEMBERS, VALUES
-from topaz.diagnostics.edits import apply_edits
+from topaz.compiler import helpers, pipeline
+from topaz.compiler.advice.tables import MEMBERS
+from topaz.compiler.launch import prepare
+from topaz.compiler.resolve import MemoryLoader
 from topaz.runtime import library
+from topaz.runtime.host import Host
 
-PRELUDE = "record Rec { field: int }\nenum Kind { One }\n"
-TYPES = {
-    "Array": "Array<int>",
-    "Array[int]": "Array<int>",
-    "Array[float]": "Array<float>",
-    "Array[bool]": "Array<bool>",
-    "Map": "Map<int, int>",
-    "Set": "Set<int>",
-    "Option": "Option<int>",
-    "Result": "Result<int, string>",
-    "record": "Rec",
-    "structural": "{ field: int }",
-    "enum": "Kind",
-    "fn1": "(int) -> bool",
-    "fn2": "(int, int) -> int",
-    **dict.fromkeys(("T", "V", "any", "natural"), "int"),
-}
-# Rows that need more of their operands than a kind can say.
-RETYPED = {
-    "flat": {"r": "Array<Array<int>>"},
-    "flatMap": {"f": "(int) -> Array<int>"},
-    "sort_by_key": {"f": "(int) -> int"},
-    "orderBy": {"f": "(int) -> int"},
-    "sortedBy": {"f": "(int) -> int"},
-    "sort": {"f": "(int) -> int"},
-    "sorted": {"f": "(int) -> int"},
-    "and_then": {"f": "(int) -> $r"},
-    "map_or": {"fallback": "bool"},
-    **{name: {"other": "$r"} for name in ("add", "sub", "mul")},
-}
+RECORDED = json.loads(RECORDINGS.read_text(encoding="utf-8"))
+FIXES = [row for row in ROWS if row.form.strength == "fix"]
 
 
-def rows(table):
-    return {repr(form): form for forms in table.values() for form in forms}.values()
+def runner(program):
+    analysis = pipeline.analyze(MemoryLoader({"main.tpz": program}), portable=True)
+    assert not analysis.diagnostics, program + rendered(analysis.diagnostics)
+    start = prepare(pipeline.build(analysis, "reference"))
+
+    def printed(trial_number):
+        lines = []
+
+        class Listening(Host):
+            print = staticmethod(lines.append)
+
+            def input(self):
+                return str(trial_number)
+
+        return None if start(Listening([], None)).fault else lines
+
+    return printed
 
 
-def program(form, callee, receiver=None):
-    """The foreign call, in a function whose parameters have the kinds that the row is for."""
-    kinds = ({"r": receiver} if receiver else {}) | form.parameters
-    written = {"range": "(1..3)", "unknown": "(x => x)(1)"}
-    written = {name: written.get(kind, kind[1:] if kind[0] == "=" else f"{name}_") for name, kind in kinds.items()}
-    types = {name: TYPES.get(kind, kind) for name, kind in kinds.items() if written[name] == f"{name}_"}
-    retyped = {name: text.replace("$r", types.get("r", "")) for name, text in RETYPED.get(form.names[0], {}).items()}
-    types = {
-        name: retyped.get(name, text) if kinds[name] != "Array" or name == "r" else text for name, text in types.items()
-    }
-    parameters = ", ".join(f"{name}0: {text}" for name, text in types.items())
-    lets = "".join(f"    let mut {name}_ = {name}0\n" for name in types)
-    call = callee.replace("$r", written.get("r", "")).replace("$", ", ".join(written[name] for name in form.parameters))
-    use = f"{call};" if form.as_statement else f"let _ = [{call}]"
-    return f"{PRELUDE}function f({parameters}) -> () {{\n{lets}    {use}\n}}\n"
+def alike(line):
+    """JavaScript has one kind of number; Topaz shows big ones in their type's name, and a range by its ends."""
+    if ends := re.fullmatch(r"(-?\d+)\.\.<(-?\d+)(?: by (-?\d+))?", line):
+        return str(list(range(*(int(end) for end in ends.groups("1")))))
+    line = re.sub(r"^(?:BigInt|Decimal|Date)\((.*)\)$", r"\1", line)
+    return {"-0.0": "0", "inf": "Infinity"}.get(line, line.removesuffix(".0"))
 
 
-def foreign(form, kind):
-    return next(name for name in form.names if not library.member(kind.partition("[")[0], name))
+@pytest.mark.parametrize("row", [row for row in FIXES if row.form.meanings], ids=lambda row: row.title)
+def test_a_fix_gives_what_the_foreign_form_gives_or_faults(row):
+    trials = row.trials()
+    printed = runner(fixed(row.draft(trials)))
+    results = [printed(number) for number in range(len(trials))]
+    is_text = "toFixed" in row.template
+    for language, code in row.form.meanings:
+        recorded = RECORDED.get(row.key(language, code))
+        assert recorded and len(recorded) == len(trials), "run `make record-proofs`"
+        answered = [
+            (trial, got, wanted) for trial, got, wanted in zip(trials, results, recorded, strict=True) if wanted
+        ]
+        for trial, got, wanted in answered:
+            assert got is None or got == wanted or (not is_text and [*map(alike, got)] == [*map(alike, wanted)]), trial
+        assert 2 * sum(got is not None for _, got, _ in answered) > len(answered), "it faults more often than not"
+        if row.form.gives in ("Option", "Result") or row.template.startswith("unwrap"):
+            assert [got for got, wanted in zip(results, recorded, strict=True) if got and not wanted] == []
 
 
-CALLS = [
-    *((form, f"$r.{foreign(form, kind)}($)", kind) for kind, table in MEMBERS.items() for form in rows(table)),
-    *((form, f"{form.names[0]}($)", None) for form in rows(FUNCTIONS)),
-    *((form, form.names[0], None) for form in rows(VALUES)),
-    *(
-        (
-            form,
-            f"$r.{form.names[0]}($)" if kind not in ("", "JSON", "Math") else f"{kind}.{form.names[0]}($)".lstrip("."),
-            kind if kind not in ("", "JSON", "Math") else None,
-        )
-        for kind, table in MISCALLED.items()
-        for form in rows(table)
-    ),
-]
+@pytest.mark.parametrize("row", [row for row in FIXES if not row.form.meanings], ids=lambda row: row.title)
+def test_a_fix_with_no_twin_in_another_language_is_valid(row):
+    """These only respell a name of the library, or give a value that no other language has."""
+    assert not set(helpers.free_names(row.template)) & (helpers.sources().keys() - {"okValue"})
+    draft = row.draft(row.trials()[:1])
+    assert fixed(draft) != draft
+    runner(fixed(draft))
 
 
-@pytest.mark.parametrize(("form", "callee", "receiver"), CALLS, ids=[f"{kind}:{callee}" for _, callee, kind in CALLS])
-def test_a_row_is_reached_and_its_fix_is_correct(form, callee, receiver):
-    source = program(form, callee, receiver)
-    analysis = analyze(source)
-    first = (analysis.diagnostics or analysis.warnings)[0]
-    assert first.help and first.section, rendered([first])
-    if form.is_certain:
-        assert first.fixes, rendered([first])
-        fixed = apply_edits(source, first.fixes[0].edits)
-        assert not analyze(fixed).diagnostics, fixed + rendered(analyze(fixed).diagnostics)
+@pytest.mark.parametrize("row", [row for row in ROWS if row.form.strength != "fix"], ids=lambda row: row.title)
+def test_a_guess_or_a_tip_is_reached_and_not_applied(row):
+    analysis = analyze(row.draft(row.trials()[:1]))
+    found = [found for found in (*analysis.diagnostics, *analysis.warnings) if "`missing` is not" not in found.message]
+    assert found[0].help and found[0].section, rendered(found)
+    if row.form.strength == "guess" and not found[0].fixes:
+        assert found[0].suggestions, rendered(found)
+
+
+def test_no_recording_is_left_over():
+    assert RECORDED.keys() == {row.key(*meaning) for row in ROWS for meaning in row.form.meanings}
+
+
+def test_no_row_is_only_for_members_that_exist():
+    for kind, table in MEMBERS.items():
+        assert [
+            name for forms in table.values() for form in forms for name in form.names if library.member(kind, name)
+        ] == []
 
 
 def snippets_in_the_tables():
-    texts = {form.help for form, _, _ in CALLS}
-    return sorted(
-        {
-            snippet
-            for text in texts
-            for snippet in text.split("`")[1::2]
-            if re.search("[(.]| .* ", snippet) and snippet not in ("..", "..<")
-        }
-    )
+    snippets = {snippet for row in ROWS for snippet in row.form.help.split("`")[1::2]}
+    return sorted(snippet for snippet in snippets if re.search("[(.]| .* ", snippet) and snippet not in ("..", "..<"))
 
 
-@pytest.mark.parametrize("snippet", snippets_in_the_tables())
-def test_a_snippet_parses(snippet):
-    source = re.sub(r"(?<=[{>] )\.\.\.(?=[ ;])", "()", snippet).replace("$", "")
-    errors = analyze(f"x {source}" if source.startswith("??") else source).diagnostics
-    assert [error.message for error in errors if error.code.phase != "check"] == []
+def test_every_snippet_parses():
+    for snippet in snippets_in_the_tables():
+        source = re.sub(r"(?<=[{>] )\.\.\.(?=[ ;])", "()", snippet).replace("$", "")
+        errors = analyze(f"x {source}" if source.startswith("??") else source).diagnostics
+        assert [error.message for error in errors if error.code.phase != "check"] == [], snippet
 
 
 def sections_named_in_the_rules():
     """A section is passed after the help, so it is a short text that begins a manual entry's name."""
-    found = {form.section for form, _, _ in CALLS}
+    found = {row.form.section for row in ROWS} | {source.recipe for source in helpers.sources().values()}
     positions = {"Advice": 1, "tip": 1, "rewrite": 2, "warn": 4}
     for path in [*REPOSITORY.glob("topaz/compiler/advice/*.py"), *REPOSITORY.glob("topaz/compiler/lints/*.py")]:
         module = ast.parse(path.read_text(encoding="utf-8"))

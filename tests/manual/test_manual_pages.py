@@ -13,6 +13,7 @@ from topaz.manual.library import all_members
 from topaz.manual.pages import pages, sections
 from topaz.runtime.library import TABLE_NAMES
 from topaz.runtime.library.std import STD_MODULES, std_source
+from topaz.text import compact_json
 
 SLUG_OF_HEADING = {section.heading: section.page.slug for section in sections()}
 WHOLE = site_files()["llms-full.txt"]
@@ -61,11 +62,15 @@ def test_no_directive_is_served():
     assert "<!--" not in WHOLE
 
 
-def test_the_primer_is_short_and_names_every_core_member():
+def test_the_primer_names_every_core_member():
     primer = site_files()["agents.md"]
-    assert len(primer) < 20_000
     core = {"int", "string", "Array", "Map", "Set", "Option", "Result", "Math"}
     missing = [
         m.qualified_name for m in all_members() if m.table.name in core and not re.search(rf"\b{m.name}\b", primer)
     ]
     assert missing == ["Map.ofEntries"]
+
+
+def test_the_primer_reaches_every_client_whole():
+    """Codex drops the middle of a result of more than 12,000 characters."""
+    assert len(compact_json(spec("agents.md"))) <= 12_000

@@ -15,11 +15,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from topaz.compiler import helpers
 from topaz.installation import bundled
 from topaz.manual import explanations, library
 
 AUTHORITY = "topaz://manual/docs/"
 
+_HELPERS = "// helpers: "
 _DIRECTIVE = re.compile(r"<!-- (\w+):? ?(.*?) ?-->")
 _HEADING = re.compile(r"(#{1,3}) (.+)")
 
@@ -104,6 +106,8 @@ def _parse(page: Page, text: str) -> Section:
             path.append(section)
         elif not in_code and (directive := _DIRECTIVE.fullmatch(line)):
             pending += reversed(_apply(directive[1], directive[2], path[-1]).splitlines())
+        elif in_code and line.startswith(_HELPERS):
+            path[-1].lines += helpers.as_one_text(line.removeprefix(_HELPERS)).split("\n")
         else:
             path[-1].lines.append(line)
     return path[0]

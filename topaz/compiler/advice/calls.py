@@ -1,64 +1,19 @@
 """Calls with the wrong arguments, and lambdas with the wrong parameters."""
 
 from topaz.compiler.advice import forms
-from topaz.compiler.advice.lambdas import by_key
+from topaz.compiler.advice.effects import is_stable
+from topaz.compiler.advice.forms import Use
+from topaz.compiler.advice.lambdas import only_argument, with_comparator, with_index
+from topaz.compiler.advice.near_values import as_a_value
 from topaz.compiler.advice.printing import as_print
 from topaz.compiler.advice.site import Advice, Site, advises, called_member, positional
-from topaz.compiler.advice.tables.rows import Table, fix, table, tip
+from topaz.compiler.advice.tables import MISCALLED
 from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
 from topaz.compiler.checker.library_types import function_of
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Function
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Edit, Fix, Label
-
-# Real members, called with the arguments that their namesakes take elsewhere.
-MISCALLED: dict[str, Table] = {
-    "Array": table(
-        "Array",
-        fix("sort", "f: fn1", "to sort by a key write `$r.sortBy($f)`", "Sorting"),
-        fix("sorted", "f: fn1", "to sort by a key write `$r.sortedBy($f)`", "Sorting"),
-        fix("slice", "start: =-1", "write `$r.slice($r.length - 1, $r.length)`: positions never count from the end"),
-        fix("slice", "start: natural", "both ends are needed: `$r.slice($start, $r.length)`"),
-        tip(
-            "slice",
-            "start: int",
-            "give both ends; positions never count from the end: `$r.slice($r.length - 2, $r.length)`",
-        ),
-        fix("slice", "", "copy it with a spread: `[...$r]`"),
-        fix("pop", "i: natural", "remove by position with `$r.removeAt($i)`, which gives an Option"),
-        tip("join", "", 'give the separator: `$r.join("")` or `$r.join(", ")`'),
-        tip("reduce", "f: fn2", "the starting value comes first: `$r.reduce(0, $f)`"),
-        tip("push", "a: any, b: any", "`push` takes one element: call it once for each"),
-        fix("get", "i: int, fallback: T", "write `$r.get($i) ?? $fallback`"),
-    ),
-    "string": table(
-        "string",
-        fix("slice", "start: natural", "both ends are needed: `$r.slice($start, $r.scalars().length)`"),
-        tip("split", "", 'give the separator: `$r.split(" ").filter(word => word != "")`'),
-        tip("split", "sep: string, limit: int", "there is no limit: cut at `$r.indexOf($sep)` with `slice`"),
-        tip("indexOf", "part: string, start: int", "there is no starting position: search in a `slice`"),
-        fix("codePointAt", "", "write `$r.codePointAt(0)`, which gives an Option"),
-    ),
-    "Map": table(
-        "Map",
-        fix("get", "key: T, fallback: V", "to read with a default write `$r.getOr($key, $fallback)`"),
-        tip("update", "key: T, f: fn1", "give the value for a new key too: `$r.update($key, 1, $f)`"),
-        tip("update", "other: Map", "write `for { key, value } in $other.entries { $r.insert(key, value) }`"),
-    ),
-    "BigInt": table("BigInt", fix("toString", "", "write `$r.toString(10)`")),
-    "": table(
-        "Free functions",
-        tip("input", "prompt: any", "`input()` shows no prompt, and gives the whole input: split it into lines"),
-        fix("toInt", "text: string, radix: int", "write `toIntRadix($text, $radix)`"),
-        tip("reduce", "a: any, b: any", "the starting value comes second: `reduce(xs, 0, (sum, x) => sum + x)`"),
-        fix("Ok", "", "the unit value has to be written: `Ok(())`", "Error handling with Result"),
-    ),
-    "JSON": table("JSON", tip("stringify", "value: any, a: any, b: any", "there is no indentation option")),
-    "Math": table(
-        "Math", tip("round", "x: float, places: int", "write `Math.round($x * 100.0) / 100.0`", "fixed decimals")
-    ),
-}
 
 
 def callee_of(site: Site, call: tree.Call) -> Function | None:
@@ -69,6 +24,8 @@ def callee_of(site: Site, call: tree.Call) -> Function | None:
 
 
 def with_signature(advice: Advice, function: Function) -> Advice:
+    if advice.fix and advice.fix.needs:
+        return advice
     declared, module = function.declaration, function.module
     if declared and module and not module.is_std:
         name = declared.signature.name
@@ -102,23 +59,36 @@ def _miscalled(site: Site, call: tree.Call, function: Function) -> Advice | None
     assert member
     access = call.callee if isinstance(call.callee, tree.Member) and member.role == "method" else None
     receiver = site.type(access.receiver) if access else None
-    rows, arguments = forms.forms_in(MISCALLED.get(member.table.name, {}), member.name), positional(call)
-    if forms.matching(site, rows, call, arguments, receiver):
-        return forms.advice_from(site, rows, call, arguments, access and access.receiver, receiver)
+    rows = forms.forms_in(MISCALLED.get(member.table.name, {}), member.name)
+    use = Use(call, call.arguments, receiver, access.receiver if access and not access.optional else None)
+    if forms.matching(site, rows, use):
+        return forms.advice_from(site, rows, use)
     if member.name in ("sort", "sorted", "sortBy", "sortedBy"):
-        return by_key(site, call)
+        return sorting(site, call)
+    spread = call.arguments[0] if len(call.arguments) == 1 else None
+    items = spread.value if isinstance(spread, tree.Spread) else spread
     if member.qualified_name in ("Math.max", "Math.min"):
-        text = "it takes two floats; for an Array, fold it with `reduce`, using `atLeast` or `atMost` for ints"
-        return Advice(text, "Sum, minimum and maximum")
-    if (
-        member.name == "push"
-        and access
-        and len(call.arguments) == 1
-        and isinstance(spread := call.arguments[0], tree.Spread)
-    ):
-        text = "write `for each in $other { $items.push(each) }`"
-        return site.rewrite(call if site.is_statement(call) else None, text, other=spread.value, items=access.receiver)
+        if isinstance(items, tree.Expr) and site.kind(items) == "Array":
+            rows = forms.member_forms(site.type(items), member.name)
+            return forms.advice_from(site, rows, Use(call, [], site.type(items), items))
+        return Advice("it takes two floats; for ints use `atLeast` or `atMost`", "Sum, minimum and maximum")
+    if member.name == "push" and access and isinstance(spread, tree.Spread) and site.is_statement(call):
+        return site.rewrite(
+            call, "`push` takes one element: write `pushAll($items, $more)`", items=access.receiver, more=spread.value
+        )
     return None
+
+
+def sorting(site: Site, call: tree.Call) -> Advice:
+    is_in_place = called_member(call) in ("sort", "sortBy")
+    comparator = only_argument(call)
+    is_key = (
+        comparator is not None
+        and site.kind(comparator) == "function"
+        and len(site.type(comparator).fixed_parameters) != 2
+    )
+    advice = (as_a_value(site, call) if is_in_place else None) or with_comparator(site, call, is_in_place)
+    return Advice(advice.help, advice.section) if is_key else advice
 
 
 @advises(Topic.LAMBDA_PARAMETERS)
@@ -130,9 +100,10 @@ def _lambda_parameters(site: Site) -> Advice | None:
     name, function = called_member(call) or site.text(call.callee), callee_of(site, call)
     advice = Advice("")
     if called_member(call) in ("sortBy", "sortedBy") and len(node.parameters) == 2:
-        advice = by_key(site, call)
+        advice = sorting(site, call)
     elif name in ("map", "filter", "reduce") and len(node.parameters) > len(site.wanted.fixed_parameters):
-        advice = Advice("a callback gets no index: use `[for i in 0..<xs.length => xs[i]]`; a record is one parameter")
+        general = "a callback gets no index: use `[for i in 0..<xs.length => xs[i]]`; a record is one parameter"
+        advice = with_index(site, call) or Advice(general)
     return with_signature(advice, function) if function else advice
 
 
@@ -149,7 +120,8 @@ def swapped_reduce(site: Site, call: tree.Call) -> Advice | None:
     first, second = arguments[-2:]
     edits = (Edit(first.lo, first.hi, site.text(second)), Edit(second.lo, second.hi, site.text(first)))
     fix = Fix("swap the arguments", edits) if site.kind(second) != "function" else None
-    return Advice(text, "Array.reduce" if name == "reduce" else "Free functions", fix)
+    is_in_any_order = is_stable(site.survey, first) or is_stable(site.survey, second)
+    return Advice(text, "Array.reduce" if name == "reduce" else "Free functions", fix).doubted(not is_in_any_order)
 
 
 @advises(Code.SWAPPED_ARGUMENTS)

@@ -1,9 +1,11 @@
 """Indexing, searching, iterating, spreading and sorting what does not allow it."""
 
 from topaz.compiler.advice.calls import swapped_reduce
+from topaz.compiler.advice.expectations import is_taken_as_wrapped
+from topaz.compiler.advice.forms import opened
 from topaz.compiler.advice.near_values import one_step_away
+from topaz.compiler.advice.pairs import fields_in_order
 from topaz.compiler.advice.site import Advice, Site, advises, fits, kind_of, sample_of
-from topaz.compiler.checker import types
 from topaz.compiler.checker.symbols import nominal_of
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
@@ -25,14 +27,17 @@ def _indexed(site: Site) -> Advice | None:
             "strings never change: edit `$text.scalars()`, an Array, and `join` it", _CHARACTERS, text=node.array
         )
     if kind == "string" and isinstance(index, tree.Range):
-        text = f"write `$text.slice($start, $end{' + 1' if index.inclusive else ''})`; `slice` leaves out its end"
-        whole = None if index.inclusive or index.step else node
-        return site.rewrite(whole, text, "string.slice", text=node.array, start=index.low, end=index.high)
+        return as_slice(site, node, index)
     if kind == "string":
-        text = "write `$text.scalars()[$i]`, or `$text.slice($i, $i + 1)`; in a loop, call `scalars()` once, above it"
-        if isinstance(index, tree.Unary):
-            return site.tip("the last character is `$text.scalars().pop()`, an Option", _CHARACTERS, text=node.array)
-        return site.rewrite(node, text, _CHARACTERS, text=node.array, i=index)
+        if isinstance(index, tree.Unary) and index.operator == "-":
+            return site.rewrite(node, "write `unwrap(elementAt($text.scalars(), $i))`", text=node.array, i=index)
+        return site.rewrite(
+            node, "write `$text.scalars()[$i]`, or `$text.slice($i, $i + 1)`", _CHARACTERS, text=node.array, i=index
+        )
+    if isinstance(index, tree.IntLiteral) and index.value < len(fields := fields_in_order(site.found)):
+        return site.rewrite(
+            node, f"a record has no positions: write `$value.{fields[index.value]}`", "tuples", value=node.array
+        )
     if kind in ("structural", "record"):
         names = site.found.field_names if kind == "structural" else site.found.nominal.fields
         if isinstance(index, tree.StringLiteral) and index.value in names:
@@ -50,17 +55,23 @@ def _indexed(site: Site) -> Advice | None:
     return site.tip(texts[kind], kind, value=node.array) if kind in texts else one_step_away(site, node.array)
 
 
-def _map_read(site: Site, node: tree.Index) -> Advice:
-    parent, default = site.parent(node), sample_of(site.found.arguments[1])
-    is_optional = (isinstance(parent, tree.Binary) and parent.operator == "??" and parent.left is node) or (
-        isinstance(parent, tree.Match)
-        and isinstance(parent.arms[0].pattern, tree.ConstructorPattern)
-        and parent.arms[0].pattern.name.text in ("Some", "None")
+def as_slice(site: Site, node: tree.Index, bounds: tree.Range) -> Advice:
+    """`xs[a..b]` leaves out `b` in Rust, and a range here includes it."""
+    text = f"write `$items.slice($start, $end{' + 1' if bounds.inclusive else ''})`; `slice` leaves out its end"
+    section = f"{site.kind(node.array)}.slice"
+    advice = site.rewrite(
+        None if bounds.step else node, text, section, items=node.array, start=bounds.low, end=bounds.high
     )
-    text = f"read a Map with `$table.get($key)`, which gives an Option, or `$table.getOr($key, {default})`"
-    if isinstance(parent, tree.Member) and parent.name.text in ("push", "append", "add"):
-        text += "; to add to a stored Array, `$table.update($key, [x], items => [...items, x])`"
-    return site.rewrite(node if is_optional else None, text, "Map", table=node.array, key=node.index)
+    return advice.doubted(bounds.inclusive)
+
+
+def _map_read(site: Site, node: tree.Index) -> Advice:
+    value = site.found.arguments[1]
+    template = "$table.get($key)"
+    template = template if is_taken_as_wrapped(site, node, value) else opened(site, node, template, "Option")
+    with_default = f"$table.getOr($key, {sample_of(value)})"
+    text = f"write `{template}`: a Map is read with `get`, which gives an Option, or `{with_default}`"
+    return site.rewrite(node, text, "Map", table=node.array, key=node.index)._replace(section="Map")
 
 
 def _map_write(site: Site, node: tree.Index, assignment: tree.Assign) -> Advice:
@@ -87,9 +98,8 @@ def _membership(site: Site) -> Advice | None:
             node if fits(site.type(node.left), site.wanted.arguments[0]) else None, text, "Map", **operands
         )
     if site.wanted.kind == "string":
-        return site.rewrite(
-            node if site.found is types.STRING else None, "write `$within.contains($x)`", "string", **operands
-        )
+        is_text = kind_of(site.found) == "string"
+        return site.rewrite(node if is_text else None, "write `$within.contains($x)`", "string", **operands)
     return one_step_away(site, node.left)
 
 
@@ -102,15 +112,12 @@ def _iterable(site: Site) -> Advice | None:
         return site.rewrite(node, "its characters are `$text.scalars()`", _CHARACTERS, text=node)
     if kind == "Map":
         pattern = parent.pattern if isinstance(parent, tree.For | tree.ForClause) else None
-        views = (
-            ["entries", "keys", "values"] if isinstance(pattern, tree.RecordPattern) else ["keys", "values", "entries"]
-        )
+        views, is_clear = _views_of_a_map(site, node, pattern)
         text = (
             "go through `$table.{}`, `$table.{}` or `$table.{}`".format(*views)
             + ", as in `for { key, value } in $table.entries { ... }`"
         )
-        is_key = isinstance(pattern, tree.NamePattern) and not _is_used_as_entry(site, pattern)
-        return site.rewrite(node if is_key or views[0] == "entries" else None, text, "Iterating over a map", table=node)
+        return site.rewrite(node, text, "Iterating over a map", table=node).doubted(not is_clear)
     if kind == "Set":
         return site.rewrite(node, "write `$items.toArray()`", "Set", items=node)
     if kind == "range":
@@ -126,15 +133,21 @@ def _iterable(site: Site) -> Advice | None:
     return one_step_away(site, node)
 
 
-def _is_used_as_entry(site: Site, pattern: tree.NamePattern) -> bool:
-    """A loop over a map gives keys in some languages and pairs in others."""
-    for use in site.survey.uses.get(pattern.name.text, [])[:50]:
-        user = site.parent(use)
-        if isinstance(user, tree.Index) and user.array is use:
-            return True
-        if isinstance(user, tree.Member) and user.name.text in ("key", "value", "first", "second"):
-            return True
-    return pattern.name.text in ("entry", "e", "pair", "item", "kv", "value", "v")
+def _views_of_a_map(site: Site, table: tree.Node, pattern: tree.Pattern | None) -> tuple[list[str], bool]:
+    """The likeliest first, and whether the loop shows which it means. Python gives keys, and JavaScript pairs."""
+    binding = site.facts.definitions.get(pattern.name) if isinstance(pattern, tree.NamePattern) else None
+    users = [site.parent(use) for use in site.survey.uses_of.get(binding, [])[:50]] if binding else []
+    parts = ("key", "value", "first", "second")
+    if isinstance(pattern, tree.RecordPattern) or any(
+        getattr(getattr(user, "name", None), "text", "") in parts for user in users if isinstance(user, tree.Member)
+    ):
+        return ["entries", "keys", "values"], True
+    looking_up = [
+        user.array if isinstance(user, tree.Index) else getattr(user.callee, "receiver", user)
+        for user in users
+        if isinstance(user, tree.Index | tree.Call)
+    ]
+    return ["keys", "values", "entries"], any(site.text(holder) == site.text(table) for holder in looking_up)
 
 
 @advises(Topic.NOT_SORTABLE)

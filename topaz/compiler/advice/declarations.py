@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from topaz.compiler.advice.site import Advice, Site, advises, insertion, kind_of, positional, replacement
 from topaz.compiler.checker import types
+from topaz.compiler.checker.facts import MethodCall
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Type
@@ -44,13 +45,23 @@ def _unsolved(site: Site) -> Advice | None:
     name = let.pattern.name
     settled = _from_uses(site, name, found.kind)
     words = "let mut" if let.mutable else "let"
-    text = f"write the type on the binding: `{words} {name.text}: {settled or _EXAMPLES[found.kind]} = $value`"
+    text = f"write the type on the binding: `{words} {name.text}: {settled or _sample_like(found)} = $value`"
     advice = site.tip(text, "Inference and annotations", value=let.value)
     return (
         advice._replace(fix=insertion("add the type that its uses give it", name.hi, f": {settled}"))
         if settled
         else advice
     )
+
+
+def _sample_like(found: Type) -> str:
+    """The type as far as it is known, with a sample for each part that is not."""
+    samples = _EXAMPLES[found.kind].partition("<")[2].removesuffix(">").split(", ")
+    parts = [
+        sample if part.is_unknown else _sample_like(part) if part.loose and part.kind in _EXAMPLES else str(part)
+        for part, sample in zip(found.arguments, samples, strict=True)
+    ]
+    return f"{found.kind}<{', '.join(parts)}>"
 
 
 def _unsolved_under_a_hint(site: Site) -> Advice | None:
@@ -132,7 +143,22 @@ def _redeclared(site: Site) -> Advice | None:
         f"one block cannot shadow its own name: choose another, or declare `let mut {first.name.text}` "
         "once and assign to it"
     )
-    return Advice(text, "Scope and declaration order", labels=labels)
+    return Advice(text, "Scope and declaration order", _renaming(site), labels)
+
+
+def _renaming(site: Site) -> Fix | None:
+    """A second `let` of a name shadows the first in Rust. Under a new name it does just the same."""
+    name = site.node
+    binding = site.facts.definitions.get(name) if isinstance(name, tree.Ident) else None
+    let = site.plain_let(binding) if binding else None
+    first = site.problem.binding
+    if not (binding and let and first and site.plain_let(first)) or let.exported:
+        return None
+    uses = site.survey.uses_of.get(binding, [])
+    if any(use.lo < let.hi for use in uses):
+        return None
+    new_name = site.survey.fresh_name(binding.name.text)
+    return Fix(f"call the second `{new_name}`", tuple(Edit(node.lo, node.hi, new_name) for node in (name, *uses)))
 
 
 @advises(Topic.TYPE_ARGUMENT_COUNT)
@@ -155,11 +181,24 @@ def _unknown_protocol(site: Site) -> Advice | None:
     return (site.did_you_mean(node, site.problem.names) or Advice("")).adding(known)
 
 
+def longer_method_name(name: str, owner: str) -> str:
+    return name + owner
+
+
 @advises(Topic.RESERVED_METHOD_NAME)
 def _reserved_method(site: Site) -> Advice | None:
-    block = site.enclosing(site.node, tree.ImplDecl)
-    longer = site.text(site.node) + (block.target.text if block else "Item")
-    return Advice(f"rename it, to `{longer}` say; fields and plain functions may use this name", "Methods")
+    block, method = site.enclosing(site.node, tree.ImplDecl), site.enclosing(site.node, tree.FunctionDecl)
+    assert block
+    longer = longer_method_name(site.text(site.node), block.target.text)
+    calls = [
+        call
+        for call, plan in site.facts.calls.items()
+        if isinstance(plan, MethodCall) and plan.function.declaration is method
+    ]
+    names = [call.callee.name for call in calls if isinstance(call.callee, tree.Member) and call in site.survey.parents]
+    fix = Fix(f"rename it to `{longer}`", tuple(sorted(Edit(name.lo, name.hi, longer) for name in (site.node, *names))))
+    advice = Advice(f"rename it, to `{longer}` say; fields and plain functions may use this name", "Methods", fix)
+    return advice.doubted(any(other.signature.name.text == longer for other in block.methods))
 
 
 @advises(Topic.UNINFERRED_RESULT_TYPE)

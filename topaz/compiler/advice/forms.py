@@ -1,76 +1,177 @@
 """Finds the row of a table that fits a call from another language, and turns it into advice."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from topaz.compiler.advice.site import Advice, Operand, Site, kind_of
+from topaz.compiler.advice import numbers
+from topaz.compiler.advice.effects import is_fresh
+from topaz.compiler.advice.expectations import is_taken_as_wrapped, is_wrapped
+from topaz.compiler.advice.rewriting import Operand
+from topaz.compiler.advice.site import Advice, Site, kind_of
 from topaz.compiler.advice.survey import plain
 from topaz.compiler.advice.tables import MEMBERS
 from topaz.compiler.advice.tables.rows import Form, Table
+from topaz.compiler.checker.capabilities import parts_within
 from topaz.compiler.checker.relations import is_subtype
-from topaz.compiler.checker.types import Type
+from topaz.compiler.checker.types import UNKNOWN, Type
 from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import without_parens
 
 _RECEIVER_NAMES = {"Array": "xs", "string": "s", "Map": "m", "Set": "items", "int": "n", "float": "x"}
+_ELEMENTS = {
+    "ints": "int",
+    "floats": "float",
+    "texts": "string",
+    "bools": "bool",
+    "options": "Option",
+    "arrays": "Array",
+}
+_SHARED_KINDS = ("Array", "Map", "Set", "ByteBuffer", "variable", "unknown")
+_ARITIES = {"fn0": 0, "fn1": 1, "fn2": 2, "test": 1, "compare": 2}
+
+Argument = tree.Expr | tree.FieldValue | tree.Spread
+
+
+class Use(NamedTuple):
+    """A foreign call or constant. `whole` is what a fix replaces."""
+
+    whole: tree.Node
+    arguments: Sequence[Argument] | None
+    """None if they cannot be told, as in a pipeline."""
+    receiver_type: Type | None = None
+    receiver: tree.Expr | None = None
+    is_optional: bool = False
+    """Whether the receiver is reached by `?.`."""
 
 
 def member_forms(receiver: Type, name: str) -> list[Form]:
-    """Those for `Array[int]` come before those for every Array, and those for any receiver last."""
-    kind = kind_of(receiver)
-    keys = [f"{kind}[{kind_of(receiver.arguments[0])}]"] if kind == "Array" else []
-    return [form for key in (*keys, kind, "any") for form in forms_in(MEMBERS.get(key, {}), name)]
+    """Those for its own kind come before those for any receiver."""
+    own = forms_in(MEMBERS.get(kind_of(receiver), {}), name)
+    return own if own and is_wrapped(receiver) else own + forms_in(MEMBERS["any"], name)
 
 
 def forms_in(table: Table, name: str) -> list[Form]:
     return table.get(plain(name), [])
 
 
-def _is_of_kind(site: Site, argument: tree.Expr, kind: str, receiver: Type | None) -> bool:
-    found = site.type(argument)
-    if kind in ("T", "V"):
-        held = receiver.arguments[0 if kind == "T" else -1] if receiver and receiver.arguments else None
-        return held is not None and found.kind != "function" and (found.loose or held.loose or is_subtype(found, held))
-    if kind.startswith("fn"):
-        return found.kind == "function" and len(found.fixed_parameters) == int(kind[2:])
-    if kind == "natural":
-        return kind_of(found) == "int" and not isinstance(argument, tree.Unary)
-    if kind.startswith("="):
-        return site.text(argument) == kind[1:]
+def holds_no_collection(type_: Type) -> bool:
+    return all(part.kind not in _SHARED_KINDS for part in parts_within(type_))
+
+
+def _is_of_kind(found: Type, kind: str) -> bool:
+    element = found.arguments[0] if found.kind == "Array" else UNKNOWN
+    if kind in _ELEMENTS:
+        return kind_of(element) == _ELEMENTS[kind]
+    if kind == "scalar":
+        return holds_no_collection(found) and not is_wrapped(found)
+    if kind == "flat":
+        is_collection = found.kind in ("Array", "Map", "Set")
+        return all(map(holds_no_collection, found.arguments)) if is_collection else holds_no_collection(found)
+    if kind == "grid":
+        return element.kind == "Array" and _is_of_kind(element, "flat")
+    if kind in _ARITIES:
+        return found.kind == "function" and len(found.fixed_parameters) == _ARITIES[kind]
     return kind in ("any", kind_of(found))
 
 
-def matching(
-    site: Site, forms: Sequence[Form], whole: tree.Node, arguments: list[tree.Expr] | None, receiver: Type | None = None
-) -> Form | None:
-    for form in forms if arguments is not None else ():
-        assert arguments is not None
-        kinds = form.parameters.values()
-        if len(kinds) != len(arguments) or (form.as_statement and not site.is_statement(whole)):
-            continue
-        if all(_is_of_kind(site, argument, kind, receiver) for argument, kind in zip(arguments, kinds, strict=True)):
-            return form
-    return None
+def _fits(site: Site, argument: Argument, name: str, kind: str, receiver: Type | None) -> bool:
+    label = f"{argument.name.text}=" if isinstance(argument, tree.FieldValue) else ""
+    if isinstance(argument, tree.Spread) or label != (name if name.endswith("=") else ""):
+        return False
+    value = argument.value if isinstance(argument, tree.FieldValue) else argument
+    found = site.type(value)
+    if kind in ("T", "V"):
+        held = receiver.arguments[0 if kind == "T" else -1] if receiver and receiver.arguments else None
+        # What is not of the element's type may still become so, as an int does a float; a collection does not.
+        is_near = held is not None and found.kind not in ("Array", "function") and not isinstance(value, tree.Lambda)
+        is_exact = held is not None and (found.loose or held.loose or is_subtype(found, held))
+        is_convertible = is_near and (is_wrapped(found) or (kind_of(found), kind_of(held or found)) == ("int", "float"))
+        return found.kind != "function" and not found.is_unknown and (is_exact or is_convertible)
+    if kind == "natural":
+        return kind_of(found) == "int" and is_natural(value)
+    if kind == "fresh":
+        return is_fresh(site.survey, value)
+    return site.text(value) == kind[1:] if kind.startswith("=") else _is_of_kind(found, kind)
 
 
-def advice_from(
-    site: Site,
-    forms: Sequence[Form],
-    whole: tree.Node,
-    arguments: list[tree.Expr] | None,
-    receiver: tree.Expr | None = None,
-    receiver_type: Type | None = None,
-) -> Advice | None:
-    """`whole` is what a fix replaces. If no row fits the arguments, one is shown without them, and with no fix."""
+def is_natural(node: tree.Expr) -> bool:
+    """Whether an int cannot be negative, by the way it is written."""
+    node = without_parens(node)
+    if isinstance(node, tree.Binary):
+        return node.operator in ("+", "*", "/") and is_natural(node.left) and is_natural(node.right)
+    return isinstance(node, tree.IntLiteral) or (isinstance(node, tree.Member) and node.name.text == "length")
+
+
+def matching(site: Site, forms: Sequence[Form], use: Use) -> list[Form]:
+    def fits(form: Form) -> bool:
+        if use.arguments is None or len(form.parameters) != len(use.arguments):
+            return False
+        if form.gives == "nothing" and not site.is_statement(use.whole):
+            return False
+        pairs = zip(use.arguments, form.parameters.items(), strict=True)
+        has_receiver = _is_of_kind(use.receiver_type or UNKNOWN, form.receiver)
+        return has_receiver and all(_fits(site, given, name, kind, use.receiver_type) for given, (name, kind) in pairs)
+
+    return list(filter(fits, forms))
+
+
+def advice_from(site: Site, forms: Sequence[Form], use: Use) -> Advice | None:
+    """If no row fits the arguments, one is shown, with no fix."""
     if not forms:
         return None
+    offers = []
+    for form in matching(site, forms, use):
+        offers.append(_applied(site, form, use))
+        if offers[-1].fix or form.strength != "fix":
+            return offers[-1] if offers[-1].fix else offers[0]
+    if offers:
+        return offers[0]
+    form = next((form for form in forms if len(form.parameters) == len(use.arguments or ())), forms[0])
+    return numbers.rewrite_with_floats(site, None, form.help, form.section, _operands(form, use, are_fitting=False))
+
+
+def _operands(form: Form, use: Use, are_fitting: bool = True) -> dict[str, Operand]:
     operands: dict[str, Operand] = {}
-    if receiver_type:
-        operands["r"] = receiver or _RECEIVER_NAMES.get(kind_of(receiver_type), "value")
-    form = matching(site, forms, whole, arguments, receiver_type)
-    if form is None or arguments is None:
-        form = next(
-            (form for form in forms if arguments is not None and len(form.parameters) == len(arguments)), forms[0]
-        )
+    if use.receiver_type:
+        operands["r"] = use.receiver or _RECEIVER_NAMES.get(kind_of(use.receiver_type), "value")
+    if are_fitting or len(form.parameters) == len(use.arguments or ()):
+        for name, argument in zip(form.parameters, use.arguments or (), strict=True):
+            operands[name.rstrip("=").lower()] = argument if isinstance(argument, tree.Expr) else argument.value
+    return operands
+
+
+def _applied(site: Site, form: Form, use: Use) -> Advice:
+    operands = _operands(form, use)
+    if form.strength == "tip":
         return site.tip(form.help, form.section, **operands)
-    operands |= zip(form.parameters, arguments, strict=True)
-    is_certain = form.is_certain and (receiver or not receiver_type) and not site.is_stage(whole)
-    return site.rewrite(whole if is_certain else None, form.help, form.section, **operands)
+    opening, template, rest = form.help.split("`", 2)
+    is_clear = form.strength == "fix"
+    if use.is_optional:
+        passing = "flatMap" if form.gives in ("Option", "position") else "map"
+        template = f"$r.{passing}(each => {template.replace('$r', 'each')})"
+        is_clear &= form.gives not in ("nothing", "Result")
+    elif form.gives == "whole":
+        template, has_clear_uses = numbers.whole_number_as_wanted(site, use.whole, template)
+        is_clear &= has_clear_uses
+    elif form.gives in ("Option", "Result", "position"):
+        element = use.receiver_type.arguments[-1] if use.receiver_type and use.receiver_type.arguments else UNKNOWN
+        if is_taken_as_wrapped(site, use.whole, element):
+            rest = f", which gives {'a Result' if form.gives == 'Result' else 'an Option'}{rest}"
+        else:
+            template = opened(site, use.whole, template, form.gives)
+    is_bare = use.receiver is None and use.receiver_type is not None
+    is_misplaced = "=" in template.split() or "+=" in template.split()
+    if is_misplaced and not isinstance(site.parent(use.whole), tree.ExprStatement | tree.Block):
+        template = f"{{ {template} }}"
+    node = None if is_bare or site.is_stage(use.whole) else use.whole
+    advice = numbers.rewrite_with_floats(site, node, f"{opening}`{template}`{rest}", form.section, operands)
+    return advice.doubted(not is_clear)
+
+
+def opened(site: Site, node: tree.Node, template: str, wrapper: str) -> str:
+    """The template for the value inside, which stops the run if there is none."""
+    if wrapper == "position":
+        return f"{template} ?? -1"
+    if wrapper == "Result":
+        return f"unwrapOk({template})"
+    return f'unwrap({template}, "{site.quoted_text(node, "an expression")} gave no value")'

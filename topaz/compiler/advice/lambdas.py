@@ -7,46 +7,110 @@ from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
 from topaz.diagnostics import Edit, Fix
 
-BY_KEY = (
-    "sorting takes a key, not a comparator: `sortBy(x => x.key)` in place, or `sortedBy(x => x.key)` for a new Array; "
-    "for descending numbers negate the key, as in `sortedBy(x => -x)`"
-)
-_KEYED = {"sort": "sortBy", "sortBy": "sortBy", "sorted": "sortedBy", "sortedBy": "sortedBy"}
-_LONGEST_BODY = 2000
+_BY_KEY = "sorting takes a key, not a comparator"
+_WAYS = "`sortBy(x => x.key)` in place, or `sortedBy(x => x.key)` for a new Array; negate a number to descend"
+_LONGEST_BODY = 4000
 
 
-def _only_lambda(call: tree.Call, parameters: int) -> tree.Lambda | None:
+def only_argument(call: tree.Call) -> tree.Expr | None:
     arguments = positional(call) or []
-    only = arguments[0] if len(arguments) == 1 and call.hi - call.lo <= _LONGEST_BODY else None
-    return only if isinstance(only, tree.Lambda) and len(only.parameters) == parameters else None
+    return arguments[0] if len(arguments) == 1 else None
 
 
 def as_loop(site: Site, access: tree.Member, call: tree.Call) -> Fix | None:
-    step = _only_lambda(call, 1)
+    step, parent = only_argument(call), site.parent(call)
     is_plain = site.found.kind in ("Array", "Set", "range") and not access.optional and "{" not in site.text(access)
-    parent = site.parent(call)
     if not (step and is_plain and site.is_statement(call) and isinstance(parent, tree.ExprStatement | tree.Block)):
+        return None
+    end = ";" if isinstance(parent, tree.Block) else ""
+    if isinstance(step, tree.Name):
+        return site.rewrite(call, f"`for each in $items {{ $step(each) }}{end}`", items=access.receiver, step=step).fix
+    if not isinstance(step, tree.Lambda) or step.hi - step.lo > _LONGEST_BODY:
         return None
     if any(isinstance(node, tree.Return | tree.Propagate) for node in descendants(step.body)):
         return None
-    body = site.text(step.body) if isinstance(step.body, tree.Block) else f"{{ {site.text(step.body)} }}"
-    end = ";" if isinstance(parent, tree.Block) else ""
-    loop = f"for {step.parameters[0].name.text} in {site.text(access.receiver)} {body}{end}"
-    return Fix("make it a `for` loop", (Edit(call.lo, call.hi, loop),))
+    names = [parameter.name.text for parameter in step.parameters]
+    if len(names) == 1:
+        header = f"for {names[0]} in $items"
+    elif len(names) == 2 and site.found.kind == "Array":
+        header = f"for {{ first: {names[1]}, second: {names[0]} }} in enumerated($items)"
+    else:
+        return None
+    # The body is a lambda's already, so it stays as it is, and is no operand to keep from being repeated.
+    opening, closing = (" ", end) if isinstance(step.body, tree.Block) else (" { ", f" }}{end}")
+    heading = (
+        site.rewrite(access.receiver, "`enumerated($items)`", items=access.receiver).fix if len(names) == 2 else None
+    )
+    if len(names) == 2 and heading is None:
+        return None
+    name = site.survey.helpers["enumerated"].name
+    before, after = header.replace("enumerated(", f"{name}(").split("$items")
+    edits = (
+        Edit(call.lo, call.lo, before),
+        Edit(access.receiver.hi, step.body.lo, after + opening),
+        Edit(step.body.hi, call.hi, closing),
+    )
+    return Fix("make it a `for` loop", edits, heading.needs if heading else ())
 
 
-def by_key(site: Site, call: tree.Call) -> Advice:
-    """`(a, b) => a.age - b.age` sorts by `a.age`, and with its sides swapped by `-a.age`."""
-    comparator, advice = _only_lambda(call, 2), Advice(BY_KEY, "Sorting")
-    body = comparator.body if comparator else None
+def with_comparator(site: Site, call: tree.Call, is_in_place: bool) -> Advice:
+    """`(a, b) => a.age - b.age` sorts by `a.age`, and with its sides swapped by `-a.age`. Others need a helper."""
+    comparator, access = only_argument(call), call.callee
+    found = site.type(comparator) if comparator else None
     if not (
-        comparator and isinstance(body, tree.Binary) and body.operator == "-" and isinstance(call.callee, tree.Member)
+        comparator and found and found.kind == "function" and isinstance(access, tree.Member) and not access.optional
     ):
-        return advice
-    first, second = (parameter.name.text for parameter in comparator.parameters)
-    sides = [re.fullmatch(r"(\w+)((?:\.\w+)*)", site.text(side)) for side in (body.left, body.right)]
-    if not (sides[0] and sides[1]) or sides[0][2] != sides[1][2] or {sides[0][1], sides[1][1]} != {first, second}:
-        return advice
-    sign = "" if sides[0][1] == first else "-"
-    keyed = f"{_KEYED[called_member(call)]}({first} => {sign}{first}{sides[0][2]})"
-    return advice._replace(fix=Fix(f"replace with `{keyed}`", (Edit(call.callee.name.lo, call.hi, keyed),)))
+        return Advice(f"{_BY_KEY}: {_WAYS}", "Sorting")
+    if key := _key_of(site, comparator):
+        text = f"{_BY_KEY}: write `$items.{'sortBy' if is_in_place else 'sortedBy'}({key})`"
+        return site.rewrite(call, text, "Sorting", items=access.receiver)
+    helper = "sortWith" if is_in_place else "sortedWith"
+    text = f"{_BY_KEY}: write `{helper}($items, $compare)`, or use {_WAYS}"
+    return site.rewrite(call, text, items=access.receiver, compare=comparator)
+
+
+def _key_of(site: Site, comparator: tree.Expr) -> str | None:
+    body = comparator.body if isinstance(comparator, tree.Lambda) else None
+    if not (isinstance(comparator, tree.Lambda) and isinstance(body, tree.Binary) and body.operator == "-"):
+        return None
+    names = [parameter.name.text for parameter in comparator.parameters]
+    left, right = (re.fullmatch(r"(\w+)((?:\.\w+)*)", site.text(side)) for side in (body.left, body.right))
+    if not (left and right) or left[2] != right[2] or sorted((left[1], right[1])) != sorted(names):
+        return None
+    return f"{names[0]} => {'' if left[1] == names[0] else '-'}{names[0]}{left[2]}"
+
+
+def as_ordering(site: Site, comparator: tree.Lambda) -> Advice | None:
+    """A comparator that gives a float or a bool, where a helper wants an int."""
+    body, call = comparator.body, site.parent(comparator)
+    callee = call.callee if isinstance(call, tree.Call) else None
+    if site.survey.helpers.original_name(getattr(callee, "text", "")) not in ("sortWith", "sortedWith"):
+        return None
+    if site.kind(body) == "float":
+        return site.rewrite(body, "a comparator gives an int: write `signOf($difference)`", difference=body)
+    if site.kind(body) == "bool":
+        text = (
+            "a comparator gives an int; if `true` means that the first comes first, write `if $test { -1 } else { 1 }`"
+        )
+        return site.rewrite(body, text, "Sorting", test=body).doubted()
+    return None
+
+
+def with_index(site: Site, call: tree.Call) -> Advice | None:
+    """`xs.map((x, i) => ...)`"""
+    step, name = only_argument(call), called_member(call)
+    if not (isinstance(call.callee, tree.Member) and step and name in ("map", "filter")):
+        return None
+    if site.kind(call.callee.receiver) != "Array" or not isinstance(step, tree.Lambda) or len(step.parameters) != 2:
+        return None
+    text = (
+        f"a callback gets no index: write `{name}Indexed($items, $step)`, or use `[for i in 0..<$items.length => ...]`"
+    )
+    advice = site.rewrite(call, text, items=call.callee.receiver, step=step)
+    # Elsewhere two parameters may also take a pair apart.
+    return advice.doubted(site.type(call.callee.receiver).arguments[0].kind == "structural" and _is_pair(site, call))
+
+
+def _is_pair(site: Site, call: tree.Call) -> bool:
+    assert isinstance(call.callee, tree.Member)
+    return site.type(call.callee.receiver).arguments[0].field_names in (("first", "second"), ("key", "value"))

@@ -1,13 +1,18 @@
 """Members, fields and variants that do not exist."""
 
 from topaz.compiler.advice import forms
-from topaz.compiler.advice.lambdas import as_loop
+from topaz.compiler.advice.declarations import longer_method_name
+from topaz.compiler.advice.expectations import destinations, expected_type
+from topaz.compiler.advice.forms import Use
+from topaz.compiler.advice.lambdas import as_loop, only_argument
 from topaz.compiler.advice.listing import by_likeness, nearest_members, signatures_of, statics_of
 from topaz.compiler.advice.near_values import one_step_away
+from topaz.compiler.advice.pairs import meant_field, renaming_field
+from topaz.compiler.advice.printing import with_specification
 from topaz.compiler.advice.results import unwrapping
 from topaz.compiler.advice.site import Advice, Site, advises, fits, kind_of, positional, replacement
 from topaz.compiler.advice.survey import plain
-from topaz.compiler.advice.tables import FUNCTIONS
+from topaz.compiler.advice.tables import FUNCTIONS, MEMBERS
 from topaz.compiler.checker import types
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.symbols import Binding, nominal_of
@@ -17,6 +22,13 @@ from topaz.compiler.syntax import tree
 
 _VIEWS = ("keys", "values", "entries")
 """Read on a record, these are meant for a dictionary. Any other name is meant for a field."""
+_AS_AN_ARRAY = {"range": "[for i in $r => i]", "Set": "$r.toArray()", "string": "$r.scalars()"}
+_READING = frozenset(
+    """sum max min any all some every none find count enumerate map join sorted sortedby maxby minby sumof reduce fold
+    filter foreach zip""".split()  # noqa: SIM905
+)
+"""What any collection can do by way of an Array."""
+_READING_A_STRING = _READING - {"filter", "join", "sorted", "sum"}
 
 
 def _access(site: Site) -> tree.Member | None:
@@ -35,12 +47,23 @@ def _missing_member(site: Site) -> Advice | None:
     signatures = signatures_of(receiver)
     if name in signatures:
         return site.tip(f"wrap it in a lambda, `x => x.{name}()`, or unwrap the receiver first", "Methods")
-    if any(plain(real) == plain(name) for real in signatures):
-        return site.did_you_mean(access.name, signatures)
-    for rule in (_of_the_payload, _of_a_declared_type, _from_elsewhere, _of_nothing):
+    if real := next((real for real in signatures if plain(real) == plain(name)), None):
+        # `starts_with` is Rust's name for that very member, but two fields of the author's may differ in style alone.
+        is_built_in = kind_of(receiver) not in ("record", "structural", "enum", "newtype")
+        return Advice(f"did you mean `{real}`?", fix=replacement(access.name, real)).doubted(not is_built_in)
+    for rule in (
+        _formatting,
+        _of_a_tuple,
+        _of_the_payload,
+        _of_a_declared_type,
+        _from_elsewhere,
+        _through_an_array,
+        _of_nothing,
+    ):
         if advice := rule(site, access):
             return advice
-    guess = site.did_you_mean(access.name, signatures) or Advice("")
+    candidates = [member for member in signatures if not site.call_of(access) or _is_callable(receiver, member)]
+    guess = site.did_you_mean(access.name, candidates) or Advice("")
     listing = nearest_members(name, signatures) or f"a value of type `{receiver}` has no members"
     if kind_of(receiver) in ("Option", "Result"):
         guess = guess.adding(unwrapping(site, access.receiver, receiver).help)
@@ -61,16 +84,50 @@ def _has_text_keys(receiver: Type) -> bool:
     return receiver.kind == "JSONValue" or (receiver.kind == "Map" and receiver.arguments[0] is types.STRING)
 
 
+def _is_callable(receiver: Type, member: str) -> bool:
+    signature = signatures_of(receiver)[member]
+    return "->" in signature or signature[len(member)] != ":"
+
+
+def _formatting(site: Site, access: tree.Member) -> Advice | None:
+    call = site.call_of(access)
+    specification = only_argument(call) if call and access.name.text == "__format__" else None
+    if call is None or specification is None:
+        return None
+    if site.found.kind in ("Option", "Result") and site.text(specification) != '"?"':
+        return unwrapping(site, access.receiver, site.found)
+    return with_specification(site, call, access.receiver, specification)
+
+
+def _of_a_tuple(site: Site, access: tree.Member) -> Advice | None:
+    return None if site.call_of(access) else renaming_field(site, site.found, access.name)
+
+
 def _from_elsewhere(site: Site, access: tree.Member) -> Advice | None:
     call = site.call_of(access)
     if call is None and kind_of(site.found) in ("record", "structural") and access.name.text not in _VIEWS:
         return None
-    rows = forms.member_forms(site.found, access.name.text)
-    receiver = None if access.optional or access.piped else access.receiver
-    advice = forms.advice_from(site, rows, call or access, positional(call), receiver, site.found)
+    is_optional = access.optional and site.kind(access.receiver) == "Option"
+    receiver = None if access.piped or access.optional != is_optional else access.receiver
+    use = Use(call or access, call.arguments if call else [], site.found, receiver, is_optional)
+    advice = forms.advice_from(site, forms.member_forms(site.found, access.name.text), use)
     if advice and call and plain(access.name.text) in ("foreach", "each"):
         return advice._replace(fix=as_loop(site, access, call))
-    return advice
+    is_text_wanted = call and access.name.text == "collect" and _is_collected_as_text(site, call)
+    return site.rewrite(call, 'write `$r.join("")`', "Array", r=access.receiver) if is_text_wanted else advice
+
+
+def _is_collected_as_text(site: Site, call: tree.Call) -> bool:
+    wanted = [site.type(argument) for argument in call.type_arguments]
+    names = {str(found) for found in wanted or [expected_type(site, use) for use in destinations(site, call)]}
+    return not names.isdisjoint(("string", "String"))
+
+
+def _through_an_array(site: Site, access: tree.Member) -> Advice | None:
+    kind, name = kind_of(site.found), plain(access.name.text)
+    if kind not in _AS_AN_ARRAY or access.optional or name not in (_READING_A_STRING if kind == "string" else _READING):
+        return None
+    return site.rewrite(access.receiver, f"go through an Array: `{_AS_AN_ARRAY[kind]}`", "Array", r=access.receiver)
 
 
 def _has(receiver: Type, name: str) -> bool:
@@ -94,15 +151,13 @@ def _of_the_payload(site: Site, access: tree.Member) -> Advice | None:
     if receiver.kind not in ("Option", "Result"):
         return None
     payload = receiver.arguments[0]
-    is_own = bool(forms.member_forms(receiver, name))
+    is_own = bool(forms.forms_in(MEMBERS[receiver.kind], name))
     call = site.call_of(access)
-    if is_own and not (
-        _has(payload, name) and name != "value" and (call is None or call.arguments or name == "isEmpty")
-    ):
+    if is_own and not (_has(payload, name) and (call is None or call.arguments or name == "isEmpty")):
         return None
-    if not _has(payload, name) and not forms.member_forms(payload, name):
+    if not _has(payload, name) and not forms.member_forms(payload, name) and not meant_field(payload, name):
         return None
-    advice = unwrapping(site, access.receiver, receiver)
+    advice = unwrapping(site, access.receiver, receiver).doubted(access.optional)
     if receiver.kind == "Option" and _has(payload, name):
         return advice.adding(site.show(f"`$value?.{name}` reaches into it, and gives an Option", value=access.receiver))
     return advice
@@ -121,10 +176,12 @@ def _of_a_declared_type(site: Site, access: tree.Member) -> Advice | None:
     arguments = positional(call)
     if call is None or arguments is None or access.optional:
         return None
+    if nominal and (renamed := longer_method_name(name, nominal.name)) in nominal.methods:
+        return Advice(f"the method is called `{renamed}`", "Methods", replacement(access.name, renamed))
     protocols = [*nominal.derived, *nominal.implemented] if nominal else []
     head = next((f"{protocol.name}.{name}" for protocol in protocols if name in protocol.methods), "")
     reason = "a protocol's method is called through the protocol"
-    function = site.problem.scope.value(name)
+    function = None if site.survey.helpers.original_name(name) else site.problem.scope.value(name)
     first = function.function.parameters[:1] if isinstance(function, Binding) and function.function else ()
     is_inside = isinstance(function, Binding) and function.declaration.lo < access.lo < function.declaration.hi
     takes_it = first and (fits(site.found, first[0]) or first[0].flags & types.HAS_VARIABLE) and not is_inside
@@ -134,14 +191,17 @@ def _of_a_declared_type(site: Site, access: tree.Member) -> Advice | None:
             return Advice(f"{reason}: `{function.function}`", "Methods")
     if not head:
         return None
-    rest = "".join(f", {site.text(argument)}" for argument in arguments)
-    return site.rewrite(call, f"{reason}: `{head}($value$rest)`", "Methods", value=access.receiver, rest=rest)
+    operands = {f"argument{'x' * position}": argument for position, argument in enumerate(arguments)}
+    text = f"{reason}: `{head}({', '.join(f'${slot}' for slot in ('value', *operands))})`"
+    return site.rewrite(call, text, "Methods", value=access.receiver, **operands)
 
 
 @advises(Topic.UNKNOWN_FIELD)
 def _missing_field(site: Site) -> Advice | None:
     assert isinstance(site.node, tree.FieldValue | tree.FieldPattern)
     name, holder = site.node.name, site.parent(site.node)
+    if advice := renaming_field(site, site.found, name):
+        return advice
     given = {field.name.text for field in getattr(holder, "fields", ())}
     guess = site.did_you_mean(name, [field for field in site.problem.names if field not in given]) or Advice("")
     if isinstance(site.node, tree.FieldPattern) and site.node.shorthand:
@@ -171,7 +231,7 @@ def _missing_protocol_method(site: Site) -> Advice | None:
     rows = forms.forms_in(FUNCTIONS, f"{head}.{name}") or forms.forms_in(FUNCTIONS, f"json.{name}" * (head == "JSON"))
     signatures = statics_of(head) or {method: method for method in site.problem.names}
     guess = site.did_you_mean(access.name, signatures) or Advice("")
-    advice = forms.advice_from(site, rows, call or access, positional(call))
+    advice = forms.advice_from(site, rows, Use(call or access, call.arguments if call else []))
     return advice or guess.adding(nearest_members(name, signatures))
 
 

@@ -1,20 +1,22 @@
 """A value of one type where another was wanted."""
 
-from topaz.compiler.advice import forms
-from topaz.compiler.advice.calls import callee_of, swapped_reduce, with_signature
+from topaz.compiler.advice import forms, numbers
+from topaz.compiler.advice.calls import callee_of, sorting, swapped_reduce, with_signature
+from topaz.compiler.advice.collections import as_slice
 from topaz.compiler.advice.echoes import is_math_on_ints
-from topaz.compiler.advice.lambdas import by_key
-from topaz.compiler.advice.near_values import of_unit, one_step_away
-from topaz.compiler.advice.results import is_wrapped, payload_of, swallowed_by_fallback, unwrapping
+from topaz.compiler.advice.expectations import is_wrapped
+from topaz.compiler.advice.forms import Use
+from topaz.compiler.advice.lambdas import as_ordering
+from topaz.compiler.advice.near_values import as_a_value, of_unit, one_step_away
+from topaz.compiler.advice.printing import as_plain_string
+from topaz.compiler.advice.results import payload_of, shown_unwrapped, swallowed_by_fallback, unwrapping
 from topaz.compiler.advice.site import Advice, Site, advises, called_member, fits, insertion, kind_of, positional
-from topaz.compiler.advice.tables.scalars import FLOAT_TO_INT
 from topaz.compiler.checker import types
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.symbols import nominal_of
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import without_parens
 from topaz.diagnostics import Edit, Fix
 
 _CONVERTING = "Converting between types"
@@ -22,7 +24,6 @@ _PARSE_AS = "name the type when parsing: `JSON.parseAs<T>(text)` gives a Result 
 
 # By what was found and what was wanted. Each says whether its first snippet is certainly what was meant.
 _CONVERSIONS = {
-    ("float", "int"): (False, FLOAT_TO_INT.replace("$r", "$value"), "float to int"),
     ("string", "int"): (False, "parse it with `toInt($value) ?? 0`; a character's code is `$value.codePointAt(0)`", ""),
     ("string", "float"): (False, "parse it with `Math.parseFloat($value)`, which gives a Result", ""),
     ("int", "string"): (False, 'interpolate it: `"{$value}"`', ""),
@@ -54,7 +55,7 @@ _CONVERSIONS = {
     ("JSONValue", "float"): (False, 'write `Math.parseFloat($value.numberText() ?? "")`, a Result', "JSONValue"),
     **{("JSONValue", kind): (False, _PARSE_AS, "JSON") for kind in ("Array", "Map", "structural", "enum")},
     ("Option", "Result"): (False, 'give the absence an error: `$value.okOr("reason")`', "Optional values"),
-    ("Result", "Option"): (False, "write `match $value { case Ok(x) => Some(x); case Err(_) => None }`", "Result"),
+    ("Result", "Option"): (True, "write `okValue($value)`, or use `match`", "Result"),
     ("null", "Option"): (True, "an absent Option is `None`", "Optional values"),
 }
 _ACTIONS = ("pop", "remove", "removeAt", "map")
@@ -81,24 +82,11 @@ def truth_of(site: Site, node: tree.Node, negation: tree.Node | None = None) -> 
             f"there is no truthiness: write `$value {'==' if negation else '!='} None`, or "
             f"`if let Some(x) = $value {{ ... }}`"
         )
-        return site.tip(text, "Optional values", value=node)
+        # Elsewhere 0 and the empty string are false as well.
+        may_be_false = kind_of(found.arguments[0]) not in ("record", "structural", "enum")
+        advice = site.rewrite(negation or node, text, "Optional values", value=node).doubted(may_be_false)
+        return shown_unwrapped(site, advice, node) if isinstance(node, tree.Expr) else advice
     return one_step_away(site, node)
-
-
-def as_float(site: Site, node: tree.Expr) -> Advice:
-    inner = without_parens(node)
-    number = inner.operand if isinstance(inner, tree.Unary) else inner
-    if isinstance(number, tree.IntLiteral):
-        text = (
-            f"an int never becomes a float by itself: write `{site.text(inner)}.0`, and convert others with "
-            "`toFloat(n)`"
-        )
-        return Advice(text, _CONVERTING, insertion("make it a float", number.hi, ".0"))
-    if isinstance(inner, tree.Binary) and inner.operator == "/":
-        text = "convert before dividing, since ints divide to an int: `toFloat($a) / toFloat($b)`"
-        return site.rewrite(node, text, _CONVERTING, a=without_parens(inner.left), b=without_parens(inner.right))
-    text = "an int never becomes a float by itself: write `toFloat($n)`"
-    return site.rewrite(None if "/" in site.text(inner) else node, text, _CONVERTING, n=inner)
 
 
 @advises(Topic.PRINT_ARGUMENT)
@@ -107,12 +95,20 @@ def _print(site: Site) -> Advice | None:
         return site.tip('it is a function: call it, and interpolate the result: `print("{$f()}")`', f=site.node)
     if site.found is types.UNIT and (advice := of_unit(site, site.node)):
         return advice
+    if site.found.kind == "template":
+        return as_plain_string(site, site.node)
     text = 'write `"{$value}"`: `print` takes a string, so interpolate the value'
-    if is_wrapped(site.found) and payload_of(site.found) is types.STRING:
-        return unwrapping(site, site.node, site.found).adding(
-            site.show('to show it whole, interpolate: `"{$value}"`', value=site.node)
-        )
-    return site.rewrite(site.node, text, "Interpolation", value=site.node)
+    advice = site.rewrite(site.node, text, "Interpolation", value=site.node)
+    if site.found.kind not in ("Option", "Result"):
+        return advice.doubted(site.found.kind in ("Decimal", "BigInt", "Date", "Path"))
+    # What the library gives as an Option is a plain value elsewhere. The author's own Option may be meant to show.
+    let = site.declaration(site.node)
+    origin = let.value if let else site.node
+    is_built_in = isinstance(origin, tree.Call) and isinstance(origin.callee, tree.Member)
+    if kind_of(payload_of(site.found)) == "string" or is_built_in or site.text(origin).startswith("toInt"):
+        whole = site.show('to show it whole, interpolate: `"{$value}"`', value=site.node)
+        return unwrapping(site, site.node, site.found).adding(whole)
+    return advice.doubted()
 
 
 @advises(Topic.CONDITION)
@@ -145,15 +141,18 @@ def _in_library_call(site: Site, call: tree.Call) -> Advice | None:
         return None
     name, first = plan.member.qualified_name, arguments[0]
     if is_math_on_ints(site, call):
+        advice = numbers.math_on_ints(site, call, plan.member.name, arguments)
         rows = forms.member_forms(types.INT, plan.member.name)
-        advice = forms.advice_from(site, rows, call, arguments[1:], first, types.INT)
+        advice = advice or forms.advice_from(site, rows, Use(call, arguments[1:], types.INT, first))
         return advice and advice.adding("`Math` is for floats, which `toFloat(n)` makes")
+    if name in ("Math.min", "Math.max") and any(site.type(argument).has_error for argument in arguments):
+        return Advice("`Math` is for floats; for ints use `a.atLeast(b)` and `a.atMost(b)`", "int")
     if name in ("toInt", "toFloat"):
         rows = forms.member_forms(site.type(first), name)
         if (rows and site.kind(first) != "string") or name == "toFloat":
-            return forms.advice_from(site, rows, call, [], first, site.type(first))
+            return forms.advice_from(site, rows, Use(call, [], site.type(first), first))
     if name in ("Array.sortBy", "Array.sortedBy"):
-        return by_key(site, call)
+        return sorting(site, call)
     return swapped_reduce(site, call)
 
 
@@ -177,8 +176,10 @@ def _without_a_value(site: Site) -> Advice | None:
     if found is types.UNIT and site.text(node).startswith("assert(false"):
         text = "`assert(false)` stops the program, but its type is `()`: follow it with a value that is never used"
         return Advice(f"{text}, as in `{{ assert(false); 0 }}`", "Faults")
+    if found is types.UNIT and isinstance(node, tree.Call) and (advice := as_a_value(site, node)):
+        return advice
     if wanted is types.UNIT and isinstance(site.parent(node), tree.Block | tree.Arm):
-        is_action = isinstance(node, tree.Call) and found.kind != "Result" and called_member(node) in _ACTIONS
+        is_action = isinstance(node, tree.Call) and found.kind != "Result" and _is_action(site, node)
         if found.kind == "Result" or isinstance(node, tree.Call | tree.If | tree.Match):
             text = "the last expression is the block's value: put `;` after it to drop it, or declare that result type"
             return Advice(text, "Blocks as values", ending_with_semicolon(site, node) if is_action else None)
@@ -206,6 +207,10 @@ def _without_a_value(site: Site) -> Advice | None:
     return of_unit(site, node) or (
         Advice(text, "Blocks as values") if isinstance(site.parent(node), tree.Block) else None
     )
+
+
+def _is_action(site: Site, call: tree.Call) -> bool:
+    return called_member(call) in _ACTIONS or site.survey.helpers.original_name(site.text(call.callee)) is not None
 
 
 def _lacks_else(site: Site, node: tree.Match) -> bool:
@@ -244,23 +249,13 @@ def _converting(site: Site) -> Advice | None:
     if not isinstance(node, tree.Expr) or site.problem.topic == Topic.ITERABLE_ELEMENT:
         return None
     if pair == ("int", "float"):
-        return as_float(site, node)
+        return numbers.as_float(site, node)
+    if pair == ("float", "int"):
+        return numbers.as_int(site, node)
     if pair == ("range", "int") and isinstance(index := site.parent(node), tree.Index) and isinstance(node, tree.Range):
-        text = f"write `$items.slice($start, $end{' + 1' if node.inclusive else ''})`; `slice` leaves out its end"
-        return site.rewrite(
-            None if node.inclusive or node.step else index,
-            text,
-            "Array.slice",
-            items=index.array,
-            start=node.low,
-            end=node.high,
-        )
+        return as_slice(site, index, node)
     if pair == ("template", "string"):
-        text = 'a tagged string is a template, and never raw: write a plain `"..."`, doubling each backslash'
-        is_regex = isinstance(node, tree.Interpolation) and node.tag == "r"
-        return Advice(
-            text, "Tagged templates", Fix("remove the tag", (Edit(node.lo, node.lo + 1, ""),)) if is_regex else None
-        )
+        return as_plain_string(site, node)
     if pair == ("structural", "Map") and isinstance(node, tree.RecordLiteral):
         entries = ", ".join(f'"{field.name.text}": {site.text(field.value)}' for field in node.fields)
         text = "write `map $entries`: without `map` and quoted keys, braces make a record"
@@ -297,6 +292,8 @@ def _of_a_function(site: Site) -> Advice | None:
     if site.text(node) == "print":
         return Advice('`print` takes a string: write `x => print("{x}")`, or a `for` loop', "Interpolation")
     body = node.body if isinstance(node, tree.Lambda) else None
+    if isinstance(node, tree.Lambda) and needed is types.INT and (advice := as_ordering(site, node)):
+        return advice
     if body and needed is types.BOOL and (advice := truth_of(site, body)):
         return advice
     if body and given is types.UNIT:

@@ -1,16 +1,12 @@
 """Names that are not defined: slips, habits from other languages, and names that are only out of reach."""
 
 from topaz.compiler.advice import forms
-from topaz.compiler.advice.listing import by_likeness, nearest_members, signatures_of, statics_of
-from topaz.compiler.advice.printing import as_print, formatted
-from topaz.compiler.advice.results import unwrapping
-from topaz.compiler.advice.site import Advice, Site, advises, insertion, positional, replacement
-from topaz.compiler.advice.survey import plain
-from topaz.compiler.advice.tables import FUNCTIONS, VALUES
-from topaz.compiler.advice.tables.functions import ARRAY_LITERALS, NAMESPACES, PRINTERS, SET_LITERALS
-from topaz.compiler.checker import types
+from topaz.compiler.advice.foreign_calls import dotted, from_elsewhere
+from topaz.compiler.advice.listing import by_likeness, nearest_members, statics_of
+from topaz.compiler.advice.site import Advice, Site, advises, insertion, replacement
+from topaz.compiler.advice.tables import VALUES
 from topaz.compiler.checker.problems import quoted
-from topaz.compiler.checker.symbols import Binding, Namespace
+from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import Nominal
 from topaz.compiler.syntax import tree
@@ -27,7 +23,7 @@ def _unbound(site: Site) -> Advice | None:
     assert isinstance(node, tree.Name)
     if nominal := site.survey.nominals.get(node.text):
         return _type_as_value(site, node, nominal)
-    for rule in (_undeclared_variable, _variant_or_member, _own_slip, _from_elsewhere, _library, _misspelt):
+    for rule in (_undeclared_variable, _variant_or_member, _own_slip, from_elsewhere, _library, _misspelt):
         if advice := rule(site, node):
             return advice._replace(message=advice.message or _whole_name(site, node))
     if isinstance(access := site.parent(node), tree.Member) and site.call_of(access):
@@ -59,14 +55,6 @@ def _whole_name(site: Site, head: tree.Name) -> str:
     if not isinstance(access, tree.Member) or not statics_of(head.text) or access.name.text in statics_of(head.text):
         return ""
     return f"`{head.text}` has no member `{access.name.text}`"
-
-
-def _dotted(site: Site, head: tree.Name) -> list[tuple[str, tree.Expr]]:
-    """`a.b.c`, `a.b` and `a`, each with its node."""
-    paths: list[tuple[str, tree.Expr]] = [(head.text, head)]
-    while len(paths) < 3 and isinstance(outer := site.parent(paths[-1][1]), tree.Member) and not outer.optional:
-        paths.append((f"{paths[-1][0]}.{outer.name.text}", outer))
-    return paths[::-1]
 
 
 def _first_assignment(site: Site, name: str) -> tree.Assign | None:
@@ -141,13 +129,14 @@ def _visible(site: Site, node: tree.Name) -> list[str]:
                 or found.module is not site.problem.module
             )
             and (not is_called or found.type.kind == "function" or found.type.is_unknown)
+            and not site.survey.helpers.original_name(name)
         )
     ]
 
 
 def _own_slip(site: Site, node: tree.Name) -> Advice | None:
     """A variable named like a foreign function, such as `count`, is more likely a slip for one of the author's own."""
-    is_variable = site.call_of(node) is None and len(_dotted(site, node)) == 1 and not forms.forms_in(VALUES, node.text)
+    is_variable = site.call_of(node) is None and len(dotted(site, node)) == 1 and not forms.forms_in(VALUES, node.text)
     return _out_of_reach(site, node) or (_misspelt(site, node) if is_variable else None)
 
 
@@ -158,117 +147,6 @@ def _misspelt(site: Site, node: tree.Name) -> Advice | None:
     if node.text[0].isupper() or isinstance(site.parent(node), tree.Member):
         candidates += [*site.survey.nominals, *(name for name in library.TABLE_NAMES if name[:1].isupper())]
     return site.did_you_mean(node, dict.fromkeys(candidates))
-
-
-def _from_elsewhere(site: Site, node: tree.Name) -> Advice | None:
-    paths = _dotted(site, node)
-    for path, access in paths:
-        call = site.call_of(access)
-        if call and path.lower() in PRINTERS:
-            return as_print(site, call, path.lower())
-        if call and (advice := _foreign_call(site, path, call)):
-            return advice
-        if (
-            not call
-            and (rows := forms.forms_in(VALUES, path))
-            and not (path[0].isupper() and path.lower() in ("it", "args"))
-        ):
-            return forms.advice_from(site, rows, access, [])
-        if not call and (rows := forms.forms_in(FUNCTIONS, path)) and (access is not node or len(paths) == 1):
-            return forms.advice_from(site, rows, access, None) if access is not node or _is_passed(site, node) else None
-    return None
-
-
-@advises(Code.NOT_EXPORTED)
-def _missing_from_std(site: Site) -> Advice | None:
-    """`math.pow(a, b)` after `import std.math` is answered as it is without the import."""
-    access = site.parent(site.node)
-    head = access.receiver if isinstance(access, tree.Member) else None
-    namespace = site.problem.scope.value(head.text) if isinstance(head, tree.Name) else None
-    is_std = isinstance(namespace, Namespace) and namespace.module.is_std
-    return _from_elsewhere(site, head) if is_std and isinstance(head, tree.Name) else None
-
-
-def _is_passed(site: Site, node: tree.Name) -> bool:
-    return site.is_stage(node) or isinstance(site.parent(node), tree.Call)
-
-
-def _foreign_call(site: Site, path: str, call: tree.Call) -> Advice | None:
-    arguments, folded = positional(call), path.lower()
-    if arguments and (folded in ARRAY_LITERALS or folded in SET_LITERALS):
-        written = site.source.text[arguments[0].lo : arguments[-1].hi]
-        template = "[$elements]" if folded in ARRAY_LITERALS else "Set.of($elements)"
-        return site.rewrite(call, f"write `{template}`", "Collections & Comprehensions", elements=written)
-    is_format = arguments and folded in ("fmt.sprintf", "string.format", "sprintf")
-    if arguments and is_format and (text := formatted(site, arguments[0], arguments[1:])):
-        return site.rewrite(call, "interpolate the values: `$text`", "Interpolation", text=text)
-    outer = site.parent(call)
-    is_error = folded.endswith(("error", "exception", "errors.new")) and arguments and len(arguments) == 1
-    if arguments and is_error and isinstance(outer, tree.Call) and site.text(outer.callee) == "Err":
-        return site.rewrite(
-            call, "an error is any value: write just `$reason`", "Custom error types", reason=arguments[0]
-        )
-    rows = forms.forms_in(FUNCTIONS, path)
-    head, _, name = path.rpartition(".")
-    if site.is_stage(call):
-        return _as_member(site, name, call, None) or forms.advice_from(site, rows, call, None)
-    form = forms.matching(site, rows, call, arguments)
-    is_general = form is None or "any" in form.parameters.values()
-    member = (
-        _as_member(site, name, call, arguments) if is_general and (not head or head.lower() in NAMESPACES) else None
-    )
-    if member and (form is None or (name == "pow" and member.fix)):
-        return member
-    return forms.advice_from(site, rows, call, arguments)
-
-
-def _as_member(site: Site, name: str, call: tree.Call, arguments: list[tree.Expr] | None) -> Advice | None:
-    """`len(xs)` is answered like `xs.len()`."""
-    pipe = site.parent(call)
-    first = pipe.value if isinstance(pipe, tree.Pipe) and pipe.stage is call else next(iter(call.arguments), None)
-    if isinstance(first, tree.Spread):
-        first = first.value
-    if not isinstance(first, tree.Expr):
-        return None
-    receiver, rest = site.type(first), arguments[1:] if arguments else None
-    signatures = signatures_of(receiver)
-    real = next((member for member in signatures if plain(member) == plain(name)), None)
-    if real in ("sort", "sorted") and len(call.arguments) > 1:
-        return site.tip(f"write `$subject.{real}By(x => x.key)`; negate a number to descend", "Sorting", subject=first)
-    if real:
-        is_method = signatures[real][len(real)] != ":"
-        others = call.arguments if site.is_stage(call) else call.arguments[1:]
-        written = site.source.text[others[0].lo : others[-1].hi] if others else ""
-        text = f"it is a member, not a free function: `$subject.{real}{'($rest)' if is_method else ''}`"
-        is_certain = (
-            rest is not None
-            and (is_method or not rest)
-            and (real not in ("sort", "reverse") or site.is_statement(call))
-        )
-        return site.rewrite(call if is_certain else None, text, subject=first, rest=written).adding(
-            f"see `{signatures[real]}`"
-        )
-    if receiver.is_unknown:
-        return _for_some_receiver(site, name, call, first)
-    rows = forms.member_forms(receiver, name)
-    if not rows and receiver.kind in ("Option", "Result") and forms.member_forms(receiver.arguments[0], name):
-        return unwrapping(site, first, receiver).adding(f"there is no function `{name}` either")
-    if not rows and receiver.kind in ("range", "Set", "string") and rest is not None:
-        array = types.generic("Array", types.UNKNOWN)
-        return forms.advice_from(site, forms.member_forms(array, name), call, None, None, array)
-    return forms.advice_from(site, rows, call, rest, first, receiver)
-
-
-def _for_some_receiver(site: Site, name: str, call: tree.Call, first: tree.Expr) -> Advice | None:
-    """The argument's type is hidden by another error, so the name has to say what it is."""
-    rest = (positional(call) or [])[1:]
-    for receiver in (types.generic("Array", types.UNKNOWN), types.STRING, types.INT, types.FLOAT):
-        if real := next((member for member in signatures_of(receiver) if plain(member) == plain(name)), None):
-            return Advice(f"it is a member, not a free function: `{signatures_of(receiver)[real]}`", real)
-        rows = [form._replace(is_certain=False) for form in forms.member_forms(receiver, name)]
-        if any(len(form.parameters) == len(rest) for form in rows if "fn" not in str(form.parameters)):
-            return forms.advice_from(site, rows, call, rest, first, receiver)
-    return None
 
 
 def _library(site: Site, node: tree.Name) -> Advice | None:

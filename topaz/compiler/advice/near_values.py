@@ -1,13 +1,17 @@
 """Values that are one step away from what was meant: still wrapped, not yet called, or the `()` of a mutator."""
 
-from topaz.compiler.advice.results import is_wrapped, unwrapping
+from topaz.compiler.advice.expectations import is_wrapped
+from topaz.compiler.advice.lambdas import only_argument, with_comparator
+from topaz.compiler.advice.results import unwrapping
 from topaz.compiler.advice.site import Advice, Site, called_member, replacement
 from topaz.compiler.checker import types
+from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import without_parens
 
-_MAP_MEMBERS = ("get", "getOr", "set", "put", "update", "containsKey")
-_COPYING = {"sort": "sorted()", "sortBy": "sortedBy(f)", "retain": "filter(f)"}
+_MAP_MEMBERS = ("get", "getOr", "set", "put", "update", "containsKey", "insert")
+_COPYING = {"sort": "$items.sorted()", "sortBy": "$items.sortedBy($key)", "reverse": "reversedCopy($items)"}
 
 
 def one_step_away(site: Site, node: tree.Node) -> Advice | None:
@@ -23,22 +27,69 @@ def of_unit(site: Site, node: tree.Node) -> Advice | None:
     """Why a value that was meant to be a collection is `()`."""
     let = site.declaration(node)
     origin = let.value if let else node
+    origin = without_parens(origin) if isinstance(origin, tree.Expr) else origin
     if isinstance(origin, tree.Block) and not origin.statements and not origin.tail:
         text = "`{}` is an empty block, whose value is `()`; an empty Map is `let mut m: Map<string, int> = map {}`"
         is_keyed = site.problem.topic == Topic.NOT_INDEXABLE or site.text(site.node) in _MAP_MEMBERS
         fix = replacement(origin, "map {}") if is_keyed and not (let and let.annotation) else None
         return Advice(text, "Map and set literals", fix, site.label(origin, "this is `()`"))
+    if isinstance(origin, tree.Call) and (advice := as_a_value(site, origin)):
+        return advice
     name = called_member(origin)
-    if name == "reverse":
-        text = (
-            "`reverse` works in place and gives `()`: write `let mut copy = [...xs]; copy.reverse()`, then use `copy`"
-        )
-        return Advice(text, "Reversing")
-    if name in ("sort", "sortBy", "retain", "push", "insert", "add", "clear"):
-        other = f"`{_COPYING[name]}` gives a new Array" if name in _COPYING else "call it as a statement of its own"
+    if name in ("retain", "push", "insert", "add", "clear"):
+        other = "`filter(f)` gives a new Array" if name == "retain" else "call it as a statement of its own"
         return Advice(f"`{name}` changes its receiver in place and gives `()`; {other}", "Array")
     binding = site.facts.names.get(origin.callee) if isinstance(origin, tree.Call) else None
     if binding and binding.kind == "function":
         text = f"`{binding.name.text}` gives `()`: end it with its result, with no `;` after it, and declare `-> Type`"
         return Advice(text, "Declaring functions")
     return None
+
+
+def as_a_value(site: Site, call: tree.Call) -> Advice | None:
+    """For `sort`, `reverse` and a Set's `add`, where their value is used."""
+    access, name, plan = call.callee, called_member(call), site.facts.calls.get(call)
+    if not isinstance(access, tree.Member) or access.optional or site.is_statement(call):
+        return None
+    items, argument = access.receiver, only_argument(call)
+    if isinstance(plan, LibraryCall) and plan.member.qualified_name == "Set.add" and argument:
+        advice = site.rewrite(
+            call, "`add` gives `()`; `addIfNew($items, $x)` says whether it was new", items=items, x=argument
+        )
+        is_tested = isinstance(site.parent(call), tree.If | tree.Unary | tree.Binary)
+        return advice.doubted(not is_tested)
+    if name not in _COPYING or site.kind(items) != "Array":
+        return None
+    if argument and site.kind(argument) == "function" and len(site.type(argument).fixed_parameters) == 2:
+        advice = with_comparator(site, call, is_in_place=False)
+    elif bool(argument) == (name == "sortBy") and len(call.arguments) <= 1:
+        text = f"`{name}` works in place and gives `()`; for a new Array write `{_COPYING[name]}`"
+        advice = site.rewrite(call, text, "Sorting", items=items, **({"key": argument} if argument else {}))
+    else:
+        return None
+    # In JavaScript the receiver changes too. No language has a `sortBy` that does both.
+    if name != "sortBy" and _may_be_read_again(site, items, call):
+        return advice.doubted().adding("that leaves the receiver as it was")
+    return advice
+
+
+def _may_be_read_again(site: Site, items: tree.Expr, call: tree.Call) -> bool:
+    root = without_parens(items)
+    while isinstance(root, tree.Member | tree.Index):
+        if isinstance(root, tree.Member) and site.kind(root.receiver) == "Map":
+            return False  # its `keys`, `values` and `entries` are copies
+        root = root.receiver if isinstance(root, tree.Member) else root.array
+    binding = site.facts.names.get(root)
+    statement = site.parent(call)
+    if binding is None or (isinstance(statement, tree.Assign) and site.text(statement.target) == site.text(items)):
+        return False
+    holders = (tree.For, tree.While, tree.Loop, tree.Lambda, tree.FunctionDecl)
+    around = site.enclosing(call, *holders)
+    may_recur = around is not None and not around.lo <= binding.name.lo < around.hi
+    uses = [use for use in site.survey.uses_of.get(binding, []) if use is not root and (may_recur or use.lo > call.lo)]
+    return any(not _reads_only_the_length(site, use) for use in uses)
+
+
+def _reads_only_the_length(site: Site, use: tree.Name) -> bool:
+    user = site.parent(use)
+    return isinstance(user, tree.Member) and user.name.text in ("length", "len", "size", "isEmpty")

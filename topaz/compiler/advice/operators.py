@@ -1,10 +1,24 @@
 """Operands that an operator does not take."""
 
-from topaz.compiler.advice.mismatches import as_float, truth_of
+from topaz.compiler.advice import numbers
+from topaz.compiler.advice.expectations import destinations, expected_type, is_wrapped
+from topaz.compiler.advice.forms import holds_no_collection
+from topaz.compiler.advice.mismatches import truth_of
+from topaz.compiler.advice.mutation import extending
 from topaz.compiler.advice.near_values import one_step_away
-from topaz.compiler.advice.printing import formatted
-from topaz.compiler.advice.results import is_wrapped, payload_of, unwrapping
-from topaz.compiler.advice.site import Advice, Site, advises, called_member, fits, insertion, kind_of, replacement
+from topaz.compiler.advice.printing import with_percent_signs
+from topaz.compiler.advice.results import payload_of, shown_unwrapped, unwrapping
+from topaz.compiler.advice.site import (
+    Advice,
+    Site,
+    advises,
+    called_member,
+    fits,
+    insertion,
+    kind_of,
+    replacement,
+    sample_of,
+)
 from topaz.compiler.checker import types
 from topaz.compiler.checker.symbols import nominal_of
 from topaz.compiler.checker.topics import Topic
@@ -52,10 +66,12 @@ def _operands(site: Site) -> Advice | None:
         return advice
     if operator in ("&&", "||"):
         if operator == "||" and is_wrapped(site.found) and kinds[0] != "Result":
-            is_certain = fits(site.wanted, payload_of(site.found))
-            return site.rewrite(
-                site.node if is_certain else None, "a default is written `$a ?? $b`", "Optional values", a=left, b=right
-            )
+            # `||` also replaces 0 and the empty string, which is the same only if it does so by themselves.
+            payload = payload_of(site.found)
+            is_same = sample_of(payload) in ("fallback", "[]", site.text(right)) and fits(site.wanted, payload)
+            advice = site.tip("a default is written `$a ?? $b`", "Optional values", a=left, b=right)
+            mark = site.node.operator_lo if isinstance(site.node, tree.Binary) else 0
+            return advice._replace(fix=replacement(tree.Node(mark, mark + 2), "??")).doubted(not is_same)
         if "bool" not in kinds and not isinstance(site.parent(site.node), tree.If | tree.While):
             return Advice(
                 "`&&` and `||` give only bools: choose a value with `if test { a } else { b }`", "if and else"
@@ -106,13 +122,13 @@ def _of_text(site: Site, left: tree.Expr, operator: str, right: tree.Expr) -> Ad
     whole = node if isinstance(node, tree.Binary) else None
     if operator == "*" and set(kinds) == {"string", "int"}:
         text, count = (left, right) if kinds[0] == "string" else (right, left)
-        is_certain = isinstance(text, tree.Literal | tree.Name)
-        advice = 'repeat it with `[for _ in 0..<$count => $text].join("")`'
-        return site.rewrite(whole if is_certain else None, advice, "padding", text=text, count=count)
-    if operator == "%" and kinds[0] == "string":
-        filled = formatted(site, left, [right])
-        advice = "there is no format operator: interpolate, as in `$text`"
-        return site.rewrite(whole if filled else None, advice, "Interpolation", text=filled or '"{n} items"')
+        return site.rewrite(whole, "repeat it with `repeated($text, $count)`", text=text, count=count)
+    if operator == "%" and kinds[0] == "string" and whole:
+        is_tuple = isinstance(right, tree.RecordLiteral) and right.fields[0].name.text == "first"
+        values = (
+            [field.value for field in right.fields] if is_tuple and isinstance(right, tree.RecordLiteral) else [right]
+        )
+        return with_percent_signs(site, whole, left, values)
     if operator != "+" or "string" not in kinds or kinds[0] == "Array":
         return None
     advice = "`+` joins only two strings, so interpolate"
@@ -124,6 +140,8 @@ def _of_text(site: Site, left: tree.Expr, operator: str, right: tree.Expr) -> Ad
     while (
         whole and isinstance(outer := site.parent(whole), tree.Binary) and outer.operator == "+" and outer.left is whole
     ):
+        if is_wrapped(site.type(outer.right)) or site.type(outer.right).loose:
+            break  # it needs a fix of its own first
         whole = outer
         pieces.append(outer.right)
     is_text = any(isinstance(piece, tree.StringLiteral | tree.Interpolation) for piece in pieces)
@@ -146,9 +164,13 @@ def _of_arrays(site: Site, left: tree.Expr, operator: str, right: tree.Expr) -> 
         return None
     if operator == "*" and site.kind(right) == "int":
         only = left.elements[0] if isinstance(left, tree.ArrayLiteral) and len(left.elements) == 1 else None
-        is_certain = isinstance(node, tree.Binary) and isinstance(only, tree.Literal | tree.Name | tree.Unary)
+        if not isinstance(only, tree.Expr) or not isinstance(node, tree.Binary):
+            return site.tip(
+                "repeat an Array with `[for _ in 0..<$n for x in $items => x]`", "Comprehensions", n=right, items=left
+            )
         text = "fill an Array with a comprehension: `[for _ in 0..<$count => $x]`"
-        return site.rewrite(node if is_certain else None, text, "Comprehensions", count=right, x=only or "x")
+        advice = site.rewrite(node, text, "Comprehensions", count=right, x=only)
+        return advice.doubted(not holds_no_collection(site.type(only)))
     if operator != "+":
         return None
     spreads = [_spread(site, side) for side in (left, right)]
@@ -157,11 +179,9 @@ def _of_arrays(site: Site, left: tree.Expr, operator: str, right: tree.Expr) -> 
             "add an element with `$items.push($x)`, or build `[...$items, $x]`", "Array", items=left, x=right
         )
     if isinstance(node, tree.Assign):
-        text = "write `$items = [$parts]`, or `push` each element"
-        return site.rewrite(node, text, "Array", items=left, parts=", ".join(spreads))
-    return site.rewrite(node, "join arrays with spreads: `[$parts]`", "Array", parts=", ".join(spreads)).adding(
-        "in general, `[...a, ...b]`"
-    )
+        return extending(site, node)
+    advice = site.rewrite(node, "join arrays with spreads: `[$parts]`", "Array", parts=", ".join(spreads))
+    return advice.adding("in general, `[...a, ...b]`")
 
 
 def _spread(site: Site, node: tree.Expr) -> str:
@@ -180,6 +200,9 @@ def _of_numbers(site: Site, left: tree.Expr, operator: str, right: tree.Expr) ->
         return site.rewrite(whole, f"convert the int: `{other}.fromInt($n)`", other, n=whole)
     if other != "float":
         return None
+    fraction = right if whole is left else left
+    if numbers.is_rounded(site, fraction) and (operator == "%" or is_target):
+        return numbers.as_int(site, fraction)
     if operator == "%":
         return site.tip("`%` is for ints; for floats write `x - y * Math.floor(x / y)`", "Arithmetic")
     let = site.declaration(left) if is_target or (whole is left and _is_stored_back(site, left)) else None
@@ -188,12 +211,9 @@ def _of_numbers(site: Site, left: tree.Expr, operator: str, right: tree.Expr) ->
             f"`{site.text(left)}` is an int because it starts as one: start it at `{let.value.value}.0`; "
             "`toFloat(n)` converts other ints"
         )
-        return Advice(
-            text,
-            "Converting between types",
-            insertion("make it a float", let.value.hi, ".0"),
-            site.label(let.value, "an int"),
-        )
+        fix = insertion("make it a float", let.value.hi, ".0")
+        advice = Advice(text, numbers.CONVERTING, fix, site.label(let.value, "an int"))
+        return advice.doubted(_is_used_as_an_int(site, let))
     if start := _fold_start(site, whole):
         text = f"the starting value sets the type of the fold: write `{start.value}.0`"
         return Advice(text, "Array.reduce", insertion("make it a float", start.hi, ".0"), site.label(start, "an int"))
@@ -201,7 +221,19 @@ def _of_numbers(site: Site, left: tree.Expr, operator: str, right: tree.Expr) ->
         return Advice(
             "the target is an int for good: declare it as a float, with `0.0` or `toFloat(n)`", "float to int"
         )
-    return as_float(site, whole)
+    return numbers.as_float(site, whole, is_operand=True)
+
+
+def _is_used_as_an_int(site: Site, let: tree.Let) -> bool:
+    for use in destinations(site, let.value):
+        user = site.parent(use)
+        if isinstance(user, tree.Binary) and user.operator in ("/", "%"):
+            other = user.right if use is user.left else user.left
+            if site.kind(other) == "int" and (user.operator == "%" or isinstance(other, tree.Literal)):
+                return True
+        elif isinstance(user, tree.Index | tree.Range) or kind_of(expected_type(site, use)) == "int":
+            return True
+    return False
 
 
 def _fold_start(site: Site, operand: tree.Expr) -> tree.IntLiteral | None:
@@ -308,9 +340,8 @@ def _with_absence(site: Site, node: tree.Binary) -> Advice | None:
     found, is_equality = site.type(value), node.operator in ("==", "!=")
     if site.kind(other) == "null":
         if found.kind == "Option":
-            return site.rewrite(
-                other, "an absent Option is `None`; take its value with `if let` or `??`", "Optional values"
-            )
+            text = "an absent Option is `None`; take its value with `if let` or `??`"
+            return shown_unwrapped(site, site.rewrite(other, text, "Optional values"), value)
         text = (
             "a Result is opened with `match` or `if let`"
             if found.kind == "Result"
@@ -323,12 +354,12 @@ def _with_absence(site: Site, node: tree.Binary) -> Advice | None:
     if called_member(value) in ("indexOf", "lastIndexOf") and test in ("== -1", "< 0", "!= -1", ">= 0", "> -1"):
         text = f"write `$found {'==' if test in ('== -1', '< 0') else '!='} None`: it gives an Option, never -1"
         return site.rewrite(node, text, "Optional values", found=value).adding("`in` and `contains` test directly")
+    let = site.declaration(value)
     if is_equality and site.text(other) == "-1":
-        return site.tip(
-            "absence is `None`, never -1: write `if let Some(position) = $value { ... }`",
-            "Optional values",
-            value=value,
-        )
+        if let and called_member(let.value) in ("indexOf", "lastIndexOf"):
+            return unwrapping(site, value, found)
+        text = "absence is `None`, never -1: write `if let Some(position) = $value { ... }`"
+        return site.tip(text, "Optional values", value=value)
     if is_equality and fits(site.type(other), found.arguments[0]):
         text = "compare with `Some($other)`, or unwrap the Option with `??`"
         return site.rewrite(other, text, "Optional values", other=other)

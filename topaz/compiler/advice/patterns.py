@@ -1,10 +1,12 @@
 """Patterns that cannot match, may not match, or leave cases out."""
 
+from topaz.compiler.advice.pairs import POSITIONS, by_positions, fields_in_order
 from topaz.compiler.advice.site import Advice, Site, advises, insertion, kind_of, replacement
 from topaz.compiler.checker import types
 from topaz.compiler.checker.problems import quoted
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import pattern_names
 from topaz.diagnostics import Code, Edit, Fix
 
 _OPENERS = {
@@ -32,6 +34,8 @@ def _impossible(site: Site) -> Advice | None:
     written = site.text(node)
     if site.found.kind == "literal" and (choice := site.enclosing(node, tree.Match)):
         return _on_one_value(site, choice)
+    if advice := _as_a_tuple(site):
+        return advice
     if kind == "Option" and written == "null" and not isinstance(site.parent(node), tree.Let):
         return Advice("an absent Option is `None`", "Optional values", replacement(node, "None"))
     if kind == "nullable":
@@ -43,7 +47,9 @@ def _impossible(site: Site) -> Advice | None:
         fix = None
         if isinstance(node, tree.ConstructorPattern) and (kind, name) in twins:
             fix = replacement(node.name, twins[kind, name])
-        elif (kind, written) in (("Option", "Err(_)"), ("Result", "None")):
+        elif (kind, written) == ("Result", "None") or (
+            kind == "Option" and name == "Err" and not _binds_a_used_name(site, node)
+        ):
             fix = replacement(node, "None" if kind == "Option" else "Err(_)")
         return Advice(_OPENERS[kind], kind, fix)
     if name in ("Some", "None", "Ok", "Err"):
@@ -56,6 +62,24 @@ def _impossible(site: Site) -> Advice | None:
         if kind == "string" and written[0] == "["
         else None
     )
+
+
+def _binds_a_used_name(site: Site, pattern: tree.Node) -> bool:
+    names = pattern_names(pattern) if isinstance(pattern, tree.Pattern) else []
+    return any(site.facts.definitions.get(name) in site.survey.uses_of for name in names)
+
+
+def _as_a_tuple(site: Site) -> Advice | None:
+    """`let (a, b)` on an Array, which the parser's advice has made a record pattern; or `[a, b]` on a pair."""
+    node, let, fields = site.node, site.parent(site.node), fields_in_order(site.found)
+    if isinstance(node, tree.RecordPattern) and isinstance(let, tree.Let) and site.found.kind == "Array":
+        is_in_order = tuple(field.name.text for field in node.fields) == POSITIONS[: len(node.fields)]
+        fix = by_positions(site, let, [field.pattern for field in node.fields]) if is_in_order else None
+        return Advice("it is an Array: take its elements by position, as in `parts[0]`", "Destructuring", fix)
+    if isinstance(node, tree.ListPattern) and not node.rest and 0 < len(node.before) == len(fields):
+        parts = ", ".join(f"{field}: {site.text(part)}" for field, part in zip(fields, node.before, strict=True))
+        return Advice(f"it is a record: match it with `{{ {parts} }}`", "tuples", replacement(node, f"{{ {parts} }}"))
+    return None
 
 
 def _on_one_value(site: Site, choice: tree.Match) -> Advice:
@@ -99,7 +123,13 @@ def _refutable(site: Site) -> Advice | None:
     text = "write `if let $pattern = $value { ... }`, or use `match`"
     if isinstance(site.node, tree.ListPattern):
         text += "; or index the Array, as in `parts[0]`; a record pattern, `let { a, b } = pair`, cannot fail"
-    return site.tip(text, "if let and while let", pattern=site.node, value=let.value)
+    advice = site.tip(text, "if let and while let", pattern=site.node, value=let.value)
+    is_listed = isinstance(site.node, tree.ListPattern) and not site.node.after
+    return (
+        advice._replace(fix=by_positions(site, let, site.node.before, site.node.rest))
+        if is_listed and isinstance(site.node, tree.ListPattern)
+        else advice
+    )
 
 
 @advises(Code.NON_EXHAUSTIVE_MATCH)

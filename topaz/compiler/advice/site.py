@@ -7,7 +7,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from topaz.compiler.advice import snippets
+from topaz.compiler import helpers
+from topaz.compiler.advice import rewriting, snippets
+from topaz.compiler.advice.rewriting import LONGEST_COPIED, Operand
 from topaz.compiler.advice.survey import Survey
 from topaz.compiler.checker import types
 from topaz.compiler.checker.problems import Problem
@@ -15,27 +17,32 @@ from topaz.compiler.checker.relations import is_subtype
 from topaz.compiler.checker.symbols import Binding, nominal_of
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.checker.types import UNKNOWN, Type
+from topaz.compiler.registry import RuleLists
 from topaz.compiler.syntax import tree
 from topaz.diagnostics import Code, Edit, Fix, Label
 
 _N = TypeVar("_N", bound=tree.Node)
 
 _LONGEST_QUOTED = 40
-# Each link of a long chain may have a problem, and a copy of the chain for each would be quadratic.
-_LONGEST_REWRITTEN = 2000
+_REASON_FOR_STOPPING = re.compile(r', "[^"]* gave no value"\)')
 _SNIPPET = re.compile(r"`([^`]+)`")
-
-Operand = tree.Node | str
-"""Text is taken as it stands, and never needs parentheses."""
 
 
 class Advice(NamedTuple):
     help: str
     section: str = ""
     fix: Fix | None = None
+    """Right or loud: the program then does what its author meant, or faults and says why."""
     labels: tuple[Label, ...] = ()
     message: str = ""
     """Replaces the checker's, where that names a symptom and the cause is known."""
+    suggestion: Fix | None = None
+    is_likely: bool = True
+    """Whether the suggestion is worth trying on a copy, to see what follows from it."""
+
+    def doubted(self, is_doubtful: bool = True) -> Advice:
+        """The same advice, with its fix as a mere suggestion."""
+        return self._replace(fix=None, suggestion=self.fix) if self.fix and is_doubtful else self
 
     def adding(self, clause: str) -> Advice:
         if self.help.endswith("?") and clause:
@@ -44,22 +51,13 @@ class Advice(NamedTuple):
 
 
 Rule = Callable[["Site"], Advice | None]
-_RULES: dict[Topic | Code | None, list[Rule]] = {}
-
-
-def advises(*keys: Topic | Code) -> Callable[[Rule], Rule]:
-    """Registers a rule for these topics or codes."""
-
-    def register(rule: Rule) -> Rule:
-        for key in keys:
-            _RULES.setdefault(key, []).append(rule)
-        return rule
-
-    return register
+_RULES: RuleLists[Topic | Code, Rule] = RuleLists()
+advises = _RULES.register
+"""Registers a rule for some topics or codes."""
 
 
 def rules_for(problem: Problem) -> list[Rule]:
-    return _RULES.get(problem.topic, []) + _RULES.get(problem.code, [])
+    return (_RULES.get(problem.topic, []) if problem.topic else []) + _RULES.get(problem.code, [])
 
 
 def kind_of(type_: Type) -> str:
@@ -130,12 +128,18 @@ class Site:
     def is_statement(self, node: tree.Node) -> bool:
         """Whether nothing uses the node's value."""
         parent = self.parent(node)
+        if isinstance(node, tree.Statement):
+            return True
         if isinstance(parent, tree.Block) or (isinstance(parent, tree.Arm) and parent.body is node):
             return self.is_statement(parent)
         if isinstance(node, tree.Block | tree.Arm | tree.If) and isinstance(parent, tree.If | tree.Match | tree.For):
             return self.is_statement(parent)
         if isinstance(parent, tree.FunctionDecl):
-            return parent.signature.result is None or self.type(parent.signature.result) is types.UNIT
+            return (
+                self.type(parent.signature.result) is types.UNIT
+                if parent.signature.result
+                else _is_only_called_for_effect(self, parent)
+            )
         is_loop_body = isinstance(node, tree.Block) and isinstance(parent, tree.While | tree.Loop | tree.Using)
         return is_loop_body or isinstance(parent, tree.ExprStatement)
 
@@ -169,7 +173,7 @@ class Site:
         def quoted(slot: str) -> tuple[str, int]:
             operand = operands.get(slot)
             if operand is not None and (isinstance(operand, str) or operand.hi - operand.lo <= _LONGEST_QUOTED):
-                written, level = self._written(operand)
+                written, level = rewriting.written(self.survey, operand)
                 if len(written) <= 3 * _LONGEST_QUOTED and not {"\n", "`"} & set(written):
                     return written, level
             return "value" if slot == "r" else slot, snippets.POSTFIX
@@ -181,57 +185,28 @@ class Site:
 
     def rewrite(self, node: tree.Node | None, text: str, section: str = "", /, **operands: Operand) -> Advice:
         """A tip that says for certain what `node` should be, in its first snippet with a slot or else its first."""
-        advice = self.tip(text, section, **operands)
-        if node is None:
-            return advice
         shown = _SNIPPET.findall(text)
         template = next((snippet for snippet in shown if "$" in snippet), shown[0])
-        edit = self._edit(node, template, operands)
-        title = self.show(f"replace with `{template}`", **operands)
-        return advice._replace(fix=Fix(title, (edit,))) if edit else advice
-
-    def _written(self, operand: Operand) -> tuple[str, int]:
-        if isinstance(operand, str):
-            return operand, snippets.POSTFIX
-        # Parentheses come back where they are needed, except those that keep a brace out of a header.
-        if isinstance(operand, tree.Paren) and not {"{", "\n"} & set(self.text(operand)):
-            return self._written(operand.inner)
-        return self.text(operand), snippets.level_of(operand)
-
-    def _edit(self, node: tree.Node, template: str, operands: dict[str, Operand]) -> Edit | None:
-        parent, slots = self.parent(node), snippets.SLOT.findall(template)
-        if parent is None or node.hi - node.lo > _LONGEST_REWRITTEN or not operands.keys() >= set(slots):
-            return None
-        if isinstance(parent, tree.Defer) and not re.fullmatch(r"[\w$.]+\(.*\)", template):
-            return None
-        if isinstance(parent, tree.Assign) and parent.target is node and not re.fullmatch(r"[$a-z]\w*\.\w+", template):
-            return None
-        for slot in slots:
-            operand = operands[slot]
-            if slots.count(slot) > 1 and not isinstance(operand, str) and not snippets.is_path(operand):
-                return None
-            if f"{{${slot}}}" in template and "\n" in self._written(operand)[0]:
-                return None
-        text = snippets.fill(template, lambda slot: self._written(operands[slot]))
-        is_lone = snippets.SLOT.fullmatch(template)
-        level = self._written(operands[slots[0]])[1] if is_lone else snippets.template_level(template)
-        would_fuse = text.endswith("?") and self.source.text.startswith((".", "?"), node.hi)
-        return self._narrowed(node, f"({text})" if would_fuse or level > snippets.room_for(node, parent) else text)
-
-    def _narrowed(self, node: tree.Node, text: str) -> Edit | None:
-        """Leaves out the start that stays, so that fixes along one chain do not overlap."""
-        old = self.text(node)
-        kept = next((at for at, (a, b) in enumerate(zip(old, text, strict=False)) if a != b), min(len(old), len(text)))
-        kept = old.rfind(".", 0, kept) + 1
-        return Edit(node.lo + kept, node.hi, text[kept:]) if text != old else None
+        result = rewriting.rewrite(self.survey, node, template, operands) if node else None
+        named = result.template if result else template
+        shown_template = _REASON_FOR_STOPPING.sub(")", named)
+        advice = self.tip(text.replace(template, shown_template), section, **operands)
+        if called := [name for name in helpers.free_names(template) if name in helpers.sources()]:
+            names = " and ".join(f"`{self.survey.helpers[name].name}`" for name in dict.fromkeys(called))
+            origin = f"the fix adds {names} to the program" if result else f"copy {names} from the manual"
+            advice = advice.adding(origin)._replace(section=helpers.sources()[called[0]].recipe)
+        if result is None:
+            return advice
+        title = self.show(f"replace with `{shown_template}`", **operands)
+        return advice._replace(fix=Fix(title, result.edits, result.needs)).doubted(not result.is_safe)
 
     def interpolated(self, pieces: Sequence[Operand]) -> str | None:
         """One string literal that shows all the pieces. Text is taken as already escaped."""
-        if sum(piece.hi - piece.lo for piece in pieces if not isinstance(piece, str)) > _LONGEST_REWRITTEN:
+        if sum(piece.hi - piece.lo for piece in pieces if not isinstance(piece, str)) > LONGEST_COPIED:
             return None
         parts = []
         for piece in pieces:
-            written = self._written(piece)[0]
+            written = rewriting.written(self.survey, piece)[0]
             is_plain_string = written.startswith('"') and not written.startswith('"""')
             if isinstance(piece, tree.StringLiteral | tree.Interpolation) and is_plain_string:
                 parts.append(written[1:-1])
@@ -244,7 +219,21 @@ class Site:
         guess = self.survey.guess(name.text, list(candidates)) if self.survey.may_guess else None
         if guess is None:
             return None
-        return Advice(f"did you mean `{guess.name}`?", fix=replacement(name, guess.name) if guess.is_certain else None)
+        # `startY` may be no slip for `startX`, but a variable that was forgotten.
+        return Advice(
+            f"did you mean `{guess.name}`?", suggestion=replacement(name, guess.name), is_likely=guess.is_likely
+        )
+
+    def separator(self, statement: tree.Node) -> str:
+        """What goes between the statement and a new one beside it."""
+        before = self.source.text[self.source.line_start(self.line(statement)) : statement.lo]
+        return "; " if before.strip() else f"\n{before}"
+
+    def quoted_text(self, node: tree.Node, otherwise: str) -> str:
+        """The node's source, escaped to stand inside a string literal of a template."""
+        text = self.text(node)
+        is_plain = len(text) <= _LONGEST_QUOTED and text.isprintable() and not {"`", "$", "{", "\\"} & set(text)
+        return text.replace('"', "'") if is_plain and "//" not in text else otherwise
 
 
 def positional(call: tree.Call | None) -> list[tree.Expr] | None:
@@ -262,3 +251,14 @@ def sample_of(type_: Type) -> str:
     """A value of the type, to show as a default."""
     samples = {"int": "0", "float": "0.0", "string": '""', "bool": "false", "Array": "[]", "Option": "None"}
     return samples.get(kind_of(type_), "fallback")
+
+
+def _is_only_called_for_effect(site: Site, function: tree.FunctionDecl) -> bool:
+    """With no declared result, the callers show whether its last value is wanted."""
+    binding = site.facts.definitions.get(function.signature.name)
+    calls = [site.call_of(use) for use in site.survey.uses_of.get(binding, [])[:20]] if binding else []
+    outside = [call for call in calls if call is None or not function.lo <= call.lo < function.hi]
+    return all(
+        call is not None and isinstance(site.parent(call), tree.ExprStatement | tree.Block | tree.Arm)
+        for call in outside
+    )

@@ -63,7 +63,9 @@ def template_level(template: str) -> int:
     return max([PREFIX if template[0] in "!-" else POSTFIX, *(_LEVELS.get(word, POSTFIX) for word in _words(template))])
 
 
-def _room_in(before: str, after: str) -> int:
+def room_in(template: str, slot: re.Match[str]) -> int:
+    """The loosest level that can fill the slot."""
+    before, after = template[: slot.start()], template[slot.end() :]
     following, preceding = _words(after)[:1], _words(before)[-1:]
     if after[:1] in tuple("[(?") or (after[:1] == "." and after[:2] != "..") or before[-1:] in ("!", "-"):
         return POSTFIX
@@ -77,15 +79,6 @@ def fill(template: str, operand: Callable[[str], tuple[str, int]]) -> str:
 
     def filled(slot: re.Match[str]) -> str:
         text, level = operand(slot[1])
-        return f"({text})" if level > _room_in(template[: slot.start()], template[slot.end() :]) else text
+        return f"({text})" if level > room_in(template, slot) else text
 
     return SLOT.sub(filled, template)
-
-
-def is_path(node: tree.Node) -> bool:
-    """Whether writing the node twice is as good as writing it once."""
-    if isinstance(node, tree.Member):
-        return is_path(node.receiver)
-    if isinstance(node, tree.Index):
-        return is_path(node.array) and is_path(node.index)
-    return isinstance(node, tree.Name | tree.Literal)

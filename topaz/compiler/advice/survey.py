@@ -1,29 +1,34 @@
 """What advice needs to know about a whole module. Each part is worked out once, and only if some rule asks."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple, TypeVar
 
+from topaz.compiler.advice.helper_names import ModuleHelpers
 from topaz.compiler.checker.facts import Facts
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Nominal
-from topaz.compiler.resolve.unit import Module
+from topaz.compiler.resolve.unit import Module, imported_names
 from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.lexing.lexer import lex
 from topaz.compiler.syntax.walk import children
 from topaz.diagnostics.spelling import edit_distance, nearest
 
 # In compared characters: about a fifth of a second. A module with more misspellings than that gets no more guesses.
 _SPELLING_BUDGET = 600_000
 
+_Known = TypeVar("_Known")
+
 
 def plain(name: str) -> str:
     """`starts_with`, `StartsWith` and `startsWith` are one name in three styles."""
-    return name.replace("_", "").lower()
+    return name if name.startswith("__") else name.replace("_", "").lower()
 
 
 class Guess(NamedTuple):
     name: str
-    is_certain: bool
+    is_likely: bool
 
 
 class Survey:
@@ -33,6 +38,14 @@ class Survey:
         self.renamed_types: set[str] = set()
         """The undeclared type names for which some diagnostic already carries the fix."""
         self._budget = _SPELLING_BUDGET
+        self._known: dict[Callable[..., Any], Any] = {}
+
+    def once(self, analysis: Callable[["Survey"], _Known]) -> _Known:
+        """The result of an analysis of the whole module, which is worked out when first asked for."""
+        if analysis not in self._known:
+            self._known[analysis] = analysis(self)
+        known: _Known = self._known[analysis]
+        return known
 
     @cached_property
     def parents(self) -> dict[tree.Node, tree.Node]:
@@ -55,6 +68,47 @@ class Survey:
     @cached_property
     def bindings(self) -> dict[str, list[Binding]]:
         return self.facts.bindings_by_name(self.module)
+
+    @cached_property
+    def uses_of(self) -> dict[Binding, list[tree.Name]]:
+        found: dict[Binding, list[tree.Name]] = {}
+        for name in (name for names in self.uses.values() for name in names):
+            if binding := self.facts.names.get(name):
+                found.setdefault(binding, []).append(name)
+        return found
+
+    @cached_property
+    def top_level_names(self) -> set[str]:
+        items = self.module.program.items
+        imported = {name.text for item in items if isinstance(item, tree.Import) for name in imported_names(item)}
+        namespace = self.facts.namespaces[self.module]
+        return imported | namespace.values.keys() | namespace.types.keys()
+
+    @cached_property
+    def helpers(self) -> ModuleHelpers:
+        text = self.module.source.text
+        functions = {
+            item.signature.name.text: text[item.lo : item.hi]
+            for item in self.module.program.items
+            if isinstance(item, tree.FunctionDecl)
+        }
+        local = {name for name, bindings in self.bindings.items() if any(found.item is None for found in bindings)}
+        return ModuleHelpers(functions, (self.top_level_names - functions.keys()) | local, self.uses)
+
+    @cached_property
+    def _taken_names(self) -> set[str]:
+        return {node.text for node in self.parents if isinstance(node, tree.Name | tree.Ident)}
+
+    def fresh_name(self, stem: str) -> str:
+        """One that the module does not have, and that no other fix of this round was given."""
+        names = (f"{stem}{number}" if number > 1 else stem for number in count(1))
+        name = next(name for name in names if name not in self._taken_names)
+        self._taken_names.add(name)
+        return name
+
+    @cached_property
+    def comments(self) -> list[tuple[int, int]]:
+        return [(comment.lo, comment.hi) for comment in lex(self.module.source).comments]
 
     @cached_property
     def undeclared_types(self) -> dict[str, list[tree.NamedType]]:

@@ -30,6 +30,12 @@ _SPELLINGS = {
     "Bytes": "bytes Uint8Array",
 }
 _TOPAZ_NAMES = {foreign: name for name, spellings in _SPELLINGS.items() for foreign in spellings.split()}
+_BEHAVING_OTHERWISE = {
+    **dict.fromkeys(
+        ("BTreeMap", "TreeMap", "BTreeSet", "TreeSet"), "it keeps the order of insertion, so sort its keys"
+    ),
+    **dict.fromkeys(("Queue", "Deque", "ArrayDeque", "LinkedList"), "its `push` and `pop` both work at the back"),
+}
 
 _ABSENT = {
     "any Any unknown object Object dynamic auto": "there is no such type: use a type parameter, `function f<T>(x: T)`, "
@@ -81,14 +87,15 @@ def blame_type_name(site: Site) -> Advice | None:
 
 def _advice(site: Site, name: str) -> Advice:
     nodes = site.survey.undeclared_types[name]
-    meant, text = _meant(site, name, nodes[0])
+    meant, text, is_certain = _meant(site, name, nodes[0])
     fitting = [node for node in nodes if meant and len(node.arguments) == GENERICS.get(meant, len(node.arguments))]
     fitting = [node for node in fitting if not (node.arguments and meant in (*PRIMITIVES, "()"))]
     if not fitting or name in site.survey.renamed_types:
         return Advice(text, "Built-in types")
     site.survey.renamed_types.add(name)
     edits = tuple(Edit(node.name.lo, node.name.hi, meant) for node in fitting if meant != "()" or _is_whole(site, node))
-    return Advice(text, "Built-in types", Fix(f"replace `{name}` with `{meant}`", edits) if edits else None)
+    fix = Fix(f"replace `{name}` with `{meant}`", edits) if edits else None
+    return Advice(text, "Built-in types", fix).doubted(not is_certain)
 
 
 def _is_whole(site: Site, node: tree.NamedType) -> bool:
@@ -96,40 +103,47 @@ def _is_whole(site: Site, node: tree.NamedType) -> bool:
     return not isinstance(site.parent(node), tree.UnionType)
 
 
-def _meant(site: Site, name: str, first: tree.NamedType) -> tuple[str, str]:
-    """The certain replacement, if there is one, and the help."""
+def _meant(site: Site, name: str, first: tree.NamedType) -> tuple[str, str, bool]:
+    """The replacement, if there is one; the help; and whether the replacement is certain."""
     if name in ("None", "undefined", "nil") and not _is_whole(site, first):
-        return "null", "write `null` in a union, or use an Option, as in `Option<int>`"
+        return "null", "write `null` in a union, or use an Option, as in `Option<int>`", True
     if meant := _TOPAZ_NAMES.get(name):
         examples = {"Array": "Array<int>", "Set": "Set<int>", "Option": "Option<int>", "Map": "Map<string, int>"}
-        return meant, f"write `{meant}`" + (f", as in `{examples[meant]}`" if meant in examples else "")
+        text = f"write `{meant}`" + (f", as in `{examples[meant]}`" if meant in examples else "")
+        difference = _BEHAVING_OTHERWISE.get(name)
+        return meant, f"{text}; {difference}" if difference else text, difference is None
     if name in ("number", "Number", "num"):
-        return "" if site.survey.may_have_fractions else "int", "write `int` or `float`; the two never mix"
-    if name in _WITHOUT_A_TWIN:
-        return "", _WITHOUT_A_TWIN[name]
+        is_whole = not site.survey.may_have_fractions
+        return "int" if is_whole else "float", "write `int` or `float`; the two never mix", is_whole
     if name == "Self":
         blocks = [site.enclosing(node, tree.ImplDecl) for node in site.survey.undeclared_types[name]]
         targets = {block.target.text if block else "" for block in blocks}
         meant = targets.pop() if len(targets) == 1 else ""
-        return meant, "`Self` exists only in a `protocol`: write the type's own name" + (
-            f", `{meant}`" if meant else ""
-        )
-    namespaces = site.facts.namespaces
-    for module, namespace in namespaces.items():
+        text = "`Self` exists only in a `protocol`: write the type's own name"
+        return meant, f"{text}, `{meant}`" if meant else text, True
+    if text := _WITHOUT_A_TWIN.get(name) or _how_to_reach(site, name):
+        return "", text, False
+    known = [*PRIMITIVES, *GENERICS, *LIBRARY_TYPES, *site.facts.namespaces[site.problem.module].types]
+    if guess := site.survey.guess(name, {*known, *site.survey.nominals}):
+        return guess.name, f"did you mean `{guess.name}`?", False
+    return "", _how_to_declare(site, name), False
+
+
+def _how_to_reach(site: Site, name: str) -> str:
+    for module, namespace in site.facts.namespaces.items():
         if name in namespace.exported and name in namespace.types and module is not site.problem.module:
-            return "", f"import it by name: `import {module.identity} {{ {name} }}`"
+            return f"import it by name: `import {module.identity} {{ {name} }}`"
     if len(name) == 1:
         return (
-            "",
-            f"declare it as a type parameter, after the name of the function or type: `function f<{name}>(x: {name})`",
+            f"declare it as a type parameter, after the name of the function or type: `function f<{name}>(x: {name})`"
         )
-    known = [*PRIMITIVES, *GENERICS, *LIBRARY_TYPES, *namespaces[site.problem.module].types, *site.survey.nominals]
-    if guess := site.survey.guess(name, set(known)):
-        return guess.name if guess.is_certain else "", f"did you mean `{guess.name}`?"
-    if any(
-        isinstance(item, tree.ProtocolDecl) and item.name.text == name for item in site.problem.module.program.items
-    ):
-        return "", f"a protocol is a bound, not a type: `function f<T: {name}>(x: T)`; for a mixed array use an enum"
+    return ""
+
+
+def _how_to_declare(site: Site, name: str) -> str:
+    items = site.problem.module.program.items
+    if any(isinstance(item, tree.ProtocolDecl) and item.name.text == name for item in items):
+        return f"a protocol is a bound, not a type: `function f<T: {name}>(x: T)`; for a mixed array use an enum"
     if enums := site.survey.enums_by_variant.get(name):
-        return "", f"it is a variant, and its type is `{enums[0]}`"
-    return "", "declare it with `record`, `enum` or `type`, or use `int`, `float`, `string`, `bool` or `Array<T>`"
+        return f"it is a variant, and its type is `{enums[0]}`"
+    return "declare it with `record`, `enum` or `type`, or use `int`, `float`, `string`, `bool` or `Array<T>`"

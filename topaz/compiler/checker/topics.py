@@ -106,5 +106,4 @@ class Topic(Enum):
     RETURN_OUTSIDE_A_FUNCTION = auto()
 
     # Warnings that take their help from advice.
-    RECORD_FIELD_ASSIGNED = auto()
     POSTFIX_STEP = auto()

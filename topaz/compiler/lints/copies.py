@@ -36,7 +36,7 @@ def original_of(walk: Walk, copy: Binding) -> Original | None:
             return None
         if binding.kind == "loop":
             return _element_of_a_loop(walk, source, name)
-        source = _unwrapped(walk, source)
+        source = unwrapped(walk, source)
         if not isinstance(source, tree.Name):
             return place_of(walk, source, name)
         earlier = walk.facts.names.get(source)
@@ -54,7 +54,7 @@ def _source_of(walk: Walk, binding: Binding) -> tree.Expr | None:
     return match.scrutinee if isinstance(match, tree.Match) else walk.bound_value(binding)
 
 
-def _unwrapped(walk: Walk, value: tree.Expr) -> tree.Expr:
+def unwrapped(walk: Walk, value: tree.Expr) -> tree.Expr:
     while True:
         value = without_parens(value)
         plan = walk.library_call(value)
@@ -66,8 +66,18 @@ def _unwrapped(walk: Walk, value: tree.Expr) -> tree.Expr:
             value = value.scrutinee
         elif plan and plan.receiver and plan.member.qualified_name in ("Option.okOr", "Option.okOrElse"):
             value = plan.receiver
+        elif opened := _opened_by_a_helper(value):
+            value = opened
         else:
             return value
+
+
+def _opened_by_a_helper(call: tree.Expr) -> tree.Expr | None:
+    """The `o` of `unwrap(o)`, as a fix writes it."""
+    if not (isinstance(call, tree.Call) and isinstance(call.callee, tree.Name) and call.arguments):
+        return None
+    is_helper = call.callee.text.rstrip("0123456789") in ("unwrap", "unwrapOk")
+    return call.arguments[0] if is_helper and isinstance(call.arguments[0], tree.Expr) else None
 
 
 def place_of(walk: Walk, source: tree.Expr, name: str) -> Original | None:

@@ -31,6 +31,16 @@ def _interpolated(walk: Walk, node: tree.Interpolation) -> None:
         elif types.UNIT in found.members:
             used_for_its_value(walk, value)
             _missing_else(walk, value)
+        elif found.kind == "float" and _is_message(walk, node, found):
+            _rounded(walk, value)
+
+
+def _rounded(walk: Walk, value: tree.Expr) -> None:
+    rounding = walk.member_called(without_parens(walk.initial_value(value)))
+    if rounding in ("Math.round", "Math.floor", "Math.ceil"):
+        message = f"`{rounding}` gives a float, so the text will say `3.0` for 3"
+        advice = f"for an int, write `truncate({walk.quote(value, 'value')})` with that function from the manual"
+        walk.warn(Code.WRAPPER_IN_TEXT, value, message, advice, "Float to int")
 
 
 def _unwrapping_method(found: Type) -> str | None:

@@ -20,6 +20,7 @@ from topaz.compiler.checker.capabilities import parts_within
 from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
 from topaz.compiler.checker.symbols import Binding, nominal_of
 from topaz.compiler.checker.types import Function, Type
+from topaz.compiler.lints.copies import unwrapped
 from topaz.compiler.lints.shapes import field_steps, path_from, root_binding, root_of
 from topaz.compiler.lints.timing import first_after, function_around, horizon, later_uses
 from topaz.compiler.lints.walk import Walk
@@ -120,6 +121,8 @@ class _Graph:
             if plan.receiver and plan.member.mutates:
                 self._stores += [(root_binding(self.walk, plan.receiver), value) for value in given[1:]]
         elif isinstance(plan, FunctionCall | MethodCall) and plan.function.declaration:
+            if unwrapped(self.walk, node) is not node:
+                return  # all its calls would seem related through its parameter
             parameters = plan.function.declaration.signature.parameters
             if isinstance(plan, MethodCall) and plan.function.receiver:
                 self.method_calls.setdefault(plan.function, []).append(node)
@@ -142,6 +145,8 @@ class _Graph:
                 yield from filter(None, [walk.facts.names.get(node)])
             elif isinstance(plan, FunctionCall | MethodCall) and plan.function.module is walk.module:
                 yield plan.function
+                # A generic function passes on what it is given, and its body may be that of a helper still to be added.
+                pending += [given for given, _ in plan.arguments] if plan.function.variables else []
             elif isinstance(node, tree.Update) and walk.type(node) is self.record:
                 pending += node.fields  # it is a new record, whatever it was copied from
             else:
@@ -195,10 +200,19 @@ def may_be_watched(walk: Walk, node: tree.Assign, root: Binding) -> bool:
         # The changed copy goes into the array, so whoever has that same array sees it.
         array = walk.type(holder.array)
         related -= graph.relatives(root, lambda edge: _passes_on(edge, array)) or set()
+    related -= {_emptied_holder(walk, root)} if not _is_handed_on_before(graph, root, node) else set()
     others = [other for other in related if isinstance(other, Binding) and other is not root]
     return any(
         _is_used_after(walk, other, node, root) or _is_seen_by_a_caller(graph, other, node, root) for other in others
     )
+
+
+def _emptied_holder(walk: Walk, root: Binding) -> Binding | None:
+    """After `let mut job = queue.pop()`, the queue no longer holds the record."""
+    let = root.declaration
+    plan = walk.library_call(unwrapped(walk, let.value)) if isinstance(let, tree.Let) else None
+    is_taken_out = plan and plan.member.name in ("pop", "removeAt", "remove")
+    return root_binding(walk, plan.receiver) if plan and plan.receiver and is_taken_out else None
 
 
 def _is_handed_on_before(graph: _Graph, root: Binding, node: tree.Assign) -> bool:

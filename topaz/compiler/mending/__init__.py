@@ -121,6 +121,7 @@ class _Mending:
         broken = [module for module in modules if module.stand_ins]
         for module in broken:
             self.findings.lost_names |= module.lost_names
+            self.findings.lost_exports |= module.lost_names
             self.copies.by_name[module.source.name].apply([(edit, Change(False)) for edit in module.stand_ins])
         could_change = bool(broken) and not self.has_gaps
         self.has_gaps |= bool(broken)

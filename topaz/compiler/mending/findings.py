@@ -34,6 +34,8 @@ Noted = list[tuple[Diagnostic, Finding]]
 class Findings:
     def __init__(self, copies: Copies) -> None:
         self.lost_names: set[str] = set()
+        self.lost_exports: set[str] = set()
+        """Those of them that a statement which does not parse may have exported."""
         self.round = 0
         self._copies = copies
         self._known: dict[tuple[str, int, int, Code], list[Finding]] = {}
@@ -67,12 +69,11 @@ class Findings:
         return noted
 
     def _is_about_a_lost_name(self, found: Diagnostic) -> bool:
-        if not self.lost_names or (found.code.phase in _STAGES and found.code is not Code.NOT_EXPORTED):
-            return False
-        if found.source.text[found.lo : found.hi] in self.lost_names:
-            return found.code is not Code.NOT_EXPORTED or self.round > 0
-        types = re.findall(r"\b[A-Z]\w*", " ".join(_QUOTED.findall(found.message)))
-        return found.code is not Code.NOT_EXPORTED and not self.lost_names.isdisjoint(types)
+        written = found.source.text[found.lo : found.hi]
+        if found.code.phase in _STAGES:
+            return found.code is Code.NOT_EXPORTED and written in self.lost_exports
+        types = re.findall(r"\b[A-Z]\w*", " ".join(_QUOTED.findall(found.message))) if self.lost_names else []
+        return not self.lost_names.isdisjoint([written, *types])
 
     def _traced(self, found: Diagnostic, copy: WorkingCopy, lo: int, hi: int) -> Diagnostic:
         if found.source is copy.original and self.round == 0:

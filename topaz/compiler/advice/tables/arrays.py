@@ -1,147 +1,225 @@
 """Members that arrays and ranges have elsewhere."""
 
-from topaz.compiler.advice.tables.rows import fix, statement, table, tip
+from topaz.compiler.advice.tables.rows import fix, guess, table, tip
 
-_SEARCH = "Find, any and all"
 _SUMS = "Sum, minimum and maximum"
-_APPEND = "append add push_back addLast offer enqueue"
-_EXTEND = "extend addAll appendAll pushAll extend_from_slice append"
-_AS_ARRAY = "collect toList toArray asList iter into_iter iterator stream values asSequence cloned copied as_slice"
+_BY_KEY = "sorting takes a key, not a comparator: `sortedBy(x => x.key)`"
 
-_ARRAY = table(
-    "Array",
-    fix("len size count length", "", "write `$r.length`, a property with no parentheses"),
-    fix("count countBy countWhere count_if", "f: fn1", "write `$r.filter($f).length`"),
-    fix("count", "x: T", "write `$r.filter(each => each == $x).length`"),
-    fix("isEmpty empty none", "", "write `$r.length == 0`"),
-    fix("isNotEmpty nonEmpty notEmpty", "", "write `$r.length > 0`"),
-    fix(_APPEND, "x: T", "write `$r.push($x)`"),
-    fix("add", "i: int, x: T", "write `$r.insert($i, $x)`"),
-    statement(_EXTEND, "other: Array", "write `for each in $other { $r.push(each) }`, or build `[...$r, ...$other]`"),
-    fix("concat plus chain appending", "other: Array", "spread both into a new array: `[...$r, ...$other]`"),
-    fix("concat plus appending appended", "x: T", "spread it into a new array: `[...$r, $x]`"),
-    statement("unshift prepend push_front appendleft addFirst", "x: T", "write `$r.insert(0, $x)`"),
-    fix("shift pop_front popleft poll dequeue removeFirst", "", "write `$r.removeAt(0)`, which gives an Option"),
-    fix("pop_back popLast removeLast", "", "write `$r.pop()`, which gives an Option"),
-    fix("contains includes has include", "x: T", "test with `$x in $r`; `in` works on arrays, sets and ranges"),
-    tip("index position find_index", "x: T", "write `$r.indexOf($x)`, which gives an Option"),
-    fix("firstIndex", "x: T", "write `$r.indexOf($x)`, which gives an Option"),
-    tip(
-        "findIndex position indexOfFirst firstIndex lastIndexOf findLastIndex indexWhere",
-        "f: fn1",
-        "write `$r.map($f).indexOf(true)`, which gives an Option, or search in a `for` loop",
-        _SEARCH,
-    ),
-    fix("find first firstOrNull firstWhere", "f: fn1", "write `$r.filter($f).get(0)`, which gives an Option", _SEARCH),
-    fix("findLast last lastOrNull", "f: fn1", "write `$r.filter($f).pop()`, which gives an Option", _SEARCH),
-    fix("any some exists anyMatch contains", "f: fn1", "write `$r.filter($f).length > 0`, or a `for` loop", _SEARCH),
+_SKIP = "$r.iter().skip(usize::try_from($n).unwrap()).collect::<Vec<_>>()"
+
+_SIZE = (
+    fix("len size count", "", "$r.length", "it is a property, with no parentheses", py="len($r)"),
     fix(
-        "all every allMatch allSatisfy", "f: fn1", "write `$r.filter($f).length == $r.length`, or a `for` loop", _SEARCH
+        "count countBy countWhere count_if",
+        "f: test",
+        "$r.filter($f).length",
+        rs="$r.iter().filter(|&&n| ($f)(n)).count()",
     ),
-    fix("none noneMatch", "f: fn1", "write `$r.filter($f).length == 0`", _SEARCH),
-    tip("first head front", "", "write `$r[0]`, or `$r.get(0)` for an Option that is `None` when it is empty"),
-    fix("firstOrNull", "", "write `$r.get(0)`, which gives an Option"),
-    tip("last back peek top lastOrNull", "", "write `$r[$r.length - 1]`, or `$r.get($r.length - 1)` for an Option"),
-    tip("at", "i: =-1", "write `$r[$r.length - 1]`, or `$r.get($r.length - 1)` for an Option"),
-    tip("at nth elementAt getOrNull item", "i: int", "write `$r[$i]`, or `$r.get($i)` for an Option"),
-    fix("getOr getOrElse getOrDefault", "i: int, fallback: T", "write `$r.get($i) ?? $fallback`"),
-    tip("set put", "i: int, x: T", "assign to the element: `$r[$i] = $x`"),
-    fix("lastIndex", "", "write `$r.length - 1`"),
-    fix("indices keys", "", "write the range `0..<$r.length`", "Ranges"),
-    fix("take limit prefix", "n: int", "write `$r.slice(0, $n)`"),
-    fix("drop skip dropFirst", "n: int", "write `$r.slice($n, $r.length)`"),
-    fix("tail rest dropFirst", "", "write `$r.slice(1, $r.length)`"),
-    fix("takeLast suffix", "n: int", "write `$r.slice($r.length - $n, $r.length)`"),
-    fix("dropLast", "n: int", "write `$r.slice(0, $r.length - $n)`"),
-    fix("subList subarray", "start: int, end: int", "write `$r.slice($start, $end)`"),
-    tip("truncate resize", "n: int", "keep a part with `$r.slice(0, $n)`"),
-    tip(
-        "takeWhile dropWhile skipWhile",
-        "f: fn1",
-        "find the position in a `while` loop, then use `$r.slice(start, end)`",
+    fix("count", "x: T", "$r.filter(each => each == $x).length", py="$r.count($x)"),
+    fix("isEmpty empty", "", "$r.length == 0", rs="$r.is_empty()"),
+    fix("isNotEmpty nonEmpty notEmpty", "", "$r.length > 0", py="len($r) > 0"),
+    fix("lastIndex", "", "$r.length - 1", py="len($r) - 1"),
+    fix(
+        "indices keys",
+        "",
+        "[for i in 0..<$r.length => i]",
+        "in a `for`, `0..<$r.length` will do",
+        "Ranges",
+        js="[...$r.keys()]",
     ),
+)
+
+_CHANGING = (
+    fix("append add push_back addLast offer enqueue", "x: T", "$r.push($x)", py="$r.append($x)"),
+    fix("add insertAt", "i: natural, x: T", "$r.insert($i, $x)", rs="$r.insert($i as usize, $x)"),
+    fix(
+        "extend addAll appendAll pushAll extend_from_slice",
+        "other: Array",
+        "pushAll($r, $other)",
+        gives="nothing",
+        py="$r.extend($other)",
+    ),
+    fix("append", "contentsOf=: Array", "pushAll($r, $contentsof)", gives="nothing", py="$r.extend($contentsof)"),
+    guess("append", "other: Array", "pushAll($r, $other)", "`push` adds one element", gives="nothing"),
+    fix(
+        "unshift prepend push_front appendleft addFirst",
+        "x: T",
+        "$r.insert(0, $x)",
+        gives="nothing",
+        js="$r.unshift($x)",
+    ),
+    fix("shift pop_front popleft poll dequeue removeFirst", "", "$r.removeAt(0)", gives="Option", js="$r.shift()"),
+    fix("pop_back popLast removeLast", "", "$r.pop()", gives="Option", rs="$r.pop()"),
+    fix("set", "i: int, x: T", "$r[$i] = $x", gives="nothing", rs="$r[$i as usize] = $x"),
+    fix("swap swapAt", "i: int, j: int", "swapAt($r, $i, $j)", rs="$r.swap($i as usize, $j as usize)"),
+    fix("splice", "start: int, count: natural", "removeRange($r, $start, $count)", js="$r.splice($start, $count)"),
+    fix("splice", "i: natural, count: =0, x: T", "$r.insert($i, $x)", gives="nothing", js="$r.splice($i, 0, $x)"),
+    fix("remove", "at=: int", "$r.removeAt($at)", gives="Option", rs="$r.remove($at as usize)"),
+    guess(
+        "remove", "r: ints, i: int", "$r.removeAt($i)", "that removes by position; by value, `$r.retain(n => n != $i)`"
+    ),
+    fix("remove", "r: texts, x: T", "$r.removeAt($r.indexOf($x) ?? -1)", gives="nothing", py="$r.remove($x)"),
+    fix("remove", "i: int", "$r.removeAt($i)", gives="Option", rs="$r.remove($i as usize)"),
+    fix("removeAll", "", "$r.clear()", gives="nothing", py="$r.clear()"),
     tip(
         "remove delete erase splice removeElement discard drain",
         "x: any",
         "remove by position with `$r.removeAt(i)`, or by value with `$r.retain(each => each != x)`",
     ),
-    tip("removeAll removeIf reject filterNot", "f: fn1", "keep the others, with `$r.retain(f)` or `$r.filter(f)`"),
-    statement("removeAll", "", "write `$r.clear()`"),
-    fix("copy clone toMutableList to_vec to_owned dup", "", "copy it with a spread: `[...$r]`"),
-    fix(_AS_ARRAY, "", "write just `$r`: `map`, `filter` and `for` work on an Array directly, and give Arrays"),
-    fix("toSet asSet toHashSet toMutableSet", "", "write `Set.of(...$r)`", "Set"),
-    fix("distinct unique uniq", "", "write `Set.of(...$r).toArray()`, which keeps the order", "Set"),
-    tip("dedup distinctBy", "", "`Set.of(...$r).toArray()` drops every repeat and keeps the order", "Set"),
-    tip("forEach each foreach", "f: fn1", "write a loop: `for x in $r { ... }`", "for loops"),
+    tip("removeAll removeIf", "f: fn1", "keep the others, with `$r.retain(f)` or `$r.filter(f)`"),
+    tip("truncate resize", "n: int", "keep a part with `$r.slice(0, $n)`"),
+    tip("fill", "x: any", "build it with a comprehension: `[for _ in 0..<n => $x]`", "Comprehensions"),
+    tip("heappush heappop heapify", "", "there is no heap; the manual has a short one", "priority queue"),
+)
+
+_PARTS = (
+    fix("first head front firstOrNull", "", "$r.get(0)", gives="Option", rs="$r.first()"),
+    fix("last back top lastOrNull", "", "$r.get($r.length - 1)", gives="Option", rs="$r.last()"),
+    fix("last back top lastOrNull", "", "elementAt($r, -1)", gives="Option", js="$r.at(-1)"),
+    guess(
+        "peek",
+        "",
+        "$r.get($r.length - 1)",
+        "that is the top of a stack; the front of a queue is `$r.get(0)`",
+        gives="Option",
+    ),
+    fix("at", "i: int", "elementAt($r, $i)", gives="Option", js="$r.at($i)"),
+    fix("nth elementAt getOrNull", "i: int", "$r.get($i)", gives="Option", rs="$r.iter().nth($i as usize)"),
+    fix("getOr getOrElse getOrDefault", "i: int, fallback: T", "$r.get($i) ?? $fallback", js="$r[$i] ?? $fallback"),
+    fix(
+        "take limit prefix",
+        "n: int",
+        "$r.slice(0, $n)",
+        rs="$r.iter().take(usize::try_from($n).unwrap()).collect::<Vec<_>>()",
+    ),
+    fix(
+        "drop skip dropFirst",
+        "n: int",
+        "$r.slice($n, $r.length)",
+        rs=_SKIP,
+    ),
+    fix("drop skip dropFirst", "n: int", "sliceOf($r, $n)", rs=_SKIP),
+    fix("tail rest dropFirst", "", "sliceOf($r, 1)", py="$r[1:]"),
+    fix("dropLast", "", "sliceOf($r, 0, -1)", py="$r[:-1]"),
+    fix("dropLast", "n: natural", "$r.slice(0, $r.length - $n)", js="$r.filter((_, i) => i < $r.length - $n)"),
+    fix("takeLast suffix", "n: int", "takeLast($r, $n)", js="$r.filter((_, i) => i >= $r.length - $n)"),
+    fix("takeWhile", "f: test", "takeWhile($r, $f)", py="list(itertools.takewhile($f, $r))"),
+    fix("dropWhile skipWhile", "f: test", "dropWhile($r, $f)", py="list(itertools.dropwhile($f, $r))"),
+    fix("subList", "start: int, end: int", "$r.slice($start, $end)", rs="$r[$start as usize..$end as usize].to_vec()"),
+    fix("__slice__", "start: =null, end: =null", "[...$r]", py="$r[:]"),
+    fix("__slice__", "start: =null, end: natural", "$r.slice(0, $end)", py="$r[:$end]"),
+    fix("__slice__", "start: =null, end: int", "sliceOf($r, 0, $end)", py="$r[:$end]"),
+    fix("__slice__", "start: natural, end: =null", "$r.slice($start, $r.length)", py="$r[$start:]"),
+    fix("__slice__", "start: int, end: =null", "sliceOf($r, $start)", py="$r[$start:]"),
+    fix("__slice__", "start: int, end: int", "sliceOf($r, $start, $end)", py="$r[$start:$end]"),
+    fix(
+        "windows windowed",
+        "n: int",
+        "windowsOf($r, $n)",
+        rs="$r.windows(usize::try_from($n).unwrap()).collect::<Vec<_>>()",
+    ),
+    fix(
+        "chunks chunked", "n: int", "chunksOf($r, $n)", rs="$r.chunks(usize::try_from($n).unwrap()).collect::<Vec<_>>()"
+    ),
+)
+
+_SEARCHING = (
+    fix(
+        "contains includes has include",
+        "x: T",
+        "$x in $r",
+        "`in` works on arrays, sets and ranges",
+        js="$r.includes($x)",
+    ),
+    fix("contains includes has include", "x: T", "$r.indexOf($x) != None", js="$r.includes($x)"),
+    fix("index", "x: T", "$r.indexOf($x)", gives="Option", py="$r.index($x)"),
+    fix("firstIndex", "of=: T", "$r.indexOf($of)", gives="Option", py="$r.index($of)"),
+    fix(
+        "findIndex indexOfFirst indexWhere", "f: test", "findPosition($r, $f)", gives="position", js="$r.findIndex($f)"
+    ),
+    fix(
+        "position firstIndex", "f: test", "findPosition($r, $f)", gives="Option", rs="$r.iter().position(|&n| ($f)(n))"
+    ),
+    fix("find first firstOrNull firstWhere", "f: test", "findFirst($r, $f)", gives="Option", js="$r.find($f)"),
+    fix("findLast last lastOrNull", "f: test", "findFirst(reversedCopy($r), $f)", gives="Option", js="$r.findLast($f)"),
+    fix("any some exists anyMatch contains", "f: test", "anyOf($r, $f)", js="$r.some($f)"),
+    fix("all every allMatch allSatisfy", "f: test", "allOf($r, $f)", js="$r.every($f)"),
+    fix("none noneMatch", "f: test", "!anyOf($r, $f)", py="not any(map($f, $r))"),
+    fix("any", "r: bools", "true in $r", py="any($r)"),
+    fix("all", "r: bools", "!(false in $r)", py="all($r)"),
     tip(
-        "enumerate enumerated entries withIndex forEachIndexed mapIndexed each_with_index indexed items",
+        "lastIndexOf findLastIndex",
+        "x: any",
+        "search in a loop from the end: `for i in $r.length - 1..0 by -1 { ... }`",
+    ),
+    tip("binarySearch bisect bisect_left", "x: T", "use `$r.indexOf($x)`, or the recipe", "Binary search"),
+)
+
+_BUILDING = (
+    fix("concat plus chain", "other: Array", "[...$r, ...$other]", js="$r.concat($other)"),
+    fix("concat plus appending appended", "x: T", "[...$r, $x]", js="$r.concat($x)"),
+    fix("copy toList toArray toMutableList dup", "", "[...$r]", py="$r.copy()"),
+    fix("clone to_vec to_owned deepcopy", "r: flat", "[...$r]", rs="$r.clone()"),
+    fix("deepcopy to_vec", "r: grid", "$r.map(row => [...row])", py="copy.deepcopy($r)"),
+    guess("clone", "r: grid", "$r.map(row => [...row])", "`[...$r]` would share the rows"),
+    guess("clone to_vec to_owned deepcopy", "", "[...$r]", "that copy shares the collections inside"),
+    fix(
+        "collect asList iter into_iter iterator stream values asSequence cloned copied as_slice",
+        "",
+        "$r",
+        "`map`, `filter` and `for` work on an Array directly, and give Arrays",
+        rs="$r.iter().cloned().collect::<Vec<_>>()",
+    ),
+    fix("toSet asSet toHashSet toMutableSet", "", "Set.of(...$r)", section="Set", js="new Set($r)"),
+    fix("distinct unique uniq", "", "Set.of(...$r).toArray()", "it keeps the order", "Set", js="[...new Set($r)]"),
+    tip("dedup distinctBy", "", "`Set.of(...$r).toArray()` drops every repeat and keeps the order", "Set"),
+    tip("forEach each", "f: any", "write a loop: `for x in $r { ... }`", "for loops"),
+    fix(
+        "enumerate enumerated entries withIndex",
+        "",
+        "enumerated($r)",
+        "each has `first` and `second`",
+        py="list(enumerate($r))",
+    ),
+    fix("enumerate", "start: int", "enumerated($r, $start)", py="list(enumerate($r, $start))"),
+    fix("enumerate", "start=: int", "enumerated($r, $start)", py="list(enumerate($r, start=$start))"),
+    tip(
+        "forEachIndexed mapIndexed each_with_index indexed items",
         "",
         "loop over the positions: `for i in 0..<$r.length { let x = $r[i] }`",
         "for loops",
     ),
-    tip(
-        "zip zipWith",
-        "other: Array",
-        "pair by position, in records: `[for i in 0..<$r.length => { left: $r[i], right: $other[i] }]`",
-        "tuples",
+    fix("zip", "other: Array", "zipped($r, $other)", "each has `first` and `second`", py="list(zip($r, $other))"),
+    fix("flat flatten", "r: arrays", "flattened($r)", js="$r.flat()"),
+    fix(
+        "flatten filterNotNull compact", "r: options", "presentValues($r)", rs="$r.iter().flatten().collect::<Vec<_>>()"
     ),
-    fix("flat flatten", "", "use two `for` clauses: `[for row in $r for x in row => x]`", "Comprehensions"),
-    fix("flatMap", "f: fn1", "use two `for` clauses: `[for row in $r.map($f) for x in row => x]`", "Comprehensions"),
-    tip(
-        "filter_map mapNotNull compactMap filterNotNull compact",
+    fix("flatMap", "f: fn1", "$r.map($f).flatten()", js="$r.flatMap($f)"),
+    fix(
+        "filter_map mapNotNull compactMap",
         "f: fn1",
-        "push the present ones in a loop: `for x in $r { if let Some(y) = f(x) { kept.push(y) } }`",
+        "presentValues($r.map($f))",
+        rs="$r.iter().filter_map(|&n| ($f)(n)).collect::<Vec<_>>()",
     ),
-    fix("fold foldLeft foldl inject aggregate", "initial: any, f: fn2", "write `$r.reduce($initial, $f)`"),
+    fix(
+        "fold foldLeft foldl inject aggregate",
+        "initial: any, f: fn2",
+        "$r.reduce($initial, $f)",
+        py="functools.reduce($f, $r, $initial)",
+    ),
     tip("reduceRight foldRight scan accumulate", "", "use `$r.reduce(initial, f)`, or a `for` loop"),
-    fix("select transform", "f: fn1", "write `$r.map($f)`"),
-    fix("where findAll", "f: fn1", "write `$r.filter($f)`"),
-    tip("sum total", "", "write `$r.reduce(0, (sum, x) => sum + x)`", _SUMS),
-    tip("sumOf sumBy", "f: fn1", "write `$r.map($f).reduce(0, (sum, x) => sum + x)`", _SUMS),
-    tip("product prod", "", "write `$r.reduce(1, (product, x) => product * x)`", _SUMS),
+    fix("where findAll", "f: test", "$r.filter($f)", js="$r.filter($f)"),
+    tip("select transform", "f: fn1", "`$r.map($f)` changes each element, and `$r.filter($f)` keeps some"),
+    tip("reject filterNot", "f: fn1", "negate the test: `$r.filter(x => !test(x))`"),
+    fix("reversed toReversed rev", "", "reversedCopy($r)", js="$r.toReversed()"),
+    fix("repeat", "n: natural", "flattened(filled($n, $r))", rs="$r.repeat($n as usize)"),
+    fix("joined joinToString mkString", "sep: string", "$r.join($sep)", js="$r.join($sep)"),
+    fix("joined", "separator=: string", "$r.join($separator)", js="$r.join($separator)"),
+    fix("joined concat", "r: texts", '$r.join("")', rs="$r.concat()"),
+    fix("joinToString", "", '$r.join(", ")', js='$r.join(", ")'),
+    fix("groupBy", "f: fn1", "groupedBy($r, $f)", py="{k: [n for n in $r if ($f)(n) == k] for k in map($f, $r)}"),
     tip(
-        "average mean avg",
-        "",
-        "sum with `$r.reduce(0.0, (sum, x) => sum + x)`, then divide by `toFloat($r.length)`",
-        _SUMS,
-    ),
-    tip(
-        "max maxOrNull maximum", "", "`$r.sorted().pop()` gives the largest as an Option; or fold with `reduce`", _SUMS
-    ),
-    tip("min minOrNull minimum", "", "`$r.sorted().get(0)` gives the least as an Option; or fold with `reduce`", _SUMS),
-    tip("max maxBy max_by_key maxByOrNull maxOf", "f: fn1", "`$r.sortedBy($f).pop()` gives it as an Option", _SUMS),
-    tip("min minBy min_by_key minByOrNull minOf", "f: fn1", "`$r.sortedBy($f).get(0)` gives it as an Option", _SUMS),
-    tip(
-        "reversed toReversed rev asReversed",
-        "",
-        "`reverse()` works in place, so reverse a copy: `let mut copy = [...$r]; copy.reverse()`",
-        "Reversing",
-    ),
-    fix("toSorted", "", "write `$r.sorted()`", "Sorting"),
-    fix("sort_unstable ints strings float64s", "", "write `$r.sort()`", "Sorting"),
-    fix("sort_by_key sort_unstable_by_key sortOn", "f: fn1", "write `$r.sortBy($f)`", "Sorting"),
-    fix("orderBy", "f: fn1", "write `$r.sortedBy($f)`", "Sorting"),
-    tip(
-        "toSorted sortWith sortedWith sortDescending sortedDescending sortByDescending sortedByDescending "
-        "orderByDescending sort_unstable_by",
-        "f: any",
-        "sorting is ascending, by a key: `$r.sortedBy(x => -x)` for numbers, or `sort()` and then `reverse()`",
-        "Sorting",
-    ),
-    fix("joined joinToString mkString", "sep: string", "write `$r.join($sep)`"),
-    fix("joined concat", "", 'write `$r.join("")`'),
-    fix("joinToString", "", 'write `$r.join(", ")`'),
-    tip("swap swapAt", "i: int, j: int", "use a temporary: `let kept = $r[$i]; $r[$i] = $r[$j]; $r[$j] = kept`"),
-    tip("fill repeat", "x: any", "build it with a comprehension: `[for _ in 0..<n => x]`", "Comprehensions"),
-    tip("windows windowed", "n: int", "write `[for i in 0..$r.length - $n => $r.slice(i, i + $n)]`", "Comprehensions"),
-    tip(
-        "chunks chunked",
-        "n: int",
-        "slice at each start: `[for i in 0..<$r.length by $n => $r.slice(i, i + $n)]`",
-        "Comprehensions",
-    ),
-    tip(
-        "groupBy associateBy associate toMap countBy counter partition",
+        "associateBy associate toMap counter partition",
         "f: any",
         "fill a Map in a loop, with `groups.update(key, [x], group => [...group, x])`",
         "Counting and grouping",
@@ -152,34 +230,85 @@ _ARRAY = table(
         "there is no randomness; the manual has a generator",
         "Random numbers",
     ),
-    tip("binarySearch bisect bisect_left", "x: T", "use `$r.indexOf($x)`, or the recipe", "Binary search"),
-    tip("heappush heappop heapify", "", "there is no heap; the manual has a short one", "priority queue"),
 )
 
-_INTS = table(
-    _SUMS,
-    fix("sum", "", "write `$r.reduce(0, (sum, n) => sum + n)`"),
-    tip("max maxOrNull", "", "write `$r.reduce($r[0], (best, n) => best.atLeast(n))`, or `$r.sorted().pop()`"),
-    tip("min minOrNull", "", "write `$r.reduce($r[0], (best, n) => best.atMost(n))`, or `$r.sorted().get(0)`"),
-    tip("average mean avg", "", "write `toFloat($r.reduce(0, (sum, n) => sum + n)) / toFloat($r.length)`"),
+_TOTALS = (
+    fix("sum total", "r: ints", "sumOfInts($r)", py="sum($r)"),
+    fix("sum total", "r: floats", "sumOfFloats($r)", js="$r.reduce((a, b) => a + b, 0)"),
+    fix("sum", "r: bools", "$r.filter(each => each).length", py="sum($r)"),
+    tip("sum total", "", "write `$r.reduce(0, (sum, x) => sum + x)`", _SUMS),
+    fix("sumOf sumBy", "f: fn1", "$r.map($f).sum()", py="sum(map($f, $r))"),
+    fix("product prod", "r: ints", "$r.reduce(1, (product, n) => product * n)", section=_SUMS, py="math.prod($r)"),
+    fix(
+        "product prod",
+        "r: floats",
+        "$r.reduce(1.0, (product, x) => product * x)",
+        section=_SUMS,
+        js="$r.reduce((a, b) => a * b, 1)",
+    ),
+    fix("average mean avg", "r: floats", "mean($r)", js="$r.reduce((a, b) => a + b) / $r.length"),
+    fix("average mean avg", "r: ints", "mean($r.map(toFloat))", py="statistics.fmean($r)"),
+    fix("max maxOrNull maximum", "", "$r.sorted().pop()", section=_SUMS, gives="Option", py="max($r)"),
+    fix("min minOrNull minimum", "", "$r.sorted().get(0)", section=_SUMS, gives="Option", py="min($r)"),
+    fix("maxBy maxByOrNull", "f: fn1", "reversedCopy($r).sortedBy($f).pop()", gives="Option", py="max($r, key=$f)"),
+    fix("max", "key=: fn1", "reversedCopy($r).sortedBy($key).pop()", gives="Option", py="max($r, key=$key)"),
+    fix("max_by_key", "f: fn1", "$r.sortedBy($f).pop()", gives="Option", rs="$r.iter().max_by_key(|&&n| ($f)(n))"),
+    fix("minBy minByOrNull min_by_key", "f: fn1", "$r.sortedBy($f).get(0)", gives="Option", py="min($r, key=$f)"),
+    fix("min", "key=: fn1", "$r.sortedBy($key).get(0)", gives="Option", py="min($r, key=$key)"),
+    fix("maxOf", "f: fn1", "$r.map($f).sorted().pop()", gives="Option", py="max(map($f, $r))"),
+    fix("minOf", "f: fn1", "$r.map($f).sorted().get(0)", gives="Option", py="min(map($f, $r))"),
 )
 
-_FLOATS = table(_SUMS, fix("sum", "", "write `$r.reduce(0.0, (sum, x) => sum + x)`"))
-
-_BOOLS = table(_SEARCH, fix("any", "", "write `true in $r`"), fix("all", "", "write `!(false in $r)`"))
+_SORTING = (
+    fix("toSorted", "r: texts", "$r.sorted()", section="Sorting", js="$r.toSorted()"),
+    guess("toSorted", "", "$r.sorted()", "it orders numbers by value", "Sorting"),
+    fix("sort_unstable", "", "$r.sort()", section="Sorting", rs="$r.sort_unstable()"),
+    fix(
+        "sort_by_key sort_unstable_by_key",
+        "f: fn1",
+        "$r.sortBy($f)",
+        section="Sorting",
+        rs="$r.sort_by_key(|&n| ($f)(n))",
+    ),
+    fix("orderBy sortOn", "f: fn1", "$r.sortedBy($f)", section="Sorting", py="sorted($r, key=$f)"),
+    fix("toSorted sortedWith", "f: compare", "sortedWith($r, $f)", _BY_KEY, js="$r.toSorted($f)"),
+    fix("sortWith sort_unstable_by", "f: compare", "sortWith($r, $f)", _BY_KEY, gives="nothing", js="$r.sort($f)"),
+    fix("sortedDescending", "", "reversedCopy($r.sorted())", py="sorted($r, reverse=True)"),
+    fix(
+        "sortedByDescending orderByDescending",
+        "f: fn1",
+        "reversedCopy(reversedCopy($r).sortedBy($f))",
+        "for numbers, negating the key is shorter",
+        py="sorted($r, key=$f, reverse=True)",
+    ),
+    tip(
+        "sortDescending sortByDescending",
+        "f: any",
+        "sorting is ascending, by a key: `$r.sortBy(x => -x)` for numbers, or `sort()` and then `reverse()`",
+        "Sorting",
+    ),
+)
 
 _RANGE = table(
     "Ranges",
-    fix("map", "f: fn1", "a range has no members: write `map($r, $f)`, or a comprehension, `[for i in $r => i]`"),
-    fix("filter", "f: fn1", "a range has no members: write `filter($r, $f)`, or a comprehension, `[for i in $r => i]`"),
-    fix("reduce fold", "initial: any, f: fn2", "a range has no members: write `reduce($r, $initial, $f)`"),
-    fix("sum", "", "write `reduce($r, 0, (sum, n) => sum + n)`"),
-    fix("contains includes has", "n: int", "write `$n in $r`"),
-    fix("toArray toList collect list to_vec", "", "make an Array with a comprehension: `[for i in $r => i]`"),
-    fix("iter into_iter", "", "write just `$r`"),
-    tip("rev reverse reversed", "", "count down with a negative step: `n - 1..0 by -1`"),
+    fix("map", "f: fn1", "map($r, $f)", "a range has no members", py="list(map($f, $r))"),
+    fix("filter", "f: test", "filter($r, $f)", "a range has no members", py="list(filter($f, $r))"),
+    fix("reduce fold", "initial: any, f: fn2", "reduce($r, $initial, $f)", py="functools.reduce($f, $r, $initial)"),
+    fix("sum", "", "reduce($r, 0, (sum, n) => sum + n)", py="sum($r)"),
+    fix("contains includes has", "n: int", "$n in $r", py="$n in $r"),
+    fix("toArray toList collect list to_vec iter into_iter", "", "[for i in $r => i]", py="list($r)"),
+    fix(
+        "rev reverse reversed",
+        "",
+        "reversedCopy([for i in $r => i])",
+        "or count down, as in `9..0 by -1`",
+        py="list(reversed($r))",
+    ),
     tip("step_by step stride", "n: int", "give the step with `by`: `0..<10 by $n`"),
     tip("forEach each", "f: fn1", "write a loop: `for i in $r { ... }`"),
 )
 
-TABLES = {"Array": _ARRAY, "Array[int]": _INTS, "Array[float]": _FLOATS, "Array[bool]": _BOOLS, "range": _RANGE}
+TABLES = {
+    "Array": table("Array", *_SIZE, *_CHANGING, *_PARTS, *_SEARCHING, *_BUILDING, *_TOTALS, *_SORTING),
+    "range": _RANGE,
+}

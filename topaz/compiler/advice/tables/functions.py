@@ -1,21 +1,19 @@
 """Free functions, functions of namespaces, and constants that other languages have."""
 
-from topaz.compiler.advice.tables.rows import fix, statement, table, tip
-from topaz.compiler.advice.tables.scalars import FLOAT_TO_INT
+from topaz.compiler.advice.tables.rows import fix, guess, table, tip
 
 _CONVERTING = "Converting between types"
 _LITERALS = "Map and set literals"
-_TO_INT = "int parseInt Number.parseInt Integer.parseInt Integer.valueOf Int.parse atoi strconv.Atoi parse_int stoi"
-_TO_FLOAT = "float double parseFloat Number.parseFloat Double.parseDouble strconv.ParseFloat float64 atof"
+_TO_INT = "int parseInt Number.parseInt Integer.parseInt Integer.valueOf Int.parse atoi strconv.Atoi stoi"
+_TO_FLOAT = "float double parseFloat Number.parseFloat Double.parseDouble Float.parse strconv.ParseFloat atof"
+_FILLED = "Array.filled Array.fill Array.new Array List.filled"
 _TO_ARRAY = "list Array.from Array vec tuple Vec.from toArray"
 _TO_SET = "set Set Set.from Set.new HashSet HashSet.from Set.fromArray frozenset"
 _NEW_ARRAY = (
     "list Array Array.new Array.empty Vec.new List List.new ArrayList vec listOf mutableListOf emptyList arrayOf"
 )
-_NEW_MAP = (
-    "dict Map Map.empty Map.of HashMap HashMap.new BTreeMap.new Dict Dict.new mapOf mutableMapOf hashMapOf emptyMap"
-)
-_NEW_SET = "set Set Set.new Set.empty HashSet HashSet.new BTreeSet.new setOf mutableSetOf hashSetOf emptySet"
+_NEW_MAP = "dict Map Map.empty Map.of HashMap HashMap.new Dict Dict.new mapOf mutableMapOf hashMapOf emptyMap"
+_NEW_SET = "set Set Set.new Set.empty HashSet HashSet.new setOf mutableSetOf hashSetOf emptySet"
 _QUEUE = "an Array is the queue: `push` adds at the back and `removeAt(0)` takes from the front"
 
 FUNCTIONS = table(
@@ -23,43 +21,112 @@ FUNCTIONS = table(
     fix(
         "range xrange",
         "end: int",
-        "write the range `0..<$end`; `..<` leaves out its end and `..` includes it",
+        "0..<$end",
+        "`..<` leaves out its end and `..` includes it",
         "Ranges",
+        py="range($end)",
     ),
-    fix("range xrange", "start: int, end: int", "write `$start..<$end`; `..<` leaves out its end", "Ranges"),
-    fix("range xrange", "start: int, end: int, step: int", "write `$start..<$end by $step`", "Ranges"),
-    fix("range xrange", "end: unknown", "write the range `0..<$end`; `..<` leaves out its end", "Ranges"),
-    fix("range xrange", "start: any, end: any", "write `$start..<$end`; `..<` leaves out its end", "Ranges"),
-    fix("range xrange", "start: any, end: any, step: any", "write `$start..<$end by $step`", "Ranges"),
-    tip("stride", "", "write a range with a step: `0..<10 by 2`", "Ranges"),
-    fix(_TO_INT, "text: string", "write `toInt($text)`, which gives an Option; add `?? 0` for a default", _CONVERTING),
-    fix(_TO_INT, "text: string, radix: =10", "write `toInt($text)`, which gives an Option", _CONVERTING),
-    fix(_TO_INT, "text: string, radix: int", "write `toIntRadix($text, $radix)`, which gives an Option", _CONVERTING),
-    tip(_TO_INT, "x: float", FLOAT_TO_INT.replace("$r", "$x"), "float to int"),
-    tip("Number", "text: string", "`toInt($text)` gives an Option, and `Math.parseFloat($text)` a Result", _CONVERTING),
-    fix("float", 'x: ="inf"', "infinity is `1.0 / 0.0`", "Math"),
-    fix(_TO_FLOAT, "text: string", "write `Math.parseFloat($text)`, which gives a Result", _CONVERTING),
-    fix(_TO_FLOAT, "n: int", "write `toFloat($n)`", _CONVERTING),
     fix(
-        "str String toString String.valueOf String.from Integer.toString strconv.Itoa itoa repr fmt.Sprint",
-        "value: any",
-        'interpolate it: `"{$value}"`',
-        "Interpolation",
+        "range xrange",
+        "start: int, end: int",
+        "$start..<$end",
+        "`..<` leaves out its end",
+        "Ranges",
+        py="range($start, $end)",
     ),
-    fix("String String.new str StringBuilder", "", 'an empty string is `""`, and `+=` adds to it', "string"),
+    fix(
+        "range xrange",
+        "start: int, end: int, step: int",
+        "$start..<$end by $step",
+        section="Ranges",
+        py="range($start, $end, $step)",
+    ),
+    tip("stride", "", "write a range with a step: `0..<10 by 2`", "Ranges"),
+    fix(_TO_INT, "text: string", "toInt($text)", section=_CONVERTING, gives="Option", py="int($text)"),
+    fix(
+        _TO_INT,
+        "text: string, radix: =10",
+        "toInt($text)",
+        section=_CONVERTING,
+        gives="Option",
+        js="parseInt($text, 10)",
+    ),
+    fix(
+        _TO_INT,
+        "text: string, radix: int",
+        "toIntRadix($text, $radix)",
+        section=_CONVERTING,
+        gives="Option",
+        py="int($text, $radix)",
+    ),
+    fix(_TO_INT, "x: float", "truncate($x)", py="int($x)"),
+    guess("Number", "text: string", "Math.parseFloat($text)", "`toInt($text)` parses an int", _CONVERTING, "Result"),
+    fix("float", 'x: ="inf"', "1.0 / 0.0", "that is infinity", "Math", py='float("inf")'),
+    fix(_TO_FLOAT, "text: string", "Math.parseFloat($text)", section=_CONVERTING, gives="Result", py="float($text)"),
+    fix("float", "n: int", "real($n)", section=_CONVERTING, py="float($n)"),
+    fix("double float64", "n: int", "toFloat($n)", section=_CONVERTING, rs="$n as f64"),
+    fix("round", "x: float", "roundToEven($x)", gives="whole", py="round($x)"),
+    fix(
+        "str String toString String.valueOf String.from Integer.toString strconv.Itoa itoa fmt.Sprint",
+        "value: scalar",
+        '"{$value}"',
+        section="Interpolation",
+        py="str($value)",
+    ),
+    guess("str String toString repr", "value: any", '"{$value}"', section="Interpolation"),
+    fix("String String.new str", "", '""', "`+=` adds to it", "string", py="str()"),
+    tip("StringBuilder", "", 'an empty string is `""`, and `+=` adds to it', "string"),
+    fix(
+        "String String.repeat",
+        "repeating=: string, count=: int",
+        "repeated($repeating, $count)",
+        py="$repeating * $count",
+    ),
     tip(
         "bool Boolean", "x: any", 'there is no truthiness: compare, as in `n != 0` or `s != ""`', "Comparison and logic"
     ),
-    tip("chr String.fromCharCode String.fromCodePoint char", "n: int", 'write `fromCodePoint($n) ?? ""`'),
-    fix(_NEW_ARRAY, "", "write `[]`, with the type on the binding: `let mut xs: Array<int> = []`", "Array"),
+    fix(
+        "chr String.fromCharCode String.fromCodePoint char char.from_u32",
+        "n: int",
+        "fromCodePoint($n)",
+        gives="Option",
+        py="chr($n)",
+    ),
+    fix(_NEW_ARRAY, "", "[]", "put the type on the binding, as in `let mut xs: Array<int> = []`", "Array", py="list()"),
+    fix(_TO_ARRAY, "text: string", "$text.scalars()", section="string", py="list($text)"),
+    fix(_TO_ARRAY, "items: Set", "$items.toArray()", section="Set", js="Array.from($items)"),
+    fix(_TO_ARRAY, "items: Array", "[...$items]", section="Array", py="list($items)"),
+    fix(_TO_ARRAY, "numbers: range", "[for i in $numbers => i]", section="Comprehensions", py="list($numbers)"),
+    fix("list", "table: Map", "$table.keys", section="Map", py="list($table)"),
     tip(_TO_ARRAY, "items: unknown", "`[for x in $items => x]` makes an Array of an Array, a Set or a range", "Array"),
-    fix(_TO_ARRAY, "text: string", "write `$text.scalars()`", "string"),
-    fix(_TO_ARRAY, "items: Set", "write `$items.toArray()`", "Set"),
-    fix(_TO_ARRAY, "items: Array", "copy it with a spread: `[...$items]`", "Array"),
-    fix(_TO_ARRAY, "numbers: range", "write `[for i in $numbers => i]`", "Comprehensions"),
-    fix("list", "table: Map", "write `$table.keys`", "Map"),
+    fix("Array.filled List.filled", "n: int, value: scalar", "filled($n, $value)", js="Array($n).fill($value)"),
+    fix(
+        _FILLED,
+        "n: int, value: fresh",
+        "[for _ in 0..<$n => $value]",
+        section="Comprehensions",
+        rs="vec![$value; $n as usize]",
+    ),
+    guess(_FILLED, "n: int, value: int", "filled($n, $value)", "the count is taken to come first"),
+    fix(_FILLED, "n: int, value: scalar", "filled($n, $value)", js="Array($n).fill($value)"),
+    fix(
+        "Array.repeat",
+        "value: fresh, n: int",
+        "[for _ in 0..<$n => $value]",
+        section="Comprehensions",
+        rs="vec![$value; $n as usize]",
+    ),
+    guess("Array.repeat", "value: int, n: int", "filled($n, $value)", "the count is taken to come last"),
+    fix("Array.repeat", "value: scalar, n: int", "filled($n, $value)", rs="vec![$value; $n as usize]"),
+    fix("Array", "repeating=: scalar, count=: int", "filled($count, $repeating)", js="Array($count).fill($repeating)"),
+    fix(
+        "Array",
+        "repeating=: fresh, count=: int",
+        "[for _ in 0..<$count => $repeating]",
+        rs="vec![$repeating; $count as usize]",
+    ),
     tip(
-        "Array Array.new Array.from Array.fill Array.filled Array.repeat Array.range Vec.with_capacity IntArray make",
+        "Array Array.new Array.from Array.range Vec.with_capacity IntArray make",
         "n: int",
         "build it with a comprehension: `[for _ in 0..<$n => 0]`",
         "Comprehensions",
@@ -67,18 +134,30 @@ FUNCTIONS = table(
     fix(
         _NEW_MAP,
         "",
-        "write `Map.new()` or `map {}`, with the type on the binding: `let mut m: Map<string, int> = map {}`",
+        "Map.new()",
+        "or `map {}`, with the type on the binding: `let mut m: Map<string, int> = map {}`",
+        _LITERALS,
+        py="dict()",
+    ),
+    guess(
+        "BTreeMap.new TreeMap",
+        "",
+        "Map.new()",
+        "a Map keeps the order of insertion: go through `m.keys.sorted()`",
         _LITERALS,
     ),
     tip("Map.from Map.fromEntries Object.fromEntries", "", 'write `Map.ofEntries([{ key: "a", value: 1 }])`', "Map"),
     fix(
         _NEW_SET,
         "",
-        "write `Set.of()` or `set {}`, with the type on the binding: `let mut s: Set<int> = set {}`",
+        "Set.of()",
+        "or `set {}`, with the type on the binding: `let mut s: Set<int> = set {}`",
         _LITERALS,
+        js="new Set()",
     ),
-    fix(_TO_SET, "items: Array", "write `Set.of(...$items)`", "Set"),
-    fix(_TO_SET, "text: string", "write `Set.of(...$text.scalars())`", "Set"),
+    guess("BTreeSet.new TreeSet", "", "Set.of()", "a Set keeps the order of insertion: sort `s.toArray()`", _LITERALS),
+    fix(_TO_SET, "items: Array", "Set.of(...$items)", section="Set", js="new Set($items)"),
+    fix(_TO_SET, "text: string", "Set.of(...$text.scalars())", section="Set", js="new Set($text)"),
     tip(
         "defaultdict Counter collections.defaultdict collections.Counter",
         "",
@@ -88,12 +167,14 @@ FUNCTIONS = table(
     tip("deque collections.deque VecDeque.new ArrayDeque Queue Stack LinkedList", "", _QUEUE, "Stack and queue"),
     tip("BinaryHeap.new PriorityQueue heapq", "", "there is no heap; the manual has a short one", "priority queue"),
     tip("Pair Triple tuple", "", "there are no tuples: use a record, as in `{ first: 1, second: 2 }`", "tuples"),
-    statement("append", "items: Array, x: any", "write `$items.push($x)`", "Array"),
+    fix("append", "items: Array, x: any", "$items.push($x)", section="Array", gives="nothing", py="$items.append($x)"),
     fix(
         "append",
         "items: Array, x: any",
-        "write `[...$items, $x]`, or change it in place with `$items.push($x)`",
+        "[...$items, $x]",
+        "`$items.push($x)` changes it in place",
         "Array",
+        py="$items + [$x]",
     ),
     tip("len", "xs: unknown", "write `$xs.length`; for a string, `$xs.scalars().length`", "Array"),
     tip(
@@ -106,7 +187,7 @@ FUNCTIONS = table(
         "min Math.min", "a: unknown, b: any", "write `$a.atMost($b)` for ints, and `Math.min($a, $b)` for floats", "int"
     ),
     tip("abs", "x: unknown", "write `$x.atLeast(-$x)` for an int, and `Math.abs($x)` for a float", "int"),
-    fix("pow Math.pow", "base: any, exponent: any", "write `$base ** $exponent`", "Arithmetic"),
+    tip("pow Math.pow", "base: unknown, exponent: any", "write `$base ** $exponent`", "Arithmetic"),
     tip("sum", "xs: unknown", "write `$xs.reduce(0, (sum, x) => sum + x)`", "Sum, minimum and maximum"),
     tip("sorted", "xs: unknown", "write `$xs.sorted()`, or `$xs.sortedBy(x => x.key)`", "Sorting"),
     tip(
@@ -129,6 +210,14 @@ FUNCTIONS = table(
         "",
         '`input()` gives the whole input; for its lines write `input().split("\\n")`',
     ),
+    fix(
+        "panic fatalError unreachable",
+        "message: string",
+        "assert(false, $message)",
+        "or return `Err($message)` from a function that gives a Result",
+        section="Faults",
+        gives="nothing",
+    ),
     tip(
         "panic error throw raise fail abort fatalError unreachable todo unimplemented Error Exception ValueError "
         "RuntimeError TypeError RuntimeException IllegalArgumentException errors.New fmt.Errorf Test.fail",
@@ -150,23 +239,23 @@ FUNCTIONS = table(
         "the arguments are the first parameter of an exported `main`",
         "Cli",
     ),
-    fix("string.IsNullOrEmpty", "text: string", 'write `$text == ""`', "string"),
-    fix("string.IsNullOrWhiteSpace", "text: string", 'write `$text.trim() == ""`', "string"),
+    fix("string.IsNullOrEmpty", "text: string", '$text == ""', section="string", py='$text == ""'),
+    fix("string.IsNullOrWhiteSpace", "text: string", '$text.trim() == ""', section="string", py='$text.strip() == ""'),
     tip(
         "require",
         "path: string",
         "the library is built in; your own modules come by an import line at the top",
         "Imports",
     ),
-    fix("require check precondition console.assert", "condition: bool", "write `assert($condition)`", "Assertions"),
+    fix("require check precondition console.assert", "condition: bool", "assert($condition)", section="Assertions"),
     fix(
         "assertEq assertEqual assertEquals assert.equal assert.strictEqual Test.assertEqual "
         "Test.assertEquals Test.equal",
         "actual: any, expected: any",
-        "write `Test.assertEq($actual, $expected)`",
-        "Test",
+        "Test.assertEq($actual, $expected)",
+        section="Test",
     ),
-    fix("assertTrue Test.assertTrue", "condition: bool", "write `assert($condition)`", "Assertions"),
+    fix("assertTrue Test.assertTrue", "condition: bool", "assert($condition)", section="Assertions"),
     tip(
         "isinstance typeof typeOf Array.isArray Number.isInteger",
         "x: any",
@@ -190,21 +279,24 @@ FUNCTIONS = table(
     fix(
         "Date.parse Date.fromIso Date.fromisoformat",
         "text: string",
-        "write `Date.parseIso($text)`, which gives a Result",
-        "Date",
+        "Date.parseIso($text)",
+        section="Date",
+        gives="Result",
     ),
-    fix("json.loads json.parse parseJson", "text: string", "write `JSON.parse($text)`, which gives a Result", "JSON"),
+    fix("json.loads json.parse parseJson", "text: string", "JSON.parse($text)", section="JSON", gives="Result"),
     fix(
         "json.dumps json.Marshal JSON.encode JSON.serialize JSON.toString toJson",
         "value: any",
-        "write `JSON.stringify($value)`, which gives a Result",
-        "JSON",
+        "JSON.stringify($value)",
+        section="JSON",
+        gives="Result",
     ),
     fix(
         "Regex RegExp Regex.new re.compile regexp.MustCompile regexp.Compile Pattern.compile",
         "pattern: string",
-        "write `Regex.compile($pattern)`, which gives a Result",
-        "Regex",
+        "Regex.compile($pattern)",
+        section="Regex",
+        gives="Result",
     ),
     tip(
         "re.match re.search re.findall re.sub re.split re.fullmatch Regex.match Regex.isMatch Regex.find Regex.findAll",
@@ -213,8 +305,8 @@ FUNCTIONS = table(
         "`split`, `replaceAll`",
         "Regex",
     ),
-    fix("BigInt BigInt.from BigInt.new BigInt.of", "n: int", "write `BigInt.fromInt($n)`", "BigInt"),
-    fix("Decimal Decimal.from Decimal.new Decimal.of", "n: int", "write `Decimal.fromInt($n)`", "Decimal"),
+    fix("BigInt BigInt.from BigInt.new BigInt.of", "n: int", "BigInt.fromInt($n)", section="BigInt"),
+    fix("Decimal Decimal.from Decimal.new Decimal.of", "n: int", "Decimal.fromInt($n)", section="Decimal"),
     tip(
         "Decimal Decimal.from Decimal.new Decimal.fromFloat",
         "x: any",
@@ -228,73 +320,97 @@ FUNCTIONS = table(
         "FS",
     ),
     tip("writeFile fs.writeFile fs.writeFileSync fs.write os.WriteFile", "", "write `FS.writeText(path, text)`", "FS"),
-    fix("Option.Some Optional.of Just", "value: any", "write `Some($value)`", "Optional values"),
-    fix("Result.Ok Result.success Success", "value: any", "write `Ok($value)`", "Error handling with Result"),
+    fix("Option.Some Optional.of Just", "value: any", "Some($value)", section="Optional values"),
+    fix("Result.Ok Result.success Success", "value: any", "Ok($value)", section="Error handling with Result"),
     fix(
         "Result.Err Result.failure Result.error Failure",
         "error: any",
-        "write `Err($error)`",
-        "Error handling with Result",
+        "Err($error)",
+        section="Error handling with Result",
     ),
     fix(
         "Box.new Rc.new Box",
         "value: any",
-        "write just `$value`: a recursive type needs no box",
-        "Recursive and generic types",
+        "$value",
+        note="a recursive type needs no box",
+        section="Recursive and generic types",
     ),
 )
 
+_LARGEST = "9223372036854775807"
+
 VALUES = table(
     "Math",
-    fix("True", "", "write `true`", "Built-in types"),
-    fix("False", "", "write `false`", "Built-in types"),
+    fix("True", "", "true", section="Built-in types", py="True"),
+    fix("False", "", "false", section="Built-in types", py="False"),
     fix(
         "nil undefined Nothing Option.None nullptr",
         "",
-        "write `None`, the absent Option; `null` is for unions with it",
+        "None",
+        "it is the absent Option; `null` is for unions with it",
         "Optional values",
     ),
-    fix("Null", "", "write `null`", "Nullable values"),
-    fix("pass Unit void", "", "write `()`, or leave the block empty", "Blocks as values"),
-    fix("Math.PI PI", "", "`3.141592653589793` has to be written out: `Math` has no constants"),
-    fix("Math.E", "", "`2.718281828459045` has to be written out: `Math` has no constants"),
+    fix("Null", "", "null", section="Nullable values"),
+    fix("pass Unit void", "", "()", "or leave the block empty", "Blocks as values"),
+    fix("Math.PI", "", "3.141592653589793", "`Math` has no constants", py="math.pi"),
+    guess("PI", "", "3.141592653589793", "`Math` has no constants"),
+    fix("Math.E", "", "2.718281828459045", "`Math` has no constants", py="math.e"),
     fix(
         "Infinity Math.inf Float.infinity Double.infinity Number.POSITIVE_INFINITY f64.INFINITY",
         "",
-        "infinity is the float `1.0 / 0.0`; the largest int is `9223372036854775807`",
+        "1.0 / 0.0",
+        f"that is the float; the largest int is `{_LARGEST}`",
+        py="math.inf",
     ),
-    fix("NaN Math.nan", "", "write `0.0 / 0.0`, and test for it with `Math.isNaN(x)`"),
+    fix("NaN Math.nan", "", "0.0 / 0.0", "test for it with `Math.isNaN(x)`", js="NaN"),
     fix(
-        "Int.MAX Int.MAX_VALUE Integer.MAX_VALUE Long.MAX_VALUE i64.MAX sys.maxsize math.MaxInt math.MaxInt64 INT_MAX",
+        "Int.MAX Long.MAX_VALUE i64.MAX sys.maxsize math.MaxInt math.MaxInt64",
         "",
-        "the largest int is `9223372036854775807`",
-        "Integer overflow",
-    ),
-    tip(
-        "Number.MAX_SAFE_INTEGER Number.MAX_VALUE i32.MAX usize.MAX",
-        "",
-        "the largest int is `9223372036854775807`",
-        "Integer overflow",
+        _LARGEST,
+        section="Integer overflow",
+        rs="i64::MAX",
     ),
     fix(
-        "Int.MIN Int.MIN_VALUE Integer.MIN_VALUE Long.MIN_VALUE i64.MIN math.MinInt math.MinInt64 INT_MIN",
+        "Int.MIN Long.MIN_VALUE i64.MIN math.MinInt math.MinInt64",
         "",
-        "the least int is `-9223372036854775807 - 1`",
-        "Integer overflow",
+        f"-{_LARGEST} - 1",
+        section="Integer overflow",
+        rs="i64::MIN",
     ),
+    fix(
+        "Int.MAX_VALUE Integer.MAX_VALUE i32.MAX INT_MAX",
+        "",
+        "2147483647",
+        f"the largest int is `{_LARGEST}`",
+        "Integer overflow",
+        rs="i32::MAX",
+    ),
+    fix(
+        "Int.MIN_VALUE Integer.MIN_VALUE i32.MIN INT_MIN", "", "-2147483648", section="Integer overflow", rs="i32::MIN"
+    ),
+    fix("Number.MAX_SAFE_INTEGER", "", "9007199254740991", section="Integer overflow", js="Number.MAX_SAFE_INTEGER"),
+    guess("Number.MAX_VALUE usize.MAX u64.MAX", "", _LARGEST, "it is the largest int", "Integer overflow"),
     tip("__name__", "", "the top level is the program: call `main()` on its last line", "getting-started"),
     tip("args argv", "", "the arguments are the first parameter of an exported `main`", "getting-started"),
     tip("it", "", "a lambda names its parameter: `it => it * 2`", "Lambdas"),
 )
 
-PRINTERS = frozenset(
-    """println printf puts echo writeline console.log console.info console.error console.warn console.writeline
-    fmt.println fmt.print fmt.printf system.out.println system.out.print system.out.printf io.println io.print
-    eprintln log.println""".split()  # noqa: SIM905
+LINE_PRINTERS = frozenset(
+    """println puts echo writeline console.log console.info console.writeline fmt.println system.out.println
+    io.println""".split()  # noqa: SIM905
 )
+FORMAT_PRINTERS = frozenset(("printf", "fmt.printf", "system.out.printf"))
+OTHER_PRINTERS = {
+    **dict.fromkeys(("fmt.print", "system.out.print", "io.print", "process.stdout.write"), "it always ends the line"),
+    **dict.fromkeys(
+        ("eprint", "eprintln", "console.error", "console.warn", "log.println", "system.err.println"),
+        "it writes to the output, for there is no stream of errors",
+    ),
+}
+"""How `print` differs from each of these."""
 
 NAMESPACES = frozenset(
-    """math strings strconv slices maps sort object array arrays list string str number integer int float double
+    """copy math strings strconv slices maps sort object array arrays list string str number integer int float double
     collections itertools functools heapq statistics unicode character
     i64 i32 f64 cmp set map""".split()  # noqa: SIM905
 )

@@ -1,44 +1,83 @@
-"""The notation of the tables.
+"""The notation of the tables. One row gives the help, the fix and the proof of a foreign form:
 
-    fix("contains includes", "x: T", "write `$x in $r`")
+    fix("padStart padLeft", "width: int", "padLeft($r, $width)", js="$r.padStart($width)")
 
-A row gives foreign names (matched without regard to case or underscores), the arguments that it is for, and the help.
-In the help `$r` is the receiver and `$x` an argument. The first such snippet of a `fix` row replaces the call, so it
-must mean the same; a `tip` row only shows the way. Of several rows for one name, the first whose arguments fit is used.
+It has the foreign names (matched without regard to case or underscores), the arguments that it is for, and the Topaz
+that replaces the call. `$r` is the receiver, and `real($n)` is an int as a float. A function of `spec/helpers` is added
+to the program. `py`, `js` and `rs` say what the form means in Python, JavaScript or Rust: the tests run the fixed
+program on edge values, and compare it with what that language gives. A name belongs in a row only if it means that.
 
-An argument's kind is a type's name; `T` or `V`, the receiver's first or last type argument; `fn1`, a function of one
-parameter; `=0`, exactly that text; `natural`, an int that is not written with a sign; or `any`.
+Where languages disagree about a name, a `guess` offers a suggestion. A `tip` only shows the way. Of several rows for
+one name, the first that fits the arguments and can be applied safely is used.
+
+A kind is a type's name, or one of these. The receiver can have one too, as `r`. `key=` marks a named argument.
+
+| Kind | Means |
+|---|---|
+| `T`, `V` | of the receiver's first or last type argument |
+| `fn0`, `fn1`, `fn2` | a function of so many parameters; `test` has one and gives a bool, `compare` two and a number |
+| `=0` | exactly that text |
+| `natural` | an int that cannot be negative, by the way it is written |
+| `scalar`, `fresh` | a value that holds no collection; one that is built on the spot |
+| `flat`, `grid` | a collection or record of scalars; an array of such arrays |
+| `ints`, `floats`, `texts`, `bools`, `options`, `arrays` | an array of those |
+| `any`, `unknown` | whatever; a value whose type an earlier mistake hides |
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from topaz.compiler.advice.survey import plain
+
+Gives = Literal["value", "Option", "Result", "position", "whole", "nothing"]
+"""What the template gives, where the fix depends on how that is used.
+
+An `Option` or `Result` is opened, or the run stopped, unless the code around it expects one. A `position` is an Option
+that becomes -1. A `whole` number is an int, unless it is used as a float. `nothing` is for a call whose value is not
+used.
+"""
 
 
 class Form(NamedTuple):
     names: list[str]
     parameters: dict[str, str]
     help: str
-    section: str
-    is_certain: bool
-    as_statement: bool = False
-    """The row is only for a call whose value is not used."""
+    """Its first snippet is the template, unless the row is a tip."""
+    section: str = ""
+    strength: Literal["fix", "guess", "tip"] = "tip"
+    gives: Gives = "value"
+    meanings: tuple[tuple[str, str], ...] = ()
+    """Each a language, and code in it."""
+    receiver: str = "any"
 
 
 Table = dict[str, list[Form]]
 
 
 def tip(names: str, takes: str, text: str, section: str = "") -> Form:
-    pairs = [parameter.split(": ") for parameter in takes.split(", ") if parameter]
-    return Form(names.split(), {pair[0]: pair[1] for pair in pairs}, text, section, is_certain=False)
+    kinds = dict(parameter.split(": ") for parameter in takes.split(", ") if parameter)
+    receiver = kinds.pop("r", "any")
+    return Form(names.split(), kinds, text, section, receiver=receiver)
 
 
-def fix(names: str, takes: str, text: str, section: str = "") -> Form:
-    return tip(names, takes, text, section)._replace(is_certain=True)
+def guess(names: str, takes: str, template: str, note: str = "", section: str = "", gives: Gives = "value") -> Form:
+    text = "; ".join(filter(None, (f"write `{template}`", note)))
+    return tip(names, takes, text, section)._replace(strength="guess", gives=gives)
 
 
-def statement(names: str, takes: str, text: str, section: str = "") -> Form:
-    return fix(names, takes, text, section)._replace(as_statement=True)
+def fix(
+    names: str,
+    takes: str,
+    template: str,
+    note: str = "",
+    section: str = "",
+    gives: Gives = "value",
+    *,
+    py: str = "",
+    js: str = "",
+    rs: str = "",
+) -> Form:
+    meanings = tuple((language, code) for language, code in (("py", py), ("js", js), ("rs", rs)) if code)
+    return guess(names, takes, template, note, section, gives)._replace(strength="fix", meanings=meanings)
 
 
 def table(section: str, *forms: Form) -> Table:

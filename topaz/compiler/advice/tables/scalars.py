@@ -1,106 +1,132 @@
 """Members that numbers, dates and all values have elsewhere."""
 
-from topaz.compiler.advice.tables.rows import fix, table, tip
+from topaz.compiler.advice.tables.rows import fix, guess, table, tip
 
 _CONVERTING = "Converting between types"
-FLOAT_TO_INT = (
-    "nothing converts a float to an int, and `Math.floor` and `Math.round` give floats: write "
-    '`toInt("{$r}".split(".")[0]) '
-    "?? 0`, which truncates, as the recipe does; or stay in ints, where `/` truncates"
-)
-_DECIMALS = (
-    "there is no number formatting: round with `Math.round($r * 100.0) / 100.0`, or use a `Decimal` for a fixed number "
-    "of places, as the recipe does"
-)
-_NO_LOGARITHM = "log ln log2 log10 exp atan atan2 asin acos sinh cosh tanh"
+_LOGARITHMS = "log ln log2 log10 atan atan2 asin acos sinh cosh tanh"
+_NO_LOGARITHMS = "`Math` has no logarithms or inverse trigonometry; powers are written with `**`"
 
 _INT = table(
     "int",
-    fix("max coerceAtLeast", "other: int", "the larger of two ints is `$r.atLeast($other)`"),
-    fix("min coerceAtMost", "other: int", "the smaller of two ints is `$r.atMost($other)`"),
-    fix("max", "b: int, c: int", "write `$r.atLeast($b).atLeast($c)`"),
-    fix("min", "b: int, c: int", "write `$r.atMost($b).atMost($c)`"),
-    fix("clamp coerceIn", "low: int, high: int", "write `$r.atLeast($low).atMost($high)`"),
-    fix("abs absoluteValue magnitude", "", "for an int write `$r.atLeast(-$r)`, or `if n < 0 { -n } else { n }`"),
-    fix("pow power", "exponent: int", "write `$r ** $exponent`"),
-    fix("toFloat toDouble float double float64 f64 to_f asFloat", "", "write `toFloat($r)`", _CONVERTING),
+    fix("max coerceAtLeast", "other: int", "$r.atLeast($other)", "it is the larger of two ints", py="max($r, $other)"),
+    fix("min coerceAtMost", "other: int", "$r.atMost($other)", "it is the smaller of two ints", py="min($r, $other)"),
+    fix("max", "other: float", "Math.max(real($r), $other)", js="Math.max($r, $other)"),
+    fix("min", "other: float", "Math.min(real($r), $other)", js="Math.min($r, $other)"),
+    fix("max", "b: int, c: int", "$r.atLeast($b).atLeast($c)", py="max($r, $b, $c)"),
+    fix("min", "b: int, c: int", "$r.atMost($b).atMost($c)", py="min($r, $b, $c)"),
+    fix("clamp coerceIn", "low: int, high: int", "$r.atLeast($low).atMost($high)", rs="$r.clamp($low, $high)"),
+    fix("abs absoluteValue magnitude", "", "$r.atLeast(-$r)", py="abs($r)"),
+    fix("abs absoluteValue magnitude", "", "absolute($r)", py="abs($r)"),
+    fix("abs_diff", "other: int", "absolute($r - $other)", rs="$r.abs_diff($other)"),
+    fix("pow power", "exponent: int", "$r ** $exponent", py="pow($r, $exponent)"),
+    fix("pow power powf", "exponent: float", "real($r) ** $exponent", py="math.pow($r, $exponent)"),
+    fix("toFloat toDouble double float64 f64 to_f asFloat", "", "toFloat($r)", section=_CONVERTING, rs="$r as f64"),
     fix(
-        "toInt toLong int int64 floor ceil round trunc clone",
+        "toInt toLong int int64 trunc truncate clone __as_int__",
         "",
-        "write just `$r`: it is an int, and `/` on ints truncates",
+        "$r",
+        "it is an int, and `/` on ints truncates",
+        py="int($r)",
     ),
-    tip("sqrt isqrt", "", "write `Math.sqrt(toFloat($r))`, which gives a Result, or `toFloat($r) ** 0.5`", "Math"),
-    fix("isEven", "", "write `$r % 2 == 0`"),
-    fix("isOdd", "", "write `$r % 2 != 0`"),
-    fix("isMultiple", "other: int", "write `$r % $other == 0`"),
-    tip(
-        "mod rem rem_euclid floorMod",
-        "m: int",
-        "`$r % $m` has the sign of its left side; `($r % $m + $m) % $m` has none",
+    fix("floor ceil round", "", "$r", "it is an int already", py="math.floor($r)"),
+    fix("sqrt", "", "Math.sqrt(real($r))", section="Math", gives="Result", py="math.sqrt($r)"),
+    guess("isqrt", "", "truncate(toFloat($r) ** 0.5)"),
+    fix("isEven", "", "$r % 2 == 0", py="$r % 2 == 0"),
+    fix("isOdd", "", "$r % 2 != 0", py="$r % 2 == 1"),
+    fix("isMultiple", "of=: int", "$r % $of == 0", py="$r % $of == 0"),
+    fix("rem", "m: int", "$r % $m", rs="$r % $m"),
+    fix("floorMod", "m: int", "modulo($r, $m)", py="$r % $m"),
+    fix("rem_euclid", "m: int", "modulo($r, absolute($m))", rs="$r.rem_euclid($m)"),
+    guess("mod", "m: int", "modulo($r, $m)", "`$r % $m` has the sign of its left side"),
+    fix("floorDiv", "m: int", "divideDown($r, $m)", py="$r // $m"),
+    fix("divmod", "m: int", "{ first: divideDown($r, $m), second: modulo($r, $m) }", py="divmod($r, $m)"),
+    guess("div", "m: int", "$r / $m", "it truncates", "Arithmetic"),
+    fix("sign signum", "", "$r.atLeast(-1).atMost(1)", rs="$r.signum()"),
+    fix("gcd", "other: int", "commonDivisor($r, $other)", py="math.gcd($r, $other)"),
+    guess("lcm", "other: int", "$r / commonDivisor($r, $other) * $other"),
+    fix(
+        "toString",
+        "radix: int",
+        "BigInt.fromInt($r).toString($radix)",
+        section="Bit operations",
+        js="$r.toString($radix)",
     ),
-    tip("div divmod floorDiv", "m: int", "write `$r / $m`, which truncates, and `$r % $m`", "Arithmetic"),
-    tip("sign signum", "", "write `$r.atLeast(-1).atMost(1)`"),
-    tip(
-        "gcd lcm", "", "write it out: `function gcd(a: int, b: int) -> int { if b == 0 { a } else { gcd(b, a % b) } }`"
-    ),
-    fix("toString", "radix: int", "write `BigInt.fromInt($r).toString($radix)`", "Bit operations"),
     tip(
         "hex bin oct toHex toBinaryString toHexString", "", "write `BigInt.fromInt($r).toString(16)`", "Bit operations"
     ),
-    tip("chr toChar char fromCharCode", "", 'write `fromCodePoint($r) ?? ""`', "String length and characters"),
+    fix(
+        "chr toChar char", "", "fromCodePoint($r)", section="String length and characters", gives="Option", py="chr($r)"
+    ),
     tip("times until upto downTo", "", "write a range: `for i in 0..<$r { ... }`", "Ranges"),
     tip("length len digits", "", 'for its digits write `"{$r}".scalars()`'),
-    tip("toFixed toLocaleString format padStart zfill", "", 'there is no number formatting: pad `"{$r}"`', "padding"),
+    fix("toFixed", "places: int", "toFixed(real($r), $places)", js="$r.toFixed($places)"),
+    fix("toLocaleString", "", 'withCommas("{$r}")', js='$r.toLocaleString("en-US")'),
+    guess("padStart padLeft zfill", "width: int", 'padLeft("{$r}", $width)', "only text can be padded"),
     tip(
         "checked_add checked_mul wrapping_add wrapping_mul saturating_sub",
         "",
         "overflow is a fault; `BigInt` has no limit",
     ),
-    tip(_NO_LOGARITHM, "", "`Math` has no logarithms or inverse trigonometry; powers are written with `**`", "Math"),
+    tip(f"{_LOGARITHMS} exp", "", _NO_LOGARITHMS, "Math"),
 )
 
 _FLOAT = table(
     "Math",
-    fix("abs fabs absoluteValue magnitude", "", "write `Math.abs($r)`"),
-    fix("floor", "", "write `Math.floor($r)`, which gives a float", "float to int"),
-    fix("ceil", "", "write `Math.ceil($r)`, which gives a float", "float to int"),
-    fix("round rounded", "", "write `Math.round($r)`, which gives a float", "float to int"),
-    tip("round toFixed toPrecision format roundTo toLocaleString", "places: int", _DECIMALS, "fixed decimals"),
-    fix("sin", "", "write `Math.sin($r)`"),
-    fix("cos", "", "write `Math.cos($r)`"),
-    fix("tan", "", "write `Math.tan($r)`"),
-    fix("isNaN", "", "write `Math.isNaN($r)`"),
-    fix("isFinite", "", "write `Math.isFinite($r)`"),
-    fix("sqrt squareRoot", "", "write `$r ** 0.5`, or `Math.sqrt($r)`, which gives a Result"),
-    fix("hypot", "y: float", "write `($r ** 2.0 + $y ** 2.0) ** 0.5`"),
-    fix("pow powf power", "exponent: float", "write `$r ** $exponent`"),
-    fix("pow powi power", "exponent: int", "write `$r ** toFloat($exponent)`: both sides of `**` have one type"),
-    fix("max atLeast coerceAtLeast", "other: float", "write `Math.max($r, $other)`; for ints, `a.atLeast(b)`"),
-    fix("min atMost coerceAtMost", "other: float", "write `Math.min($r, $other)`; for ints, `a.atMost(b)`"),
-    fix("clamp coerceIn", "low: float, high: float", "write `Math.min(Math.max($r, $low), $high)`"),
-    fix("toFloat toDouble float double float64 clone", "", "write just `$r`: it is a float already"),
-    tip("toInt int trunc truncate toLong roundToInt to_i asInt int64 parseInt", "", FLOAT_TO_INT, "float to int"),
-    tip("exp", "", "write `2.718281828459045 ** $r`"),
-    tip(_NO_LOGARITHM, "", "`Math` has no logarithms or inverse trigonometry; powers are written with `**`"),
+    fix("abs fabs absoluteValue magnitude", "", "Math.abs($r)", py="abs($r)"),
+    fix("floor", "", "truncate(Math.floor($r))", gives="whole", py="math.floor($r)"),
+    fix("ceil", "", "truncate(Math.ceil($r))", gives="whole", py="math.ceil($r)"),
+    fix("round rounded", "", "truncate(Math.round($r))", gives="whole", rs="$r.round() as i64"),
+    fix("toInt int toLong to_i asInt int64 __as_int__", "", "truncate($r)", py="int($r)"),
+    fix("trunc truncate", "", "truncate($r)", gives="whole", py="math.trunc($r)"),
+    fix("roundToInt roundToLong", "", "truncate(Math.floor($r + 0.5))", js="Math.round($r)"),
+    fix("round roundTo", "places: natural", "roundTo($r, $places)", py="round($r, $places)"),
+    fix("toFixed", "places: int", "toFixed($r, $places)", js="$r.toFixed($places)"),
+    guess("format toPrecision", "places: int", "toFixed($r, $places)", "that gives so many places after the point"),
+    guess("toLocaleString", "", "withCommas(toFixed($r, 2))"),
+    fix("sin", "", "Math.sin($r)", py="math.sin($r)"),
+    fix("cos", "", "Math.cos($r)", py="math.cos($r)"),
+    fix("tan", "", "Math.tan($r)", py="math.tan($r)"),
+    fix("to_radians radians", "", "$r * (3.141592653589793 / 180.0)", py="math.radians($r)"),
+    fix("isNaN", "", "Math.isNaN($r)", py="math.isnan($r)"),
+    fix("isFinite", "", "Math.isFinite($r)", py="math.isfinite($r)"),
+    fix("sqrt squareRoot", "", "Math.sqrt($r)", gives="Result", py="math.sqrt($r)"),
+    guess("hypot", "y: float", "($r ** 2.0 + $y ** 2.0) ** 0.5"),
+    fix("pow powf power", "exponent: float", "$r ** $exponent", py="math.pow($r, $exponent)"),
+    fix(
+        "pow powi power",
+        "exponent: int",
+        "$r ** real($exponent)",
+        "both sides of `**` have one type",
+        py="math.pow($r, $exponent)",
+    ),
+    fix("max atLeast coerceAtLeast", "other: float", "Math.max($r, $other)", py="max($r, $other)"),
+    fix("min atMost coerceAtMost", "other: float", "Math.min($r, $other)", py="min($r, $other)"),
+    fix("max atLeast coerceAtLeast", "other: int", "Math.max($r, real($other))", js="Math.max($r, $other)"),
+    fix("min atMost coerceAtMost", "other: int", "Math.min($r, real($other))", js="Math.min($r, $other)"),
+    fix("clamp coerceIn", "low: float, high: float", "Math.min(Math.max($r, $low), $high)", rs="$r.clamp($low, $high)"),
+    fix("toFloat toDouble float double float64 clone", "", "$r", "it is a float already", py="float($r)"),
+    guess("exp", "", "2.718281828459045 ** $r", "the last digit may differ"),
+    tip(_LOGARITHMS, "", _NO_LOGARITHMS),
 )
 
 _BOOL = table(
     "Comparison and logic",
-    fix("not", "", "write `!$r`"),
-    fix("toInt int", "", "write `if $r { 1 } else { 0 }`"),
+    fix("not", "", "!$r", py="not $r"),
+    fix("toInt int __as_int__", "", "if $r { 1 } else { 0 }", py="int($r)"),
 )
 
-_EXACT = (
-    fix("add plus", "other: any", "write `$r + $other`"),
-    fix("sub subtract minus", "other: any", "write `$r - $other`"),
-    fix("mul multiply times", "other: any", "write `$r * $other`"),
+_BIG = (
+    fix("add plus", "other: any", "$r + $other", py="$r + $other"),
+    fix("sub subtract minus", "other: any", "$r - $other", py="$r - $other"),
+    fix("mul multiply times", "other: any", "$r * $other", py="$r * $other"),
 )
 
 _DATE = table(
     "Date",
-    fix("toISOString isoformat format toString", "", "write `$r.toIso()`"),
-    fix("plusDays", "days: int", "write `$r.addDays($days)`"),
-    fix("minusDays subDays", "days: int", "write `$r.addDays(-$days)`"),
+    fix("isoformat toString", "", "$r.toIso()", py="$r.isoformat()"),
+    guess("toISOString format", "", "$r.toIso()"),
+    fix("plusDays", "days: int", "$r.addDays($days)", py="$r + datetime.timedelta($days)"),
+    fix("minusDays subDays", "days: int", "$r.addDays(-$days)", py="$r - datetime.timedelta($days)"),
     tip(
         "diff daysUntil daysBetween weekday dayOfWeek getDay getTime", "", "number the days by hand", "Date difference"
     ),
@@ -108,25 +134,41 @@ _DATE = table(
 
 _JSON = table(
     "JSONValue",
-    fix("as_str asText", "", "write `$r.asString()`, which gives an Option"),
-    fix("as_i64 toInt", "", "write `$r.asInt()`, which gives an Option"),
-    tip("asFloat as_f64 asNumber asDouble", "", "`$r.numberText()` gives the digits, for `Math.parseFloat`"),
+    fix("as_str asText", "", "$r.asString()", gives="Option"),
+    fix("as_i64 toInt", "", "$r.asInt()", gives="Option"),
+    fix("asFloat as_f64 asNumber asDouble", "", 'okValue(Math.parseFloat($r.numberText() ?? ""))', gives="Option"),
     tip("asObject entries items has containsKey", "", "use `$r.keys()` and `$r.get(key)`, which give Options"),
 )
 
 _ANY = table(
     "Interpolation",
-    fix("toString str string to_s description repr itoa show display", "", 'interpolate it: `"{$r}"`'),
-    fix("equals eq isEqual", "other: any", "write `$r == $other`", "Comparison and logic"),
+    fix("toString str string to_s description itoa", "r: scalar", '"{$r}"', py="str($r)"),
+    guess("toString str string to_s description repr show display", "", '"{$r}"'),
+    fix("equals eq isEqual", "other: any", "$r == $other", section="Comparison and logic", py="$r == $other"),
+    fix(
+        "compareTo cmp compare",
+        "r: int, other: int",
+        "($r - $other).atLeast(-1).atMost(1)",
+        rs="$r.cmp(&$other) as i64",
+    ),
+    fix(
+        "compareTo total_cmp compare",
+        "r: float, other: float",
+        "signOf($r - $other)",
+        py="($r > $other) - ($r < $other)",
+    ),
     tip("compareTo cmp partial_cmp compare", "other: any", "compare with `<` and `==`; sorting takes a key", "Sorting"),
+    fix("unwrap", "", "$r", "it is always present", "Optional values", rs="Some($r).unwrap()"),
 )
 
 TABLES = {
     "int": _INT,
     "float": _FLOAT,
     "bool": _BOOL,
-    "BigInt": table("BigInt", *_EXACT),
-    "Decimal": table("Decimal", *_EXACT, tip("toFixed setScale quantize", "n: int", "write `$r.round($n)`")),
+    "BigInt": table("BigInt", *_BIG),
+    "Decimal": table(
+        "Decimal", *_BIG, guess("toFixed setScale quantize", "n: int", "$r.round($n)", "it drops trailing zeros")
+    ),
     "Date": _DATE,
     "JSONValue": _JSON,
     "any": _ANY,

@@ -1,130 +1,269 @@
 """Members that strings have elsewhere."""
 
-from topaz.compiler.advice.tables.rows import fix, table, tip
+from topaz.compiler.advice.tables.rows import fix, guess, table, tip
 
 _CHARACTERS = "String length and characters"
-_CASE = (
-    "Topaz has no case mapping: shift ASCII letters by 32 with `codePointAt` and `fromCodePoint` over `$r.scalars()`, "
-    "as the recipe does"
+_CONVERTING = "Converting between types"
+_DIGITS = "0123456789"
+
+_MEASURING = (
+    fix(
+        "length len size count",
+        "",
+        "$r.scalars().length",
+        "`$r.byteLength()` counts UTF-8 bytes",
+        _CHARACTERS,
+        py="len($r)",
+    ),
+    fix("count", "part: string", "$r.split($part).length - 1", py="$r.count($part)"),
+    fix("isEmpty empty", "", '$r == ""', rs="$r.is_empty()"),
+    fix("isNotEmpty nonEmpty", "", '$r != ""', py="len($r) > 0"),
+    fix("isBlank", "", '$r.trim() == ""', js='$r.trim() === ""'),
+    fix("isNotBlank", "", '$r.trim() != ""', js='$r.trim() !== ""'),
+    fix("includes has include", "part: string", "$r.contains($part)", js="$r.includes($part)"),
+    fix("hasPrefix beginsWith", "prefix: string", "$r.startsWith($prefix)", py="$r.startswith($prefix)"),
+    fix("hasSuffix", "suffix: string", "$r.endsWith($suffix)", py="$r.endswith($suffix)"),
+    fix("find", "part: string", "$r.indexOf($part)", gives="position", py="$r.find($part)"),
+    fix("rfind", "part: string", "$r.lastIndexOf($part)", gives="position", py="$r.rfind($part)"),
+    fix("index", "part: string", "$r.indexOf($part)", gives="Option", py="$r.index($part)"),
+    fix("rindex", "part: string", "$r.lastIndexOf($part)", gives="Option", py="$r.rindex($part)"),
+    fix("localeCompare", "other: string", "compareWords($r, $other)", js='$r.localeCompare($other, "en")'),
+    fix("cmp compare compareTo", "other: string", "compareText($r, $other)", rs="$r.cmp($other) as i64"),
 )
 
-_STRING = table(
-    "string",
-    fix("length len size count", "", "write `$r.scalars().length`, or `$r.byteLength()` for UTF-8 bytes", _CHARACTERS),
-    fix("count", "part: string", "write `$r.split($part).length - 1`"),
-    fix("isEmpty empty", "", 'write `$r == ""`'),
-    fix("isNotEmpty nonEmpty", "", 'write `$r != ""`'),
-    fix("isBlank", "", 'write `$r.trim() == ""`'),
-    fix("isNotBlank", "", 'write `$r.trim() != ""`'),
-    fix("chars characters toCharArray toList toArray runes graphemes iter", "", "write `$r.scalars()`", _CHARACTERS),
-    fix("strip trimSpace trimmed", "", "write `$r.trim()`"),
-    fix("lstrip trimLeft stripLeading", "", "write `$r.trimStart()`"),
-    fix("rstrip trimRight stripTrailing", "", "write `$r.trimEnd()`"),
-    tip(
-        "strip lstrip rstrip trim_matches removePrefix removeSuffix strip_prefix strip_suffix trimPrefix trimSuffix",
-        "part: string",
-        "`trim()` removes only blanks; for other text, test with `startsWith` or `endsWith` and cut with `slice`",
-    ),
-    fix("includes has include", "part: string", "write `$r.contains($part)`"),
-    fix("hasPrefix beginsWith", "prefix: string", "write `$r.startsWith($prefix)`"),
-    fix("hasSuffix", "suffix: string", "write `$r.endsWith($suffix)`"),
-    fix("find index firstIndex search", "part: string", "write `$r.indexOf($part)`, which gives an Option, never -1"),
-    fix("rfind rindex lastIndex", "part: string", "write `$r.lastIndexOf($part)`, which gives an Option, never -1"),
-    fix("substring subSequence", "start: int, end: int", "write `$r.slice($start, $end)`"),
-    fix("substr", "start: int, count: int", "write `$r.slice($start, $start + $count)`"),
-    fix("substring substr drop dropFirst skip", "start: int", "write `$r.slice($start, $r.scalars().length)`"),
-    fix("take prefix", "n: int", "write `$r.slice(0, $n)`"),
-    fix("charAt", "i: int", "write `$r.scalars()[$i]`, or `$r.slice($i, $i + 1)`", _CHARACTERS),
-    tip("at get nth", "i: int", "write `$r.scalars()[$i]`, or `$r.scalars().get($i)` for an Option", _CHARACTERS),
-    tip("first", "", "write `$r.slice(0, 1)`, or `$r.scalars().get(0)` for an Option", _CHARACTERS),
-    tip("last", "", "write `$r.scalars().pop()`, which gives an Option", _CHARACTERS),
-    tip("charCodeAt", "i: int", "write `$r.codePointAt($i) ?? 0`", _CHARACTERS),
-    fix("ord code asciiValue codePoint", "", "write `$r.codePointAt(0) ?? 0`", _CHARACTERS),
+_PARTS = (
+    fix("substring", "start: =0, end: int", "$r.slice(0, $end)", js="$r.substring(0, $end)"),
     fix(
-        "replaceAll replacingOccurrences gsub", "old: string, new: string", "`$r.replace($old, $new)` replaces them all"
+        "chars characters toCharArray toList toArray runes iter", "", "$r.scalars()", section=_CHARACTERS, py="list($r)"
     ),
-    tip("replaceFirst replacen", "", "`replace` changes every occurrence; for one, use `indexOf` and `slice`"),
-    tip("lines splitlines readlines", "", 'write `$r.split("\\n")`; a final line end leaves an empty last piece'),
-    tip("split_whitespace fields words", "", 'write `$r.split(" ").filter(word => word != "")`'),
-    fix("components", "sep: string", "write `$r.split($sep)`"),
+    fix(
+        "substring",
+        "start: int, end: int",
+        "textBetween($r, $start, $end)",
+        "`$r.slice($start, $end)` needs them in order",
+        js="$r.substring($start, $end)",
+    ),
+    fix(
+        "substring drop dropFirst skip",
+        "start: int",
+        "$r.slice($start, $r.scalars().length)",
+        js="$r.substring($start)",
+    ),
+    fix("substring drop dropFirst skip", "start: int", "textBetween($r, $start)", js="$r.substring($start)"),
+    fix("substr", "start: int, count: int", "sliceOfText($r, $start).slice(0, $count)", js="$r.substr($start, $count)"),
+    fix("substr", "start: int", "sliceOfText($r, $start)", js="$r.substr($start)"),
+    fix("dropFirst", "", "sliceOfText($r, 1)", py="$r[1:]"),
+    fix("dropLast", "", "sliceOfText($r, 0, -1)", py="$r[:-1]"),
+    fix("dropLast", "n: natural", "$r.slice(0, $r.scalars().length - $n)", py="$r[: max(len($r) - $n, 0)]"),
+    fix("take prefix", "n: int", "$r.slice(0, $n)", js="$r.substring(0, $n)"),
+    fix("takeLast suffix", "n: int", 'takeLast($r.scalars(), $n).join("")', js="$r.substring($r.length - $n)"),
+    fix("__slice__", "start: =null, end: =null", "$r", py="$r[:]"),
+    fix("__slice__", "start: =null, end: natural", "$r.slice(0, $end)", py="$r[:$end]"),
+    fix("__slice__", "start: =null, end: int", "sliceOfText($r, 0, $end)", py="$r[:$end]"),
+    fix("__slice__", "start: int, end: =null", "sliceOfText($r, $start)", py="$r[$start:]"),
+    fix("__slice__", "start: int, end: int", "sliceOfText($r, $start, $end)", py="$r[$start:$end]"),
+    fix("charAt", "i: int", "$r.slice($i, $i + 1)", section=_CHARACTERS, js="$r.charAt($i)"),
+    fix("charAt", "i: int", '$r.scalars().get($i) ?? ""', section=_CHARACTERS, js="$r.charAt($i)"),
+    fix("at", "i: int", "elementAt($r.scalars(), $i)", gives="Option", js="$r.at($i)"),
+    fix("get nth", "i: int", "$r.scalars().get($i)", section=_CHARACTERS, gives="Option", js="$r[$i]"),
+    fix("first", "", "$r.scalars().get(0)", section=_CHARACTERS, gives="Option", py="$r[0]"),
+    fix("last", "", "$r.scalars().pop()", section=_CHARACTERS, gives="Option", py="$r[-1]"),
+    fix("charCodeAt", "i: int", "$r.codePointAt($i)", section=_CHARACTERS, gives="Option", js="$r.charCodeAt($i)"),
+    fix(
+        "ord code asciiValue codePoint charCode charCodeAt",
+        "",
+        "$r.codePointAt(0)",
+        section=_CHARACTERS,
+        gives="Option",
+        py="ord($r)",
+    ),
+    guess(
+        "__as_int__",
+        "",
+        "$r.codePointAt(0)",
+        "that is a character's code, where `toInt($r)` parses",
+        _CONVERTING,
+        "Option",
+    ),
+    fix("lines splitlines readlines", "", "linesOf($r)", rs="$r.lines().collect::<Vec<_>>()", py="$r.splitlines()"),
+    fix(
+        "split_whitespace split_ascii_whitespace fields words",
+        "",
+        "wordsOf($r)",
+        rs="$r.split_whitespace().collect::<Vec<_>>()",
+    ),
+    fix("components", "separatedBy=: string", "$r.split($separatedby)", py="$r.split($separatedby)"),
+    fix("splitn", "n: natural, sep: string", "splitInto($r, $sep, $n)", py="$r.split($sep, $n - 1)"),
+    fix("split_once", "sep: string", "splitOnce($r, $sep)", gives="Option", rs="$r.split_once($sep)"),
+    fix("substringBefore", "sep: string", "$r.split($sep)[0]", py="$r.partition($sep)[0]"),
     tip(
-        "split_once partition splitn rsplit cut substringBefore substringAfter",
+        "partition rsplit cut substringAfter",
         "sep: string",
         "match the pieces: `if let [before, after] = $r.split($sep) { ... }`",
     ),
-    fix("join", "parts: Array", "`$parts.join($r)`: the array is the receiver and the separator the argument", "Array"),
-    fix("concat plus", "other: string", "write `$r + $other`"),
-    tip("push push_str append add write writeString", "other: string", "strings never change: write `$r += $other`"),
-    tip("pop remove insert clear", "", "strings never change: build a new one with `slice`, `replace` and `+`"),
-    fix("repeat times", "n: int", 'write `[for _ in 0..<$n => $r].join("")`', "padding"),
+)
+
+_CHANGING = (
+    fix("strip trimSpace trimmed", "", "$r.trim()", py="$r.strip()"),
+    fix("lstrip trimLeft stripLeading", "", "$r.trimStart()", py="$r.lstrip()"),
+    fix("rstrip trimRight stripTrailing", "", "$r.trimEnd()", py="$r.rstrip()"),
+    fix("strip trim_matches", "characters: string", "stripped($r, $characters)", py="$r.strip($characters)"),
     tip(
-        "padStart padLeft rjust zfill lpad leftPad",
+        "lstrip rstrip",
+        "part: string",
+        "`trim()` removes only blanks; for other text, test with `startsWith` and cut with `slice`",
+    ),
+    fix("removePrefix trimPrefix", "prefix: string", "afterPrefix($r, $prefix) ?? $r", py="$r.removeprefix($prefix)"),
+    fix("removeSuffix trimSuffix", "suffix: string", "beforeSuffix($r, $suffix) ?? $r", py="$r.removesuffix($suffix)"),
+    fix("strip_prefix", "prefix: string", "afterPrefix($r, $prefix)", gives="Option", rs="$r.strip_prefix($prefix)"),
+    fix("strip_suffix", "suffix: string", "beforeSuffix($r, $suffix)", gives="Option", rs="$r.strip_suffix($suffix)"),
+    fix(
+        "replaceAll gsub",
+        "old: string, new: string",
+        "$r.replace($old, $new)",
+        "it replaces them all",
+        js="$r.replaceAll($old, $new)",
+    ),
+    tip("replaceFirst replacen", "", "`replace` changes every occurrence; for one, use `indexOf` and `slice`"),
+    fix("join", "parts: texts", "$parts.join($r)", "the array is the receiver", "Array", py="$r.join($parts)"),
+    fix("concat plus", "other: string", "$r + $other", js="$r.concat($other)"),
+    fix(
+        "push push_str append",
+        "other: string",
+        "$r += $other",
+        "strings never change",
+        gives="nothing",
+        js="$r += $other",
+    ),
+    tip(
+        "pop remove insert clear add write", "", "strings never change: build a new one with `slice`, `replace` and `+`"
+    ),
+    fix("repeat times repeated", "n: int", "repeated($r, $n)", js="$r.repeat($n)", py="$r * $n"),
+    fix(
+        "padStart padLeft rjust lpad leftPad",
         "width: int",
-        'there is no padding: write `[for _ in $r.scalars().length..<$width => " "].join("") + $r`, as the recipe does',
-        "padding",
+        "padLeft($r, $width)",
+        js="$r.padStart($width)",
+        py="$r.rjust($width)",
     ),
-    tip(
-        "padEnd padRight ljust rpad rightPad center pad padding",
+    fix(
+        "padStart padLeft rjust lpad leftPad",
+        "width: int, fill: string",
+        "padLeft($r, $width, $fill)",
+        js="$r.padStart($width, $fill)",
+    ),
+    fix(
+        "padEnd padRight ljust rpad rightPad",
         "width: int",
-        'there is no padding: write `$r + [for _ in $r.scalars().length..<$width => " "].join("")`, as the recipe does',
-        "padding",
+        "padRight($r, $width)",
+        js="$r.padEnd($width)",
+        py="$r.ljust($width)",
     ),
-    tip(
-        "toUpperCase toLowerCase upper lower uppercased lowercased uppercase lowercase toUpper toLower upcase downcase "
-        "to_ascii_uppercase to_ascii_lowercase capitalize capitalized title casefold swapcase equalsIgnoreCase "
-        "eq_ignore_ascii_case equalFold toLocaleUpperCase toLocaleLowerCase",
-        "",
-        _CASE,
-        "case mapping",
+    fix(
+        "padEnd padRight ljust rpad rightPad",
+        "width: int, fill: string",
+        "padRight($r, $width, $fill)",
+        js="$r.padEnd($width, $fill)",
     ),
+    guess("pad padding", "width: int", "padRight($r, $width)"),
+    fix("center", "width: int", "centered($r, $width)", py="$r.center($width)"),
+    fix("center", "width: int, fill: string", "centered($r, $width, $fill)", py="$r.center($width, $fill)"),
+    fix("zfill", "width: int", "padZeros($r, $width)", py="$r.zfill($width)"),
+    fix("reverse reversed rev", "", "reversedText($r)", py="$r[::-1]"),
+    guess("sorted sort", "", "$r.scalars().sorted()", "`join` makes a string of it again"),
     tip(
-        "isDigit isNumeric isDecimal isNumber is_ascii_digit",
-        "",
-        'compare a character, `$r >= "0" && $r <= "9"`, or test a whole number with `toInt($r) != None`',
-        "Character tests",
-    ),
-    tip(
-        "isAlpha isLetter isAlphabetic is_ascii_alphabetic isAlnum isAlphanumeric is_ascii_alphanumeric "
-        "isLetterOrDigit "
-        "isUpper isLower isUpperCase isLowerCase is_ascii_uppercase is_ascii_lowercase",
-        "",
-        'compare a character, as in `$r >= "a" && $r <= "z"`; `std.parser` has `isAsciiAlpha(text, index)` and others',
-        "Character tests",
-    ),
-    tip("isSpace isWhitespace is_ascii_whitespace", "", 'write `$r.trim() == ""`', "Character tests"),
-    tip(
-        "reverse reversed rev",
-        "",
-        'reverse its characters: `let mut letters = $r.scalars(); letters.reverse(); letters.join("")`',
-        "Reversing",
-    ),
-    tip("sorted sort", "", 'write `$r.scalars().sorted().join("")`'),
-    tip(
-        "map filter reduce forEach any all every some enumerate char_indices",
+        "map filter reduce char_indices",
         "f: any",
         "a string is no collection: go through `$r.scalars()`, an Array of its characters",
         _CHARACTERS,
     ),
+)
+
+_CASE = (
     fix(
-        "toInt toIntOrNull parseInt toInteger toLong to_i atoi int digitToInt",
+        "toUpperCase upper uppercased uppercase toUpper upcase",
         "",
-        "write `toInt($r)`, which gives an Option; add `?? 0` for a default",
-        "Converting between types",
-    ),
-    tip(
-        "parse to_digit",
-        "",
-        "`toInt($r)` gives an Option, and `Math.parseFloat($r)` a Result",
-        "Converting between types",
-    ),
-    tip(
-        "toFloat toDouble parseFloat toDoubleOrNull toFloatOrNull to_f float double",
-        "",
-        "write `Math.parseFloat($r)`, which gives a Result",
-        "Converting between types",
+        "upperCase($r)",
+        js="$r.toUpperCase()",
+        py="$r.upper()",
     ),
     fix(
-        "toString to_owned clone as_str into str copy", "", "write just `$r`: it is a string already, and never changes"
+        "toLowerCase lower lowercased lowercase toLower downcase",
+        "",
+        "lowerCase($r)",
+        js="$r.toLowerCase()",
+        py="$r.lower()",
+    ),
+    fix(
+        "to_ascii_uppercase",
+        "",
+        '$r.scalars().map(c => if c.byteLength() == 1 { upperCase(c) } else { c }).join("")',
+        rs="$r.to_ascii_uppercase()",
+    ),
+    fix(
+        "to_ascii_lowercase",
+        "",
+        '$r.scalars().map(c => if c.byteLength() == 1 { lowerCase(c) } else { c }).join("")',
+        rs="$r.to_ascii_lowercase()",
+    ),
+    fix("capitalize", "", "capitalized($r)", py="$r.capitalize()"),
+    guess("title capitalized", "", '$r.split(" ").map(word => capitalized(word)).join(" ")'),
+    guess("casefold", "", "lowerCase($r)"),
+    guess("equalsIgnoreCase eq_ignore_ascii_case equalFold", "other: string", "lowerCase($r) == lowerCase($other)"),
+)
+
+_CLASSES = (
+    fix("isDigit isNumeric isDecimal is_ascii_digit", "", "allDigits($r)", py="$r.isdigit()"),
+    fix("isDigit", "radix: =10", "allDigits($r)", py="$r.isdigit()"),
+    fix("is_ascii_hexdigit isHexDigit", "", f'consistsOf($r, "{_DIGITS}abcdefABCDEF")', js="/^[0-9a-f]+$/i.test($r)"),
+    fix("isAlpha isLetter isAlphabetic", "", "allLetters($r)", py="$r.isalpha()"),
+    fix("isAlnum isAlphanumeric isLetterOrDigit", "", "allLetters($r, true)", py="$r.isalnum()"),
+    fix("is_ascii_alphabetic", "", "isAsciiLetter($r)", js="/^[a-z]$/i.test($r)"),
+    fix(
+        "is_ascii_alphanumeric",
+        "",
+        "isAsciiLetter($r) || ($r.byteLength() == 1 && allDigits($r))",
+        js="/^[a-z0-9]$/i.test($r)",
+    ),
+    fix("isUpper isUpperCase", "", "hasCase($r, true)", py="$r.isupper()"),
+    fix("isLower isLowerCase", "", "hasCase($r, false)", py="$r.islower()"),
+    fix("is_ascii_uppercase", "", 'isAsciiLetter($r) && $r <= "Z"', js="/^[A-Z]$/.test($r)"),
+    fix("is_ascii_lowercase", "", 'isAsciiLetter($r) && $r >= "a"', js="/^[a-z]$/.test($r)"),
+    fix("isSpace isWhitespace is_ascii_whitespace", "", "allSpaces($r)", py="$r.isspace()"),
+)
+
+_CONVERSIONS = (
+    fix(
+        "toInt toIntOrNull parseInt toInteger toLong int digitToInt",
+        "",
+        "toInt($r)",
+        section=_CONVERTING,
+        gives="Option",
+        py="int($r)",
+    ),
+    fix(
+        "to_digit",
+        "radix: natural",
+        "toIntRadix($r, $radix)",
+        section=_CONVERTING,
+        gives="Option",
+        py="int($r, $radix)",
+    ),
+    tip("parse to_i atoi", "", "`toInt($r)` gives an Option, and `Math.parseFloat($r)` a Result", _CONVERTING),
+    fix(
+        "toFloat toDouble parseFloat toDoubleOrNull toFloatOrNull float double",
+        "",
+        "Math.parseFloat($r)",
+        section=_CONVERTING,
+        gives="Result",
+        py="float($r)",
+    ),
+    fix(
+        "toString to_owned clone as_str into str copy",
+        "",
+        "$r",
+        "it is a string already, and never changes",
+        rs="$r.to_string()",
     ),
     tip(
         "format formatted",
@@ -132,34 +271,40 @@ _STRING = table(
         'put the values in the string itself, by interpolation: `"{name} is {age}"`',
         "Interpolation",
     ),
-    fix("encode getBytes as_bytes bytes toByteArray toBytes utf8", "", "write `Bytes.encodeUtf8($r)`", "Bytes"),
+    fix("encode getBytes toByteArray toBytes utf8", "", "Bytes.encodeUtf8($r)", section="Bytes"),
+    fix("bytes as_bytes", "", "Bytes.encodeUtf8($r).toArray()", section="Bytes", rs="$r.bytes().collect::<Vec<_>>()"),
     tip(
-        "match matches matchAll test",
+        "match matches matchAll test search",
         "pattern: any",
         "`Regex.compile(pattern)` gives a Result; the Regex in it has `isMatch($r)`, `find($r)` and `findAll($r)`",
         "Regex",
     ),
-    tip("localeCompare", "other: string", "strings compare with `<` and `==`, and sort with `sorted()` or `sortedBy`"),
 )
 
 _REGEX = table(
     "Regex",
-    fix("test matches containsMatchIn matchString", "text: string", "write `$r.isMatch($text)`"),
-    tip("exec search match captures", "text: string", "write `$r.find($text)`, which gives an `Option<Match>`"),
-    fix("find_iter matchAll captures_iter", "text: string", "write `$r.findAll($text)`"),
+    fix("test containsMatchIn matchString", "text: string", "$r.isMatch($text)", js="$r.test($text)"),
+    guess("matches", "text: string", "$r.isMatch($text)", "it searches: anchor the pattern to match the whole text"),
+    guess("exec search match captures", "text: string", "$r.find($text)", "it gives an `Option<Match>`"),
+    fix("find_iter matchAll captures_iter", "text: string", "$r.findAll($text)"),
     tip("replace sub gsub", "", "write `$r.replaceAll(text, replacement)`"),
 )
 
 _MATCH = table(
     "Capture groups",
-    fix("group get", "i: =0", "the whole match is `$r.text`"),
+    fix("group", "i: =0", "$r.text", py="$r.group(0)"),
+    fix("group", "i: natural", "[Some($r.text), ...$r.groups][$i]", gives="Option", py="$r.group($i)"),
     tip(
         "group get captures groupValues",
         "i: int",
         '`$r.groups[0] ?? ""` is the first group, and `$r.text` the whole match',
     ),
-    fix("value as_str group", "", "write `$r.text`"),
-    fix("index", "", "write `$r.start`"),
+    fix("value as_str group", "", "$r.text", py="$r.group()"),
+    fix("index", "", "$r.start", py="$r.start()"),
 )
 
-TABLES = {"string": _STRING, "Regex": _REGEX, "Match": _MATCH}
+TABLES = {
+    "string": table("string", *_MEASURING, *_PARTS, *_CHANGING, *_CASE, *_CLASSES, *_CONVERSIONS),
+    "Regex": _REGEX,
+    "Match": _MATCH,
+}
