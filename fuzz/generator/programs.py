@@ -14,7 +14,9 @@ FEATURES = {
     **dict.fromkeys(("edges", "callbacks", "closures", "patterns", "options", "records"), 0.4),
     **dict.fromkeys(("strings", "floats", "maps", "results", "defer", "pipes", "arguments", "unions"), 0.25),
     **dict.fromkeys(("unknown", "generics", "recursion", "modules", "early", "contained", "corners"), 0.12),
-    **dict.fromkeys(("untyped", "unsound", "concurrent", "appends", "protocols", "stand-ins", "retests"), 0.1),
+    **dict.fromkeys(
+        ("untyped", "unsound", "concurrent", "appends", "protocols", "stand-ins", "field-runs", "retests"), 0.1
+    ),
     **dict.fromkeys(("depth", "main"), 0.05),
     "crowds": 0.02,
 }

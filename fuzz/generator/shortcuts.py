@@ -71,7 +71,8 @@ def _through_a_protocol(w: Writer, wanted: Type) -> str:
     kind = w.pick((0, 1))
     pair = f"{value(kind)}, {value(kind)}"
     if "modules" in w.features or w.chance(0.5):
-        return f"{w.pick(('rank', 'same', 'Order.compare'))}({pair})"
+        compared = f"if Order.compare({pair}) {w.pick(('<', '<=', '==', '>'))} 0 {{ 1 }} else {{ 2 }}"
+        return w.pick((compared, f"rank({pair})", f"same({pair})", f"Order.compare({pair})"))
     w.helper("Mix", "protocol Mix { function mix(a: Self, b: Self, n: int) -> int }")
     w.helper("mixRank", "impl Mix<Rank> { function mix(a: Rank, b: Rank, n: int) -> int { a.level + b.level * n } }")
     w.helper("mixSize", "impl Mix<Size> { function mix(a: Size, b: Size, n: int) -> int { 7 / n } }")
@@ -191,3 +192,28 @@ def _retests(w: Writer) -> str:
     name = w.fresh()
     uses = "; ".join(_some_of(w, _RETESTED_USES, name) for _ in range(2))
     return f"{{ let mut {name}: Array<Array<int | string>> = [[1], [2, 3]]; {uses}; }}"
+
+
+@states("field-runs", 5)
+def _field_run(w: Writer) -> str:
+    name, index = w.fresh(), w.fresh()
+    forms = tuple(
+        f"{target}.{field} {operator}= {value}"
+        for target in ("@[0]", f"@[{index}]", f"@[{index}]", "@One")
+        for field in "ab"
+        for operator, value in (("+", "@[0].a"), ("-", "@[#].b * 2"), ("*", "@One.c"), ("/", "#"), ("+", "# + 1"))
+    )
+    made = f"{{ a: {w.exact(INT)}, b: {w.exact(INT)}, c: 3 }}"
+    start = f"let mut {name}One = {made}; let mut {name} = [{name}One, {name}One]; let {index} = {w.pick('00112')}"
+    return f'{{ {start}; {_some_of(w, forms, name)}; print("{{{name}}} {{{name}One}}") }}'
+
+
+@gives("int", "generics", 2)
+def _generic_keys(w: Writer, wanted: Type) -> str | None:
+    """A function that one call may make ready for just its own type."""
+    counted = w.any_type()
+    body = (
+        'let mut seen: Map<T, int> = map {}; for x in xs { seen.update(x, 1, n => n + 1); print("{x} {x == xs[0]}") }'
+    )
+    distinct = w.helper("distinct", f"function distinct<T>(xs: Array<T>) -> int {{ {body}; seen.length }}")
+    return f"{distinct}({w.ascribed(array(counted), w.exact(array(counted)))})" if counted.is_comparable else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from _collections import deque  # type: ignore[import-not-found]  # `collections` is slow to import
+from math import sqrt
 
 from topaz.runtime import calling, compare, keys, members, operators, values
 from topaz.runtime.conformance import conforms, has_outline, note_change, note_store
@@ -39,7 +40,7 @@ def _public(module: Value, names: str) -> dict[str, Value]:
 
 NAMES: dict[str, Value] = {
     **{kind.__name__: kind for kind in (type, int, float, str, bool, tuple, list, range, deque, Listing, ZeroDivisor)},
-    **{function.__name__: function for function in (len, abs, ord, chr, sorted, fail)},
+    **{function.__name__: function for function in (len, abs, sqrt, ord, chr, sorted, fail)},
     **{
         function.__name__: function
         for function in (render, render_float, snapshot, conforms, has_outline, note_change, note_store)

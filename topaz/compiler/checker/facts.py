@@ -141,6 +141,8 @@ class Facts:
         operands."""
         self.distrusted: dict[tree.Node, str] = {}
         """Where a value can get past the guards, as when `?` returns an `Err` from a lambda of type `int`, and why."""
+        self.type_arguments: dict[Type, list[Type]] = {}
+        """What the calls of a generic function have given for each of its type parameters."""
         self.taken_as: dict[tree.Node, Type] = {}
         """The type that is expected where a function of partly unknown type is passed or stored."""
         self.assignments: dict[tree.Assign, None] = {}

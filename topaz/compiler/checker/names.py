@@ -186,6 +186,7 @@ def report_nonconformance(cx: Context, node: tree.Node, type_: Type, protocol: P
 
 def check_bounds(cx: Context, node: tree.Node, function: Function, arguments: list[Type]) -> None:
     for variable, argument in zip(function.variables, arguments, strict=True):
+        cx.facts.type_arguments.setdefault(variable, []).append(argument)
         for protocol in variable.variable.bounds:
             if not argument.loose and not conforms(cx, argument, protocol):
                 report_nonconformance(cx, node, argument, protocol)

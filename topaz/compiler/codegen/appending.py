@@ -22,6 +22,8 @@ from typing import NamedTuple
 
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.checker.symbols import Binding
+from topaz.compiler.checker.types import Type
+from topaz.compiler.checker.value_flow import parts_within
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.data import formattable
 from topaz.compiler.codegen.emitter import Emitter
@@ -37,6 +39,10 @@ class Concatenation(NamedTuple):
 
     head: tree.Expr
     rest: list[str | tree.Expr]
+
+
+def may_hold_text(type_: Type) -> bool:
+    return any(part.kind == "string" or part.is_rigid for part in parts_within(type_))
 
 
 def root_of(g: Emitter, path: tree.Expr) -> Binding | None:

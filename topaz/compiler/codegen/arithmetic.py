@@ -1,6 +1,7 @@
 """Operators, specialised by the types and bounds of their operands."""
 
 import ast
+from typing import NamedTuple
 
 from topaz.compiler.checker.facts import Construction
 from topaz.compiler.checker.types import Type, primitive_of
@@ -10,6 +11,7 @@ from topaz.compiler.codegen.intervals import Interval
 from topaz.compiler.codegen.kinds import has_native_equality, has_native_order, is_own_key
 from topaz.compiler.codegen.optionals import fallback
 from topaz.compiler.codegen.probes import checked, operands_site
+from topaz.compiler.codegen.protocols import compared_with_zero
 from topaz.compiler.codegen.stand_ins import listed_collection, member_named_by
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
@@ -19,29 +21,32 @@ from topaz.runtime.values import INT_MAX, INT_MIN
 _SMALL = 2**30 - 1
 
 _ARITHMETIC = ("+", "-", "*", "/", "%", "**")
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
-def _within(first_read: py.Expr, variable: str, exact: Interval) -> py.Expr | None:
-    """The test that an exact result fits 64 bits; None if it must."""
+def _test_that_it_fits(first_read: py.Expr, variable: str, exact: Interval) -> py.Expr | None:
+    """The test that an exact result fits 64 bits; None if it must. After `first_read`, it is in `variable`."""
+    least, most = exact
+    limits = []
+    if most > INT_MAX:
+        limits.append(("<=", _SMALL, INT_MAX))
+    if least < INT_MIN:
+        limits.append((">=", -_SMALL, INT_MIN))
     tests: list[py.Expr] = []
-    for needed, operator, small, limit in (
-        (exact[1] > INT_MAX, "<=", _SMALL, INT_MAX),
-        (exact[0] < INT_MIN, ">=", -_SMALL, INT_MIN),
-    ):
-        if needed:
-            value = py.name(variable) if tests else first_read
-            tests.append(py.any_of(py.compare(value, operator, small), py.compare(py.name(variable), operator, limit)))
+    for operator, small, limit in limits:
+        value = py.name(variable) if tests else first_read
+        tests.append(py.any_of(py.compare(value, operator, small), py.compare(py.name(variable), operator, limit)))
     return py.all_of(*tests) if tests else None
 
 
 def _fitted(g: Emitter, node: tree.Node, operator: str, plain: py.Expr, exact: Interval, *operands: py.Expr) -> py.Expr:
-    test = _within(py.walrus(SCRATCH, plain), SCRATCH, exact)
+    """The `plain` Python operation, with a test for overflow unless its `exact` bounds rule that out."""
+    test = _test_that_it_fits(py.walrus(SCRATCH, plain), SCRATCH, exact)
     if test is None:
         return plain
     site = operands_site(g, node, operator, *operands)
-    return checked(
-        test, py.name(SCRATCH), py.call("overflow", py.constant(operator), py.name(SCRATCH), site=site), plain
-    )
+    refusal = py.call("overflow", py.constant(operator), py.name(SCRATCH), site=site)
+    return checked(test, py.name(SCRATCH), refusal, plain)
 
 
 def add_in_place(g: Emitter, node: tree.Assign, variable: str, amount: py.Expr) -> None:
@@ -50,52 +55,64 @@ def add_in_place(g: Emitter, node: tree.Assign, variable: str, amount: py.Expr) 
     plain = py.arithmetic(py.name(variable), operator, amount)
     exact = intervals.apply(operator, g.ranges.of(node.target), g.ranges.of(node.value))
     g.emit(py.assign(variable, plain))
-    if test := _within(py.name(variable), variable, exact):
+    if test := _test_that_it_fits(py.name(variable), variable, exact):
         refusal = g.helper("overflow", node, py.constant(operator), py.name(variable))
         g.emit(py.when(py.negation(test), [py.evaluate(refusal)]))
 
 
-def _divide_ints(
-    g: Emitter, node: tree.Node, operator: str, a: py.Expr, b: py.Expr, x: Interval, y: Interval
-) -> py.Expr:
-    """Python's operators agree with Topaz's where neither operand is negative."""
+class _IntOperand(NamedTuple):
+    value: py.Expr
+    may_be_negative: bool
+
+
+def _divide_ints(g: Emitter, node: tree.Node, operator: str, left: _IntOperand, right: _IntOperand) -> py.Expr:
+    """Python's `//` and `%` agree with Topaz's where neither operand is negative, so `a / b` becomes
+
+    a // b if a >= 0 and b >= 0 else divide_ints(a, b)
+    """
     native = "//" if operator == "/" else "%"
-    site = operands_site(g, node, operator, a, b)
-    if x[0] >= 0 and y[0] >= 0:
-        return py.arithmetic(a, native, b, site)
-    first = a
-    if not g.is_simple(b):
-        first, b = g.pin(a, b)
-        a = first
-    elif not g.is_simple(a):
-        if x[0] >= 0:
-            (first,) = g.pin(a)
-            a = first
-        else:
-            first, a = py.walrus(SCRATCH, a), py.name(SCRATCH)
-    signs = [py.compare(value, ">=", 0) for value, bounds in ((first, x), (b, y)) if bounds[0] < 0]
-    exact = py.call("divide_ints" if operator == "/" else "remainder_of_ints", a, b, site=site)
-    return py.choice(py.all_of(*signs), py.arithmetic(a, native, b, site), exact)
+    dividend, divisor = left.value, right.value
+    site = operands_site(g, node, operator, dividend, divisor)
+    if not left.may_be_negative and not right.may_be_negative:
+        return py.arithmetic(dividend, native, divisor, site)
+    # Each operand is now read twice. If the dividend's test comes first, that test can save it on the way.
+    if left.may_be_negative and g.is_simple(divisor) and not g.is_simple(dividend):
+        tested, dividend = py.walrus(SCRATCH, dividend), py.name(SCRATCH)
+    else:
+        dividend, divisor = g.pin(dividend, divisor)
+        tested = dividend
+    doubts = ((tested, left), (divisor, right))
+    signs = [py.compare(value, ">=", 0) for value, operand in doubts if operand.may_be_negative]
+    exact = py.call("divide_ints" if operator == "/" else "remainder_of_ints", dividend, divisor, site=site)
+    return py.choice(py.all_of(*signs), py.arithmetic(dividend, native, divisor, site), exact)
+
+
+def _nonzero(g: Emitter, divisor: py.Expr) -> py.Expr:
+    """A float to divide by. Python would raise for a zero, where Topaz gives an infinity or a NaN."""
+    if isinstance(divisor, ast.Constant) and divisor.value:
+        return divisor
+    if g.is_simple(divisor):
+        return py.any_of(divisor, py.call("ZeroDivisor", divisor))
+    return py.any_of(py.walrus(SCRATCH, divisor), py.call("ZeroDivisor", py.name(SCRATCH)))
 
 
 def operation(
-    g: Emitter, node: tree.Node, operator: str, left: tree.Expr, right: tree.Expr, a: py.Expr, b: py.Expr
+    g: Emitter, node: tree.Node, operator: str, written: tuple[tree.Expr, tree.Expr], left: py.Expr, right: py.Expr
 ) -> py.Expr:
-    """`a` and `b` are the values of `left` and `right`."""
-    kind = g.kind_of(left)
-    if kind != g.kind_of(right) or kind not in ("int", "float", "string") or not _is_defined(operator, kind):
-        return g.helper(g.linkage.link("binary", operator), node, a, b)
+    """`left` and `right` are the values of the `written` operands."""
+    kind, right_kind = map(g.kind_of, written)
+    if kind != right_kind or kind not in ("int", "float", "string") or not _is_defined(operator, kind):
+        return g.helper(g.linkage.link("binary", operator), node, left, right)
     if operator == "**":
-        return py.call(f"power_of_{kind}s", a, b, site=operands_site(g, node, operator, a, b))
-    if kind == "int":
-        x, y = g.ranges.of(left), g.ranges.of(right)
-        if operator in "/%":
-            return _divide_ints(g, node, operator, a, b, x, y)
-        return _fitted(g, node, operator, py.arithmetic(a, operator, b), intervals.apply(operator, x, y), a, b)
-    if operator == "/" and not (isinstance(b, ast.Constant) and b.value):
-        first, b = (b, b) if g.is_simple(b) else (py.walrus(SCRATCH, b), py.name(SCRATCH))
-        b = py.any_of(first, py.call("ZeroDivisor", b))
-    return py.arithmetic(a, operator, b)
+        return py.call(f"power_of_{kind}s", left, right, site=operands_site(g, node, operator, left, right))
+    if kind != "int":
+        return py.arithmetic(left, operator, _nonzero(g, right) if operator == "/" else right)
+    left_bounds, right_bounds = map(g.ranges.of, written)
+    if operator in "/%":
+        operands = _IntOperand(left, left_bounds[0] < 0), _IntOperand(right, right_bounds[0] < 0)
+        return _divide_ints(g, node, operator, *operands)
+    exact = intervals.apply(operator, left_bounds, right_bounds)
+    return _fitted(g, node, operator, py.arithmetic(left, operator, right), exact, left, right)
 
 
 def _is_defined(operator: str, kind: str) -> bool:
@@ -128,24 +145,26 @@ def _binary(g: Emitter, node: tree.Binary) -> py.Expr:
         return fallback(g, node)
     if operator in ("==", "!=") and (test := _divisibility(g, node)):
         return test
+    if operator in _COMPARISONS and (test := compared_with_zero(g, node)):
+        return test
     if operator == "in" and (keyed := _keys_searched(g, node)):
         key, collection = g.values((node.left, keyed))
         return py.compare(key, "in", collection)
-    a, b = g.values((node.left, node.right))
+    left, right = g.values((node.left, node.right))
     if operator in _ARITHMETIC:
-        return operation(g, node, operator, node.left, node.right, a, b)
+        return operation(g, node, operator, (node.left, node.right), left, right)
     if operator == ">>":
         is_typed = not (g.type_of(node.left).loose or g.type_of(node.right).loose)
-        return g.helper("compose" if is_typed and not g.values_take_turns else "Composition", node, a, b)
+        return g.helper("compose" if is_typed and not g.values_take_turns else "Composition", node, left, right)
     if operator == "in":
-        native = _membership(g, node, a, b)
+        native = _membership(g, node, left, right)
     elif operator in ("==", "!="):
-        native = _equality(g, node, a, b)
+        native = _equality(g, node, left, right)
     else:
-        left, right = primitive_of(g.type_of(node.left)), primitive_of(g.type_of(node.right))
-        is_native = left is right and (left.kind == "float" or has_native_order(left))
-        native = py.compare(a, operator, b) if is_native else None
-    return native or g.helper(g.linkage.link("binary", operator), node, a, b)
+        ordered, other = primitive_of(g.type_of(node.left)), primitive_of(g.type_of(node.right))
+        is_native = ordered is other and (ordered.kind == "float" or has_native_order(ordered))
+        native = py.compare(left, operator, right) if is_native else None
+    return native or g.helper(g.linkage.link("binary", operator), node, left, right)
 
 
 def _divisibility(g: Emitter, node: tree.Binary) -> py.Expr | None:
@@ -155,8 +174,8 @@ def _divisibility(g: Emitter, node: tree.Binary) -> py.Expr | None:
         return None
     if zero.value or g.facts.types[remainder].kind != "int" or g.ranges.of(remainder.right)[0] < 0:
         return None
-    a, b = g.values((remainder.left, remainder.right))
-    return py.compare(py.arithmetic(a, "%", b, operands_site(g, remainder, "%", a, b)), node.operator, 0)
+    left, right = g.values((remainder.left, remainder.right))
+    return py.compare(py.arithmetic(left, "%", right, operands_site(g, remainder, "%", left, right)), node.operator, 0)
 
 
 def _short_circuit(g: Emitter, node: tree.Binary) -> py.Expr:
@@ -186,12 +205,13 @@ def _compares_natively(g: Emitter, node: tree.Expr, other: Type) -> bool:
     return is_own_key(found) and is_own_key(other)
 
 
-def _equality(g: Emitter, node: tree.Binary, a: py.Expr, b: py.Expr) -> py.Expr | None:
-    if _is_one_of_a_kind(a) or _is_one_of_a_kind(b):
-        return py.compare(a, "is" if node.operator == "==" else "is not", b)
-    left, right = g.type_of(node.left), g.type_of(node.right)
-    if _compares_natively(g, node.right, left) or _compares_natively(g, node.left, right):
-        return py.compare(a, node.operator, b)
+def _equality(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) -> py.Expr | None:
+    if _is_one_of_a_kind(left) or _is_one_of_a_kind(right):
+        return py.compare(left, "is" if node.operator == "==" else "is not", right)
+    if _compares_natively(g, node.right, g.type_of(node.left)) or _compares_natively(
+        g, node.left, g.type_of(node.right)
+    ):
+        return py.compare(left, node.operator, right)
     return None
 
 
@@ -203,12 +223,12 @@ def _keys_searched(g: Emitter, node: tree.Binary) -> tree.Expr | None:
     return listed_collection(g.facts, node.right) if are_own_keys else None
 
 
-def _membership(g: Emitter, node: tree.Binary, a: py.Expr, b: py.Expr) -> py.Expr | None:
+def _membership(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) -> py.Expr | None:
     item, collection = g.type_of(node.left), g.type_of(node.right)
     if collection.kind == "Set" and is_own_key(item):
-        return py.compare(a, "in", b)
+        return py.compare(left, "in", right)
     if collection.kind == "Array" and is_own_key(item) and is_own_key(collection.arguments[0]):
-        return py.compare(a, "in", b)
+        return py.compare(left, "in", right)
     if collection.kind == "range" and primitive_of(item).kind == "int":
-        return py.compare(a, "in", py.method(b, "items"))
+        return py.compare(left, "in", py.method(right, "items"))
     return None

@@ -13,6 +13,7 @@ from topaz.compiler.codegen.appending import (
     concatenation,
     expect_appends,
     leaving_no_references,
+    may_hold_text,
     rest_of,
     root_of,
 )
@@ -104,6 +105,12 @@ class _Cell(_Holder):
             self.g.emit(py.evaluate(py.call("note_store", self.array, value)))
 
 
+def holder_of(g: Emitter, root: tree.Expr, statement: tree.Assign) -> _Holder:
+    if isinstance(root, tree.Index):
+        return _Cell(g, root, statement)
+    return _Variable(g, root) if root in g.facts.names else _Holder(g, root)
+
+
 def _read_fields(g: Emitter, record: py.Expr, fields: list[tree.Member]) -> py.Expr:
     for field in fields:
         record = member_value(g, field, record)
@@ -157,12 +164,9 @@ def _assign(g: Emitter, node: tree.Assign) -> None:
     fields.reverse()
     # A temporary that kept the old record would keep its strings from growing in place.
     is_rebuilt = bool(fields) or isinstance(node.value, tree.Update)
-    with leaving_no_references(g) if is_rebuilt or g.kind_of(node.target) == "string" else nullcontext():
-        holder: _Holder
-        if isinstance(root, tree.Index):
-            holder = _Cell(g, root, node)
-        else:
-            holder = _Variable(g, root) if root in g.facts.names else _Holder(g, root)
+    holds_text = may_hold_text(g.type_of(root)) if is_rebuilt else g.kind_of(node.target) == "string"
+    with leaving_no_references(g) if holds_text else nullcontext():
+        holder = holder_of(g, root, node)
         if not (_append(g, node, holder, fields) or _append_in_update(g, node, holder, fields)):
             _assign_to(g, node, holder, fields)
     g.effects += 1
@@ -252,5 +256,5 @@ def _compound(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.
     if is_own_int and operator in "+-*" and isinstance(old, ast.Name) and not g.is_constant(old) and g.is_simple(old):
         add_in_place(g, node, old.id, amount)
         return
-    result = operation(g, node, operator, node.target, node.value, old, amount)
+    result = operation(g, node, operator, (node.target, node.value), old, amount)
     _store(g, node, holder, fields, g.guarded(node, result) if node in g.facts.guards else result)

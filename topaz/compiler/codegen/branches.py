@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.emitter import DISCARD, RETURN, Emitter, Sink, delivers, gives, runs
+from topaz.compiler.codegen.field_runs import emit_statements
 from topaz.compiler.codegen.optionals import open_option
 from topaz.compiler.codegen.patterns import Matching
 from topaz.compiler.syntax import tree
@@ -61,8 +62,7 @@ def scope(g: Emitter, statements: list[tree.Statement], inside: Callable[[Sink],
 @delivers(tree.Block)
 def _block(g: Emitter, node: tree.Block, sink: Sink) -> None:
     def inside(result: Sink) -> None:
-        for statement in node.statements:
-            g.statement(statement)
+        emit_statements(g, node.statements)
         if node.tail:
             g.into(node.tail, result)
         else:
@@ -75,8 +75,7 @@ def _block(g: Emitter, node: tree.Block, sink: Sink) -> None:
 def _block_value(g: Emitter, node: tree.Block) -> py.Expr:
     if any(isinstance(statement, tree.Defer | tree.FunctionDecl) for statement in node.statements):
         return g.through_variable(node)
-    for statement in node.statements:
-        g.statement(statement)
+    emit_statements(g, node.statements)
     return g.value(node.tail) if node.tail else py.constant(None)
 
 
@@ -165,9 +164,11 @@ def _arms(g: Emitter, node: tree.Match, arms: list[tree.Arm], sink: Sink) -> lis
         return [present, *(_Link([], None, _branch(g, arm.body, sink)) for arm in arms[1:])]
     with g.nested() as setup:
         subject = g.keep(g.value(node.scrutinee))
+        has_many_variants = len(arms) > 3 and g.type_of(node.scrutinee).kind == "nominal"
+        shape = g.keep(py.item(subject, 0)) if has_many_variants else None
     is_whole = len(arms) == len(node.arms)
     is_covered = is_whole and node in g.facts.exhaustive
-    matchings = [Matching(g, arm.pattern, subject) for arm in arms]
+    matchings = [Matching(g, arm.pattern, subject, shape) for arm in arms]
     if is_covered and not arms[-1].guard and all(matching.is_as_checked for matching in matchings):
         matchings[-1].tests.clear()
     links = [_arm(g, arm, matching, sink) for arm, matching in zip(arms, matchings, strict=True)]

@@ -118,10 +118,12 @@ def _update(
     g: Emitter, node: tree.Call, key: tree.Expr, callback: _Callback, entries: py.Expr, k: py.Expr, initial: py.Expr
 ) -> None:
     k = g.keep(as_key(g, node, key, k))
+    old, absent = callback.variables[0], py.name("OMITTED")
+    g.emit(py.assign(old, py.method(entries, "get", k, absent)))
     with g.nested() as present:
-        g.out += [*callback.enter(), py.assign(callback.variables[0], py.item(entries, k))]
+        g.out += callback.enter()
         callback.replace(lambda value: py.assign_item(entries, k, value))
-    g.emit(py.when(py.compare(k, "in", entries), present, [py.assign_item(entries, k, initial)]))
+    g.emit(py.when(py.compare(py.name(old), "is not", absent), present, [py.assign_item(entries, k, initial)]))
 
 
 def _map_option(g: Emitter, callback: _Callback, option: py.Expr) -> py.Expr:

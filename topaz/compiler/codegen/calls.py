@@ -19,7 +19,7 @@ from topaz.compiler.codegen.callbacks import call_value, inline_caller
 from topaz.compiler.codegen.data import construction, dynamic_member, spread
 from topaz.compiler.codegen.emitter import DISCARD, Emitter, gives
 from topaz.compiler.codegen.intrinsics import intrinsic
-from topaz.compiler.codegen.optionals import through_option
+from topaz.compiler.codegen.optionals import ok_or, through_option
 from topaz.compiler.codegen.protocols import call_protocol
 from topaz.compiler.codegen.usage import INLINED_CALLERS
 from topaz.compiler.syntax import tree
@@ -44,7 +44,7 @@ def _call(g: Emitter, node: tree.Call) -> py.Expr:
             return g.call(plan.function.declaration, callee, node, *fixed, *rest)
         return call_value(g, node, callee, fixed + rest)
     if isinstance(plan, LibraryCall):
-        return _call_library(g, node, plan)
+        return ok_or(g, node) or _call_library(g, node, plan)
     if isinstance(plan, Construction):
         return construction(g, plan)
     if isinstance(plan, MethodCall):

@@ -11,8 +11,11 @@ import ast
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from topaz.compiler.checker import types
 from topaz.compiler.checker.cycles import recursive_defaults
+from topaz.compiler.checker.distrust import reasons_for_distrust
 from topaz.compiler.checker.facts import Facts
+from topaz.compiler.checker.instances import known_instances
 from topaz.compiler.checker.retesting import watched_stores
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Type, primitive_of
@@ -90,6 +93,11 @@ class Emitter:
         self.recursive_defaults = recursive_defaults(facts)
         self.linkage = Linkage()
         self.calls = CallGraph(facts, self.usage.callbacks)
+        self.trusts_every_type = not reasons_for_distrust(facts)
+        self.instances = known_instances(facts, self.calls.values) if self.trusts_every_type else {}
+        self._sole_instances = {
+            variable: types.union(found) for variable, found in self.instances.items() if len(found) == 1
+        }
         self.stand_ins = StandIns(unit, facts, self.calls)
         self.snapshots = Snapshots(unit, facts, self.calls)
         self.watched_stores = watched_stores(unit, facts)
@@ -144,7 +152,8 @@ class Emitter:
         return identifier
 
     def type_of(self, node: tree.Node) -> Type:
-        return self.facts.guards.get(node) or self.facts.types[node]
+        """That of the node's value once it is past its guard. A type parameter that is always one type is that type."""
+        return types.substitute(self.facts.guards.get(node) or self.facts.types[node], self._sole_instances)
 
     def kind_of(self, node: tree.Node) -> str:
         return primitive_of(self.type_of(node)).kind

@@ -87,6 +87,10 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
         return py.choice(is_present, py.tuple_of(py.name("SOME"), payload), py.name("NONE"))
     if name in ("Map.getOr", "Map.containsKey", "Map.insert", "Set.contains", "Set.add"):
         return _keyed(g, node, name, written[0], values)
+    if name == "Math.sqrt":
+        (x,) = g.pin(*values)
+        root = py.tuple_of(py.name("OK"), py.call("sqrt", x))
+        return py.choice(py.compare(x, ">", py.constant(0.0)), root, py.call(g.linkage.member(plan.member), x))
     if name in _EXTREMES:
         a, b = g.pin(*values)
         return py.choice(py.compare(a, _EXTREMES[name], b), a, b)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from topaz.compiler.checker.facts import Expansion, LibraryCall
+from topaz.compiler.checker.facts import Construction, Expansion, Field, LibraryCall
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.emitter import RETURN, Emitter, gives
 from topaz.compiler.codegen.kinds import is_own_key, may_be
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import without_parens
+from topaz.compiler.syntax.walk import descendants, without_parens
 from topaz.runtime.faults import cannot_leave
 
 
@@ -130,8 +130,57 @@ def through_option(g: Emitter, expansion: Expansion) -> py.Expr:
     return _choose(g, opened.is_present, (setup, result), ([], whole))
 
 
+def _is_ok_or(g: Emitter, node: tree.Expr) -> LibraryCall | None:
+    """The plan, if the node is `option.okOr(error)` and it makes no difference whether the error is evaluated."""
+    plan = g.facts.calls.get(node) if isinstance(node, tree.Call) and node not in g.facts.guards else None
+    if not (isinstance(plan, LibraryCall) and plan.member.qualified_name == "Option.okOr"):
+        return None
+    return plan if all(_is_inert(g, part) for part in descendants(plan.arguments[0][0])) else None
+
+
+def _is_inert(g: Emitter, node: tree.Node) -> bool:
+    """Whether evaluating the node itself can neither fault nor be noticed."""
+    if node in g.facts.guards or node in g.facts.faults:
+        return False
+    if isinstance(node, tree.Name):
+        binding = g.facts.names.get(node)
+        return binding is None or (binding not in g.usage.globals and binding.kind != "function")
+    if isinstance(node, tree.Call):
+        return isinstance(g.facts.calls.get(node), Construction)
+    if isinstance(node, tree.Member):
+        return (
+            not node.optional
+            and node not in g.facts.names
+            and isinstance(g.facts.members.get(node), Field | Construction | None)
+        )
+    return isinstance(node, tree.Literal | tree.Interpolation | tree.Ident)
+
+
+def _error_of(g: Emitter, plan: LibraryCall) -> tuple[py.Block, py.Expr]:
+    setup, error = g.apart(plan.arguments[0][0])
+    return setup, py.tuple_of(py.name("ERR"), error)
+
+
+def ok_or(g: Emitter, node: tree.Call) -> py.Expr | None:
+    """An `okOr` that builds its error only when it is needed. None for any other call."""
+    plan = _is_ok_or(g, node)
+    if not (plan and plan.receiver):
+        return None
+    opened = open_option(g, plan.receiver)
+    return _choose(g, opened.is_present, ([], py.tuple_of(py.name("OK"), opened.payload)), _error_of(g, plan))
+
+
 @gives(tree.Propagate)
 def _propagate(g: Emitter, node: tree.Propagate) -> py.Expr:
+    if (plan := _is_ok_or(g, node.value)) and plan.receiver and node not in g.facts.escapes:
+        opened = open_option(g, plan.receiver)
+        with g.nested() as returning:
+            setup, error = _error_of(g, plan)
+            g.out += setup
+            g.deliver(error, RETURN)
+        g.effects += 1
+        g.emit(py.when(py.negation(opened.is_present), returning))
+        return g.keep(opened.payload)
     result = g.keep(g.value(node.value))
     g.effects += 1
     if g.type_of(node.value).kind == "Result":

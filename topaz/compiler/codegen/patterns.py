@@ -19,8 +19,10 @@ _PYTHON_TYPES = {"int": "int", "float": "float", "bool": "bool", "string": "str"
 class Matching:
     """The tests are to be made in order, and the bindings only if all hold. The subject must be cheap to read again."""
 
-    def __init__(self, g: Emitter, pattern: tree.Pattern, subject: py.Expr) -> None:
+    def __init__(self, g: Emitter, pattern: tree.Pattern, subject: py.Expr, shape: py.Expr | None = None) -> None:
+        """`shape` is the subject's own, if that has been read already."""
         self.g = g
+        self._shapes = {subject: shape}
         self.tests: list[py.Expr] = []
         self.bindings: list[tuple[str, py.Expr]] = []
         self.is_as_checked = True
@@ -73,7 +75,7 @@ class Matching:
     def _has_shape(self, subject: py.Expr, found: Type, shape: py.Expr) -> None:
         if not all(member.kind in ("nominal", "structural", "Option", "Result") for member in found.members):
             self.tests.append(py.has_type(subject, "tuple"))
-        self.tests.append(py.compare(py.item(subject, 0), "is", shape))
+        self.tests.append(py.compare(self._shapes.get(subject) or py.item(subject, 0), "is", shape))
 
     def _is_variant(self, subject: py.Expr, found: Type, nominal: Nominal, name: str) -> None:
         if nominal_of(found) is not nominal or len(nominal.variants) > 1:

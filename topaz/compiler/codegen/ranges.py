@@ -1,7 +1,24 @@
 """Bounds for a program's ints, so that overflow and sign checks can be left out where they could never fail.
 
 Each int variable, parameter, function result, field and payload is a *cell*, and so are all the elements of all
-`Array<int>`s together. A cell's bounds cover everything that is ever put into it, wherever and in whatever order.
+`Array<int>`s together. A cell's bounds cover everything that is ever put into it, wherever and in whatever order. Each
+place that puts something in is a *source*. All cells start empty; a source is worked out from the cells that it reads,
+and again whenever one of those has grown, until none grows. Take
+
+    let mut seed = 1
+    let mut count = 0
+    while count < n {
+        seed = seed * 48271 % 2147483647
+        count += 1
+    }
+
+`seed` has two sources. The first gives 1..1. From that the second gives 0..48271, and from that 0..2147483646, which
+it then gives again. So `seed * 48271` is below 2^47 and never negative: it needs no test for overflow, and `%` can be
+Python's own. `count` grows 0..1, 0..2 and so on. After a few rounds its bound jumps to that of a counter, which is too
+slow ever to overflow (`intervals`). At a single use, the conditions around it may narrow a cell (`conditions`).
+
+A wrong bound is a wrong result. So whatever this module does not understand gives any int at all, and the fuzzer holds
+every int that a program computes to the bounds found here.
 """
 
 from collections import deque
@@ -137,11 +154,15 @@ class Ranges:
         return {}
 
     def _collect_callback(self, plan: LibraryCall) -> None:
-        """An inlined lambda's last parameter sees nothing but the elements."""
+        """An inlined lambda's last parameter sees nothing but the elements, and a running total its own results."""
         callback = plan.arguments[-1][0] if plan.arguments else None
         if isinstance(callback, tree.Lambda) and callback in self._usage.inlined and plan.member.name != "update":
             items = plan.receiver or next(value for value, slot in plan.arguments if slot == 0)
             self._bind(callback.parameters[-1].name, partial(self._element, items))
+            if plan.member.name == "reduce":
+                initial = sorted(plan.arguments, key=lambda argument: argument[1])[-2][0]
+                self._bind(callback.parameters[0].name, initial)
+                self._bind(callback.parameters[0].name, callback.body)
 
     def _collect_calls(self) -> None:
         facts = self._facts

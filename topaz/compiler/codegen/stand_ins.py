@@ -58,7 +58,8 @@ _DERIVED_ARRAYS = ("Array.sorted", "Array.sortedBy", "Array.slice", "Array.map",
 _NEW_ARRAYS = (*_LISTINGS, *_DERIVED_ARRAYS, "Array.of", "string.split", "string.scalars")
 _CHANGES = ("Array.push", "Array.pop", "Array.clear", "Array.reverse")
 _AT_A_POSITION = ("Array.removeAt", "Array.insert")
-_READS_OF_ALL = ("Array.join", "Array.map", "Array.filter", "Array.reduce", "Array.sorted", "Array.sortedBy")
+_WALKS = ("Array.map", "Array.filter", "Array.reduce")
+_READS_OF_ALL = ("Array.join", "Array.sorted", "Array.sortedBy")
 _MOVE_THEIR_OPERANDS = (*_CHANGES, *_AT_A_POSITION, "Array.get", "Some", "Ok")
 """They never look inside the values that they are given."""
 
@@ -322,6 +323,8 @@ class StandIns:
                 self._uses[plan.receiver], self._slices[plan.receiver] = Use.SLICE, node
             elif name in _AT_A_POSITION:
                 self._uses[plan.receiver] = Use.CHANGE | (Use.FRONT if _is_zero(position) else Use.MIDDLE)
+            elif name in _WALKS:
+                self._uses[plan.receiver] = Use.READ
             elif name in _CHANGES or name in _READS_OF_ALL:
                 self._uses[plan.receiver] = Use.CHANGE if name in _CHANGES else Use.WHOLE
             elif name == "Option.okOr":

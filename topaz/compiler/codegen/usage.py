@@ -70,6 +70,8 @@ class Usage:
         """Lambdas that are written out in place, and so are no frames."""
         self.nodes: list[tree.Node] = []
         self.returns: dict[tree.Node, list[tree.Return]] = {}
+        self.survives_faults = False
+        """Whether the program has a deferred action or a `concurrent`, after whose fault it may go on."""
         self.arms: list[tree.Expr] = []
         """Those of every `concurrent`."""
         self._in_loops: set[Binding] = set()
@@ -111,6 +113,7 @@ class Usage:
                 self._visit(child)
 
     def _visit_special(self, node: tree.Node) -> None:
+        self.survives_faults |= isinstance(node, tree.Defer | tree.Concurrent)
         if isinstance(node, tree.FunctionDecl):
             self._visit(node.signature.name)
             self._enter(node, [*node.signature.parameters, node.body], may_outlive=True, is_function=True)
