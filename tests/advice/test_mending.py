@@ -35,7 +35,7 @@ def test_a_mistake_inside_a_moved_operand_keeps_its_place():
         'function f(a: int, b ~ int) -> int { // here\n a + b + missing // here\n}\nprint("{f(1, 2)}")',
         "record P { x int int } // here\nfunction f(p: P) -> int { p.x }\nlet p = P { x: 1 }\nprint(2) // here",
         "function f() -> int {\n let a = 1\n a + * 2 // here\n}\nlet s: string = f() // here",
-        "while 1 + * 2 > 0 { // here\n if i > 1 { break }\n print(1) // here\n}",
+        "while 1 + * 2 > 0 { // here\n if true { break }\n print(1) // here\n}",
         'import gone { two } // here\nprint("{two() + 1}")\nprint(2) // here',
         "import gone // here\nlet n: int = gone.one\nprint(2) // here",
         "let a = 1\nlet a = 2 // here\nlet s: string = a // here",

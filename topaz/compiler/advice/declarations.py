@@ -206,7 +206,9 @@ def _result_type(site: Site) -> Advice | None:
     declared = site.enclosing(site.node, tree.FunctionDecl)
     assert declared
     known = {types.widen(site.type(value)) for value in _results(site, declared) if not site.type(value).loose}
-    if len(known) != 1 or not _is_writable(result := known.pop()):
+    gives_nothing = known <= {types.UNIT} and site.is_statement(declared.body)
+    result = types.UNIT if gives_nothing or not known else next(iter(known))
+    if not gives_nothing and (len(known) != 1 or not _is_writable(result)):
         return Advice(site.problem.help, "Recursion")
     fix = insertion("declare what its other results are", declared.signature.hi, f" -> {result}")
     return Advice(

@@ -2,7 +2,7 @@
 
 from topaz.compiler.advice.expectations import destinations, is_taken_as_wrapped, is_wrapped
 from topaz.compiler.advice.forms import opened
-from topaz.compiler.advice.site import Advice, Site, advises, called_member, fits, sample_of
+from topaz.compiler.advice.site import Advice, Site, advises, called_member, fits, positional, sample_of
 from topaz.compiler.advice.snippets import level_of
 from topaz.compiler.checker import types
 from topaz.compiler.checker.topics import Topic
@@ -31,6 +31,9 @@ def unwrapping(site: Site, node: tree.Node, wrapped: Type) -> Advice:
         )
         return site.tip(text, "Nullable values", value=node)
     origin = _origin(site, node, payload)
+    arguments = positional(origin) if isinstance(origin, tree.Call) else None
+    if arguments and site.text(origin).startswith("toInt(") and site.kind(arguments[0]) != "string":
+        return Advice("`toInt` parses a string, and gives an Option", "Converting between types")
     if wrapped.kind == "Result":
         return _opening_a_result(site, origin, wrapped)
     is_position = called_member(_defining(site, node)) in ("indexOf", "lastIndexOf")

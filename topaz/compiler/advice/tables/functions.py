@@ -99,6 +99,8 @@ FUNCTIONS = table(
     fix(_TO_ARRAY, "numbers: range", "[for i in $numbers => i]", section="Comprehensions", py="list($numbers)"),
     fix("list", "table: Map", "$table.keys", section="Map", py="list($table)"),
     tip(_TO_ARRAY, "items: unknown", "`[for x in $items => x]` makes an Array of an Array, a Set or a range", "Array"),
+    # No one asks for zero copies, so a literal 0 is the value, in whichever place it stands.
+    fix(f"Array.repeat {_FILLED}", "value: =0, n: int", "filled($n, 0)", js="Array($n).fill(0)"),
     fix("Array.filled List.filled", "n: int, value: scalar", "filled($n, $value)", js="Array($n).fill($value)"),
     fix(
         _FILLED,
@@ -107,6 +109,7 @@ FUNCTIONS = table(
         section="Comprehensions",
         rs="vec![$value; $n as usize]",
     ),
+    fix(_FILLED, "n: int, value: =0", "filled($n, 0)", js="Array($n).fill(0)"),
     guess(_FILLED, "n: int, value: int", "filled($n, $value)", "the count is taken to come first"),
     fix(_FILLED, "n: int, value: scalar", "filled($n, $value)", js="Array($n).fill($value)"),
     fix(
