@@ -3,14 +3,15 @@
 import subprocess
 
 import pytest
-from support import ENGINES, ENVIRONMENT, TOPAZ, analyze, rendered, run
+from support import ENGINES, ENVIRONMENT, TOPAZ, analyze, fixed, rendered, run
 
 from topaz.diagnostics import Code
 from topaz.manual.explanations import by_code
 from topaz.manual.samples import runnable_samples, samples, split_files
 from topaz.runtime.memory_files import MemoryFiles
 
-VALID = [sample for sample in samples() if not sample.failure]
+VALID = [sample for sample in samples() if not sample.failure and sample.tag != "tests"]
+TEST_FILES = [sample for sample in samples() if sample.tag == "tests"]
 INVALID = [sample for sample in samples() if sample.failure]
 WITH_SOURCE = [entry for entry in by_code().values() if entry.bad and not entry.shell]
 WITH_COMMANDS = [entry for entry in by_code().values() if entry.shell]
@@ -54,6 +55,18 @@ def test_a_sample_prints_what_the_manual_says(sample, engine):
 @pytest.mark.parametrize("sample", INVALID, ids=heading)
 def test_an_invalid_sample_fails_with_its_stated_code(sample):
     assert failures(program(sample)) == {sample.failure}
+
+
+@pytest.mark.parametrize("sample", TEST_FILES, ids=heading)
+def test_a_test_file_reports_what_the_manual_says(sample, shell):
+    shell.write({"tests/main_test.tpz": sample.source})
+    done = shell.topaz("test", "tests")
+    assert (done.status, done.stdout.splitlines(), done.stderr) == (0, sample.stdout, "")
+
+
+def test_the_manuals_draft_is_fixed_as_shown():
+    draft, mended = (sample.source for sample in samples() if heading(sample) == "Automatic fixes")
+    assert len(analyze(draft).diagnostics) == 3 and fixed(draft) == mended
 
 
 def test_there_are_enough_examples_and_each_prints_something():

@@ -98,7 +98,7 @@ def test_text_stays_text(form):
 @pytest.mark.parametrize(
     ("text", "link"),
     [
-        ("[Padding](../recipes.md)", '<a href="../../docs/recipes.html#padding">Padding</a>'),
+        ("[Closures](x.md)", '<a href="../../docs/language/bindings-scope-closures.html#closures">Closures</a>'),
         ("It is fault TPZ4001.", '<a href="../../docs/diagnostics/faults.html#TPZ4001">TPZ4001</a>'),
         ('See "Ranges".', '<a href="../../docs/language/patterns-control-flow.html#ranges">Ranges</a>'),
     ],

@@ -4,6 +4,7 @@ topaz               a whole program that completes under `topaz_run`
 topaz files         the same in several files, each starting at a line `// file: <path>`
 topaz test-profile  a program that uses assertions
 topaz disk          a program that needs file access, so it is not offered as an example
+topaz tests         a file of named tests, which is not offered either; its output is that of `topaz test`
 text TPZ5001        a program that fails with that code
 text input          the input of the next program; `text args` likewise, one argument to a line
 text output         what the program before it prints
@@ -54,7 +55,7 @@ def samples() -> tuple[Sample, ...]:
 
 @cache
 def runnable_samples() -> tuple[Sample, ...]:
-    return tuple(sample for sample in samples() if not sample.failure and sample.tag != "disk")
+    return tuple(sample for sample in samples() if not sample.failure and sample.tag not in ("disk", "tests"))
 
 
 def _samples_of(section: Section) -> Iterator[Sample]:
