@@ -3,7 +3,8 @@
 Usage: python bench/projects.py
 
 The work is `topaz check .`, and the editor's references and rename of a field that every module uses. Each figure is
-the least CPU time of three runs in this process, so start-up does not flatter it.
+the least CPU time of three runs in this process, so start-up does not flatter it. A last row shows what the editor
+saves by reusing an analysis.
 """
 
 import gc
@@ -20,6 +21,7 @@ from topaz import cli
 from topaz.lsp.answers import answer
 
 SMALL, LARGE, TARGET = 20, 200, 13.0
+REUSE_TARGET = 0.2
 MANIFEST = '[package]\nname = "p"\nversion = "1"\nlanguage = "5.20"\nentry = "src/m0.tpz"\n'
 
 Files = dict[str, str]
@@ -84,6 +86,21 @@ def seconds(files: Files, work: Callable[[], None]) -> float:
         return min(times)
 
 
+def hover_seconds() -> list[float]:
+    """Twice in a file of 5,000 lines, with no edit between."""
+    body = "{\n    let ys = xs.map(x => x + 1)\n    let n = ys.length\n    n * 2\n}\n"
+    text = "".join(f"function f{number}(xs: Array<int>) -> int {body}" for number in range(1000))
+    times = []
+    for line in (4001, 4006):
+        params = {"position": {"line": line, "character": 9}}
+        began = time.process_time()
+        reply = answer({"method": "textDocument/hover", "uri": "a:", "documents": {"a:": text}, "params": params})
+        times.append(time.process_time() - began)
+        if "ys: Array<int>" not in reply["result"]["contents"]["value"]:
+            sys.exit("the hover is wrong")
+    return times
+
+
 def main() -> int:
     shapes: list[Callable[[int], Files]] = [chain, tested_chain, star]
     ratios = []
@@ -94,7 +111,11 @@ def main() -> int:
             ratios.append(large / small)
             times = f"{small * 1000:6.0f} ms{large * 1000:7.0f} ms"
             print(f"{name:12}{shape.__name__:14}{times}{ratios[-1]:6.1f}x  (target {TARGET}x)")
-    return int(max(ratios) > TARGET)
+    first, second = hover_seconds()
+    print(
+        f"{'hover, then again':26}{first * 1000:6.0f} ms{second * 1000:7.0f} ms{second / first:6.2f}x  (target {REUSE_TARGET}x)"
+    )
+    return int(max(ratios) > TARGET or second / first > REUSE_TARGET)
 
 
 if __name__ == "__main__":

@@ -163,5 +163,5 @@ def test_derive_json(refactor, text, wanted):
 
 
 def test_the_file_to_derive_in_is_relative_to_the_root(refactor, tmp_path):
-    refactor("derive-json src/r.tpz:1 --root app", {"app/src/r.tpz": "record R {}"})
+    refactor("--root app derive-json src/r.tpz:1", {"app/src/r.tpz": "record R {}"})
     assert contents(tmp_path) == {"app/src/r.tpz": "record R derives JSON {}"}

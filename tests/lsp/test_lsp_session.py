@@ -186,7 +186,7 @@ def test_files_are_watched_and_no_answer_outlives_its_texts(tmp_path):
 
 
 def test_positions_are_the_editors_own(tmp_path):
-    main = 'import util { two }\n/* one\rtwo */\nlet  a=two\nprint("{b}")\n'
+    main = 'import util { two }\n// one\rtwo\nlet  a=two\nprint("{b}")\n'
     other = "import util { two }\r\nexport let four = two * 2\r\n"
     write_files(tmp_path, {"util.tpz": "export let two = 2\n", "other.tpz": "\ufeff" + other})
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from topaz.cli import report
-from topaz.cli.arguments import Parser
+from topaz.cli.arguments import Parser, takes_value
 from topaz.cli.entries import package_root
 from topaz.cli.output import ToolError, tell
 from topaz.cli.rewriting import rewrite_all
@@ -69,16 +69,20 @@ class _Subject:
 
 
 def main(words: list[str]) -> int:
-    if not words or words[0] in ("-h", "--help"):
-        if words:
-            print(_USAGE)
-            return 0
-        raise ToolError(f"`topaz refactor` needs a refactoring\n\n{_USAGE}")
-    if words[0] not in _REFACTORINGS:
-        raise ToolError(f"unknown refactoring `{words[0]}`\n\n{_USAGE}")
+    place = 0
+    while place < len(words) and words[place].startswith("-"):
+        place += 2 if takes_value(words[place]) else 1
+    if place >= len(words):
+        if {"-h", "--help"}.isdisjoint(words):
+            raise ToolError(f"`topaz refactor` needs a refactoring\n\n{_USAGE}")
+        print(_USAGE)
+        return 0
+    name, rest = words[place], words[:place] + words[place + 1 :]
+    if name not in _REFACTORINGS:
+        raise ToolError(f"unknown refactoring `{name}`\n\n{_USAGE}")
     pipeline.allow_deep_trees()
     try:
-        tell(_REFACTORINGS[words[0]](words[1:]))
+        tell(_REFACTORINGS[name](rest))
     except Refusal as refusal:
         raise ToolError(str(refusal)) from None
     except LoadError as error:

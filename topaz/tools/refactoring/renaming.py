@@ -8,20 +8,20 @@ Number the declarations of a file as they are first mentioned, and write each na
 A rename that captures nothing leaves that list as it was. This one does not, so it is refused.
 """
 
-from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
-from topaz.compiler.checker.facts import DynamicMember, Facts, Place
+from topaz.compiler.checker.facts import Place
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.names import name_end
 from topaz.compiler.syntax.tokens import KEYWORDS
 from topaz.diagnostics import Edit, SourceFile
 from topaz.diagnostics.edits import apply_edits
+from topaz.tools.refactoring.blind_spots import blind_use, may_test_a_variant
 from topaz.tools.symbols.occurrences import WHOLE_MODULE, Occurrence, occurrences
 from topaz.tools.symbols.project import Project
-from topaz.tools.symbols.reading import Reading, Refusal, path_to_name, reached_from
-from topaz.tools.symbols.references import Position, other_files_that_may_use, position_of
+from topaz.tools.symbols.reading import Reading, Refusal, reached_from
+from topaz.tools.symbols.references import Position, other_files_that_may_use, position_of, uses_in
 
 
 class Rewrite(NamedTuple):
@@ -63,12 +63,12 @@ def declaration_to_rename(project: Project, reading: Reading, subject: Occurrenc
 def rename(project: Project, own: Reading, subject: Occurrence, new: str) -> list[Rewrite]:
     place, old = declaration_to_rename(project, own, subject), subject.node.text
     require_name(new)
-    declaration, is_member = position_of(own, place), _is_member(place)
+    declaration = position_of(own, place)
     rewrites = []
     before: dict[str, tuple[_Meaning, int]] = {}
     # A file that has only the new name can change too: `case first =>` stops binding once a variant is called that.
     for reading in project.readings([own.own_path, *other_files_that_may_use(project, own, place, new)]):
-        _refuse_if_unsure(reading, declaration[0], old, is_member)
+        _refuse_if_unsure(reading, place, declaration, (old, new))
         before[reading.own_path] = _meaning(reading), reading.mistakes
         if edits := _edits(reading, declaration, new):
             rewrites.append(Rewrite(reading.own_path, reading.entry.source, edits))
@@ -79,16 +79,8 @@ def rename(project: Project, own: Reading, subject: Occurrence, new: str) -> lis
     return rewrites
 
 
-def _is_member(place: Place) -> bool:
-    """Whether a value can be asked for it at run time, by its name."""
-    path = path_to_name(place.module.program, place.name.lo)
-    item, declarer = path[1], path[-2]
-    is_method = isinstance(item, tree.ImplDecl) and isinstance(declarer, tree.Signature)
-    return is_method or isinstance(declarer, tree.FieldDecl | tree.Variant)
-
-
-def _refuse_if_unsure(reading: Reading, declaring_file: str, old: str, is_member: bool) -> None:
-    source = reading.entry.source
+def _refuse_if_unsure(reading: Reading, place: Place, declaration: Position, spellings: tuple[str, str]) -> None:
+    source, old, declaring_file = reading.entry.source, spellings[0], declaration[0]
 
     def imports_the_declaration() -> bool:
         return any(reading.path(module) == declaring_file for module in reached_from(reading.entry, reading.modules))
@@ -97,24 +89,17 @@ def _refuse_if_unsure(reading: Reading, declaring_file: str, old: str, is_member
     may_hide_a_use = not reading.parses and old in source.text
     if may_hide_a_use and (PurePath(declaring_file).stem in source.text or imports_the_declaration()):
         raise Refusal(f"{source.name} has a syntax error, which may hide a use of `{old}`")
-    blind_use = _blind_use(reading, old) if is_member else None
+    doubts = [use.node for use in uses_in(reading, declaration) if may_test_a_variant(reading, use, spellings)]
+    blind = blind_use(reading, place, spellings)
     # A module that only exports a function can still be handed the value.
-    if blind_use and (imports_the_declaration() or reading.facts.namespaces[reading.entry].exported):
-        where = f"{source.name}:{source.line_number(blind_use.lo)}"
-        raise Refusal(f"`{old}` is used at {where} on a value whose type is not known: annotate that value first")
-
-
-def _blind_use(reading: Reading, member: str) -> tree.Node | None:
-    for name, parent, declared, _ in occurrences(reading):
-        is_tried_blindly = isinstance(parent, tree.ConstructorPattern) and declared is None
-        if name.text == member and (is_tried_blindly or name in _dynamic_members(reading.facts)):
-            return name
-    return None
-
-
-@lru_cache(maxsize=1)
-def _dynamic_members(facts: Facts) -> set[tree.Ident]:
-    return {access.name for access, plan in facts.members.items() if isinstance(plan, DynamicMember)}
+    if blind and (imports_the_declaration() or reading.facts.namespaces[reading.entry].exported):
+        doubts.append(blind)
+    if doubts:
+        where = f"{source.name}:{source.line_number(doubts[0].lo)}"
+        raise Refusal(
+            f"`{doubts[0].text}` is used at {where}, where the type is not known, so the rename might change what it "
+            "means: annotate the value, or import its type, first"
+        )
 
 
 def _edits(reading: Reading, declaration: Position, new: str) -> list[Edit]:

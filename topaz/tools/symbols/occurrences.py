@@ -104,6 +104,8 @@ class _Finder:
         if isinstance(name, tree.Name) or (isinstance(parent, tree.NamedType) and name is parent.namespace):
             imported = facts.scopes[self._module.program].values.get(name.text)
             return Place(imported.module, WHOLE_MODULE) if isinstance(imported, Namespace) else None
+        if isinstance(parent, tree.ConstructorPattern) and (newtype := facts.nominals.get(parent)):
+            return Place(newtype.module, newtype.declaration.name)  # tried on a union, or on an unknown value
         declaration = None
         if isinstance(parent, tree.NamedType):
             declaration = None if parent.namespace else variables.get(name.text)
