@@ -112,9 +112,8 @@ def main() -> int:
             times = f"{small * 1000:6.0f} ms{large * 1000:7.0f} ms"
             print(f"{name:12}{shape.__name__:14}{times}{ratios[-1]:6.1f}x  (target {TARGET}x)")
     first, second = hover_seconds()
-    print(
-        f"{'hover, then again':26}{first * 1000:6.0f} ms{second * 1000:7.0f} ms{second / first:6.2f}x  (target {REUSE_TARGET}x)"
-    )
+    times = f"{first * 1000:6.0f} ms{second * 1000:7.0f} ms"
+    print(f"{'hover, then again':26}{times}{second / first:6.2f}x  (target {REUSE_TARGET}x)")
     return int(max(ratios) > TARGET or second / first > REUSE_TARGET)
 
 

@@ -65,8 +65,13 @@ _SHORT_NAMES = {"--verbose": ("-v",), "--quiet": ("-q",)}
 _ALLOWED_EVERYWHERE = ("--root", "--verbose", "--out-dir", "--language-version", "--format")
 
 
-def takes_value(flag: str) -> bool:
-    return flag in FLAGS and "action" not in FLAGS[flag]
+def first_operand(words: list[str]) -> int | None:
+    """The place of the first word that is neither a flag nor a flag's value."""
+    place = 0
+    while place < len(words) and words[place].startswith("-"):
+        takes_value = words[place] in FLAGS and "action" not in FLAGS[words[place]]
+        place += 2 if takes_value else 1
+    return place if place < len(words) else None
 
 
 def _matches(path: str) -> list[str]:

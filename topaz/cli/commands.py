@@ -6,7 +6,7 @@ To add a command, write a function that takes the remaining words and returns th
 from importlib import import_module
 from itertools import takewhile
 
-from topaz.cli.arguments import takes_value
+from topaz.cli.arguments import first_operand
 from topaz.cli.output import ToolError
 
 # Each command's `module:function` under `topaz.cli`, and its line in the usage text.
@@ -86,10 +86,8 @@ def _split_command(words: list[str]) -> tuple[str, list[str]]:
     own = list(takewhile(lambda word: word != "--", words))
     if "--version" in own or "-V" in own:
         return "version", [word for word in own if word in ("--verbose", "-v")]
-    place = 0
-    while place < len(own) and own[place].startswith("-"):
-        place += 2 if takes_value(own[place]) else 1
-    if place >= len(own):
+    place = first_operand(own)
+    if place is None:
         if words and not {"--help", "-h"} & set(own):
             raise ToolError(f"a command is missing\n\n{usage()}")
         return "help", []

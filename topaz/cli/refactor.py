@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from topaz.cli import report
-from topaz.cli.arguments import Parser, takes_value
+from topaz.cli.arguments import Parser, first_operand
 from topaz.cli.entries import package_root
 from topaz.cli.output import ToolError, tell
 from topaz.cli.rewriting import rewrite_all
@@ -69,10 +69,8 @@ class _Subject:
 
 
 def main(words: list[str]) -> int:
-    place = 0
-    while place < len(words) and words[place].startswith("-"):
-        place += 2 if takes_value(words[place]) else 1
-    if place >= len(words):
+    place = first_operand(words)
+    if place is None:
         if {"-h", "--help"}.isdisjoint(words):
             raise ToolError(f"`topaz refactor` needs a refactoring\n\n{_USAGE}")
         print(_USAGE)

@@ -57,9 +57,13 @@ def main(parent: int) -> None:
 
 
 def answer(job: Job) -> Json:
+    # An analysis keeps nearly all that it makes, so the collector would only walk the growing trees again and again.
+    gc.disable()
     try:
         return {"result": _ANSWERS[job["method"]](Question(job))}
     except (Refusal, LoadError) as refusal:
         return {"refusal": str(refusal)}
     except OSError as error:
         return {"refusal": f"cannot read `{error.filename}`: {error.strerror}"}
+    finally:
+        gc.enable()
