@@ -15,7 +15,7 @@ from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
 from topaz.sandbox.sources import ENTRY, path_problem
 from topaz.sandbox.supervisor import Allowance
-from topaz.text import lone_surrogate_at
+from topaz.text import Json, lone_surrogate_at
 
 if TYPE_CHECKING:
     from topaz.sandbox import messages
@@ -68,6 +68,7 @@ class RunResult:
     fixed_source: str | None = None
     fixes_applied: int = 0
     fixed_files: dict[str, str] = field(default_factory=dict)
+    stack: list[Json] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -133,6 +134,7 @@ def run(
         result.get("fixed_source"),
         result.get("fixes_applied", 0),
         result.get("fixed_files", {}),
+        [dict(call) for call in result.get("stack", [])],
     )
 
 

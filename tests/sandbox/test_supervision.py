@@ -136,3 +136,16 @@ def test_the_kept_output_ends_at_a_line_or_else_at_a_character():
     assert stdout_head(["ab", "cd"], 6) == (["ab", "cd"], False)
     assert stdout_head(["ab", "cd"], 5) == (["ab"], True)
     assert stdout_head(["😀" * KEPT_STDOUT_BYTES])[0] == ["😀" * (KEPT_STDOUT_BYTES // 4 - 1)]
+
+
+@pytest.mark.parametrize("work", ["n += 1", 'print("")'])
+def test_a_run_that_is_out_of_time_says_where_it_was(sandbox, work):
+    files = {
+        "main.tpz": "import slow { spin }\n\nspin()\n",
+        "slow.tpz": f"export function spin() {{\n    let mut n = 0\n    while true {{ {work} }}\n}}\n",
+    }
+    outcome = sandbox.run(files, patient(seconds=1.5, output_bytes=64 * MIB))
+    assert (outcome["status"], outcome["stack"]) == (
+        "wall-limit",
+        [{"function": "spin", "line": 3, "file": "slow.tpz"}, {"function": "<top level>", "line": 3}],
+    )

@@ -192,6 +192,7 @@ def test_each_limit_has_a_flag_and_results_report_it():
         hungry = server.run('let mut s = "0123456789"\nfor _ in 0..<23 { s = s + s };\n')
         assert "1.5 s, 64 MiB" in server.hello["instructions"]
     assert (late["status"], late["stdout"], late["stdout_truncated"]) == ("wall-limit", ["started"], False)
+    assert late["stack"] == [{"function": "<top level>", "line": 3}]
     assert wordy["status"] == "output-limit" and json_bytes(wordy) <= 5000
     assert (hungry["status"], hungry["limit"]) == ("host-limit", "memory")
     bounds = ("wall_clock_millis", "output_byte_limit", "memory_byte_limit", "concurrent_run_limit")

@@ -29,6 +29,7 @@ PRINTED = b"P"
 DEFERRED_ERROR = b"D"
 VALUE = b"V"
 FAULT = b"F"
+WHEREABOUTS = b"W"
 
 
 def encode(kind: bytes, payload: bytes = b"") -> bytes:

@@ -11,13 +11,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from topaz.diagnostics import SourceFile
 from topaz.installation import DEFAULT_ENGINE, Engine
+from topaz.runtime.faults import MAX_STACK_FRAMES
 from topaz.sandbox import frames
 from topaz.sandbox.child import Cause, Stopped, library_path, python_command
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, CONCURRENT_CHECKS, MIB, Limits
 from topaz.sandbox.output import Transcript, json_bytes, shrink, stdout_head
 from topaz.sandbox.sources import ENTRY, Sources, entry_of, pack
 from topaz.sandbox.supervisor import Allowance, Supervisor
+from topaz.sandbox.worker import unpack_stack
 
 if TYPE_CHECKING:
     from topaz.sandbox import messages
@@ -61,6 +64,8 @@ class _Progress:
 
     transcript: Transcript
     remarks: messages.Remarks
+    texts: bytes = b"{}"
+    """The checker's `SOURCES` frame."""
 
     def outcome(self, status: messages.RunStatus, errors: list[messages.RunDiagnostic] | None = None) -> RunOutcome:
         """It starts with the status and the errors, because clients cut a long result short."""
@@ -144,7 +149,7 @@ class Sandbox:
                 raise Stopped(Cause.OUTPUT)
             return outcome
         except Stopped as stop:
-            stopped = _stopped_run(stop, allowance, progress)
+            stopped = _stopped_run(stop, allowance, progress, entry_of(sources))
             return shrink(stopped, lambda outcome: size_of(outcome) <= limits.output_bytes)
 
     def consult(self, module: str, sources: Sources, question: Json, allowance: Allowance) -> tuple[Json, bytes]:
@@ -195,7 +200,7 @@ class Sandbox:
             return progress.outcome("static-rejected", report["diagnostics"])
         if not compiled.image:
             return progress.outcome("protocol-failure", [_ARGS_WITHOUT_MAIN])
-        transcript = progress.transcript
+        transcript, progress.texts = progress.transcript, compiled.texts
         kind, payload = self._execute(compiled.image, input_text, args, allowance, transcript)
         if kind == frames.VALUE:
             outcome = progress.outcome("completed")
@@ -267,6 +272,8 @@ class Sandbox:
                     transcript.record(transcript.stdout, payload)
                 elif kind == frames.DEFERRED_ERROR:
                     transcript.record(transcript.deferred_errors, payload)
+                elif kind == frames.WHEREABOUTS:
+                    transcript.whereabouts = payload
                 elif kind in (frames.VALUE, frames.FAULT):
                     return kind, payload
                 else:
@@ -291,7 +298,7 @@ def _stopped_check(stop: Stopped, limits: Limits) -> CheckOutcome:
     return outcome
 
 
-def _stopped_run(stop: Stopped, allowance: Allowance, progress: _Progress) -> RunOutcome:
+def _stopped_run(stop: Stopped, allowance: Allowance, progress: _Progress, entry: str) -> RunOutcome:
     limits = allowance.limits
     if allowance.isolation:  # a worker had confined itself, so the program had started
         reason = why_stopped(stop, limits, "the program", limits.memory_bytes)
@@ -301,8 +308,29 @@ def _stopped_run(stop: Stopped, allowance: Allowance, progress: _Progress) -> Ru
     outcome["reason"] = reason
     if stop.cause is Cause.MEMORY:
         outcome["limit"] = "memory"
+    if stop.cause is Cause.TIME and (stack := _last_stack(progress, entry)):
+        outcome["stack"] = stack
     outcome["stdout"], outcome["stdout_truncated"] = stdout_head(progress.transcript.stdout)
     return outcome
+
+
+def _last_stack(progress: _Progress, entry: str) -> list[messages.StackFrame]:
+    """Empty if the worker sent none, or one that names a file which does not exist."""
+    texts, stack = json.loads(progress.texts), []
+    try:
+        for function, file, offset in unpack_stack(frames.unpack_texts(progress.transcript.whereabouts))[
+            :MAX_STACK_FRAMES
+        ]:
+            call: messages.StackFrame = {
+                "function": function,
+                "line": SourceFile(file, texts[file]).line_number(offset),
+            }
+            if file != entry:
+                call["file"] = file
+            stack.append(call)
+    except (KeyError, ValueError):
+        return []
+    return stack
 
 
 def why_stopped(stop: Stopped, limits: Limits, stage: str, memory_bytes: int = CHECKER_MEMORY_BYTES) -> str:

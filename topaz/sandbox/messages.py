@@ -189,6 +189,7 @@ class RunOutcome(Remarks):
     status: RunStatus
     diagnostics: NotRequired[list[RunDiagnostic]]
     value: NotRequired[str]
+    stack: NotRequired[list[StackFrame]]
     stdout: NotRequired[list[str]]
     stdout_truncated: NotRequired[bool]
     deferred_errors: NotRequired[list[str]]

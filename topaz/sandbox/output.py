@@ -24,6 +24,8 @@ class Transcript:
     def __init__(self, budget_bytes: int) -> None:
         self.stdout: list[str] = []
         self.deferred_errors: list[str] = []
+        self.whereabouts = b""
+        """The last call stack that it sent, as its time was running out."""
         self._bytes_left = budget_bytes
 
     def record(self, entries: list[str], payload: bytes) -> None:
@@ -69,4 +71,6 @@ def shrink(outcome: RunOutcome, fits: Callable[[RunOutcome], bool]) -> RunOutcom
         kept_bytes //= 2
         outcome["stdout"], _ = stdout_head(outcome["stdout"], kept_bytes)
         outcome["stdout_truncated"] = True
+    if not fits(outcome):
+        outcome.pop("stack", None)
     return outcome

@@ -3,6 +3,9 @@
 A safeguard that the system lacks or refuses is skipped. The functions return the names of those really applied.
 """
 
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enum`, and slow every worker's start
 import _thread
 import os
 import struct
@@ -10,6 +13,11 @@ import sys
 import time
 
 from topaz.sandbox import seccomp
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import FrameType
 
 SECCOMP = "seccomp"
 NO_NEW_PRIVILEGES = "no-new-privileges"
@@ -35,7 +43,7 @@ _LOADER_VARIABLES = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT")
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SECCOMP_MODE_FILTER = 2
-_SIGKILL = 9  # importing `signal` for its name would bring in `enum`, and slow every worker's start
+_SIGKILL = 9
 
 # The supervisor's clock must run out first, or a slow program would look like a crash.
 _CPU_MARGIN_SECONDS = 2
@@ -85,6 +93,23 @@ def limit_memory(most_bytes: int) -> list[str]:
     """Where the kernel will not cap the address space, the parent has to watch the resident size."""
     # macOS may accept this limit and then not enforce it.
     return [MEMORY_LIMIT if sys.platform != "darwin" and _set_limit("RLIMIT_AS", most_bytes) else MEMORY_WATCH]
+
+
+def interrupt_after(seconds: float, interval: float, handler: Callable[[int, FrameType | None], None]) -> None:
+    """Has the main thread call the handler after `seconds`, and then at each interval. Call it before `confine`."""
+    if sys.platform == "win32":
+        _signal.signal(_signal.SIGABRT, handler)
+        _thread.start_new_thread(_interrupt_without_a_timer, (seconds, interval))
+    else:
+        _signal.signal(_signal.SIGALRM, handler)
+        _signal.setitimer(_signal.ITIMER_REAL, seconds, interval)
+
+
+def _interrupt_without_a_timer(seconds: float, interval: float) -> None:
+    time.sleep(seconds)
+    while True:
+        _thread.interrupt_main(_signal.SIGABRT)  # only calls the handler; no real signal is sent
+        time.sleep(interval)
 
 
 def confine(seconds: float, memory_bytes: int) -> list[str]:

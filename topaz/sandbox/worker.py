@@ -5,16 +5,21 @@ One starts for every run, so this module and those it imports stay clear of `typ
 
 from __future__ import annotations
 
-from topaz.runtime.faults import FaultReport
+from topaz.runtime.faults import FaultReport, Stack
 from topaz.runtime.host import Host
+from topaz.runtime.sites import stack_at
 from topaz.sandbox import frames, system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import FrameType
 
     from topaz.runtime.host import Outcome
     from topaz.sandbox.messages import RunJob
+
+# The supervisor's clock started a little before ours, and a busy machine may keep us waiting.
+_SHARE_OF_TIME_BEFORE_REPORTING, _REPORT_SECONDS = 0.7, 0.05
 
 
 class PipeHost(Host):
@@ -23,6 +28,7 @@ class PipeHost(Host):
         self._input_text = input_text
         # One character more than could fit is enough for the parent to see that the budget is passed.
         self._longest = output_bytes + 1
+        self._whereabouts = b""
 
     def print(self, text: str) -> None:
         self.send_text(frames.PRINTED, text)
@@ -35,6 +41,19 @@ class PipeHost(Host):
 
     def send_text(self, kind: bytes, text: str) -> None:
         frames.send(kind, text[: self._longest].encode())
+        if self._whereabouts:
+            self._send_whereabouts()
+
+    def report_whereabouts(self, number: int, frame: FrameType | None) -> None:
+        """Says where the program is, in case it is about to be killed. The program then goes on."""
+        self._whereabouts = frames.pack_texts([str(part) for call in stack_at(frame) for part in call])
+        # A frame that is half sent must be finished first.
+        if self._whereabouts and frame and frame.f_globals is not vars(frames):
+            self._send_whereabouts()
+
+    def _send_whereabouts(self) -> None:
+        payload, self._whereabouts = self._whereabouts, b""
+        frames.send(frames.WHEREABOUTS, payload)
 
 
 def main(parent: int) -> None:
@@ -56,6 +75,10 @@ def serve(safeguards: list[str], prepare: Callable[[bytes], Callable[[Host], Out
     driven = None
     if driver := job["driver"]:
         driven = __import__(driver[0], fromlist=["ready"]).ready(program, host, driver[1])
+    else:
+        system.interrupt_after(
+            job["seconds"] * _SHARE_OF_TIME_BEFORE_REPORTING, _REPORT_SECONDS, host.report_whereabouts
+        )
     confinement = system.confine(job["seconds"], job["memory_bytes"])
     frames.send(frames.CONFINED, " ".join(confinement).encode())
     if job["require_isolation"] and system.SECCOMP not in confinement:
@@ -81,8 +104,11 @@ def unpack_fault(payload: bytes) -> FaultReport:
     """Raises `ValueError` for anything that `pack_fault` could not have made."""
     code, file, lo, hi, note_count, message, *rest = frames.unpack_texts(payload)
     notes, parts = rest[: int(note_count)], rest[int(note_count) :]
-    stack = tuple(zip(parts[::3], parts[1::3], map(int, parts[2::3]), strict=True))
-    return FaultReport(code, message, file, int(lo), int(hi), tuple(notes), stack)
+    return FaultReport(code, message, file, int(lo), int(hi), tuple(notes), unpack_stack(parts))
+
+
+def unpack_stack(parts: list[str]) -> Stack:
+    return tuple(zip(parts[::3], parts[1::3], map(int, parts[2::3]), strict=True))
 
 
 def _clipped(text: str, longest: int = 8000) -> str:
