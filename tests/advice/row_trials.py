@@ -67,8 +67,8 @@ class Row(NamedTuple):
                 kind = f"to {'an Option' if receiver == 'Option' else 'a Result'}"
             kinds[name] = kind
         for name, kind in kinds.items():
-            is_guess = self.form.strength != "fix"
-            narrowed = None if is_guess else NARROWED.get(f"{self.form.names[0]} {name}")
+            is_fixed = self.form.strength != "fix" or kind.startswith("=")
+            narrowed = None if is_fixed else NARROWED.get(f"{self.form.names[0]} {name}")
             by_name = NARROWED.get(name.rstrip("="))
             if by_name and not narrowed and kind in ("int", "string") and KINDS[by_name][0] == kind:
                 narrowed = by_name
