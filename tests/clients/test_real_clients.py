@@ -13,6 +13,8 @@ import pytest
 from mock_model import MockModel
 from support import write_files
 
+from topaz.cli.mcp import TOOL_SETS
+
 pytestmark = pytest.mark.clients
 
 CALLS = [
@@ -28,9 +30,9 @@ def model():
         model.shutdown()
 
 
-@pytest.fixture(params=["language", "language,gateway,notes"])
+@pytest.fixture(params=["language", ",".join(TOOL_SETS)])
 def entry_for(request, shell, tmp_path_factory):
-    """A client may reject a whole server over one schema, so each is also tried with many tools."""
+    """A client may reject a whole server over one schema, so each is also tried with every tool set."""
     flags = ["--wall-seconds", "60"]
     if request.param != "language":
         place = ["--workspace", tmp_path_factory.mktemp("workspace"), "--data-dir", tmp_path_factory.mktemp("data")]

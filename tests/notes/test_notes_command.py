@@ -13,9 +13,10 @@ import pytest
 from notes_client import config_text, environment, note
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- {{js}} \x1b[2J"
+MARKUP = "&lt;b.md" if sys.platform == "win32" else "<b>.md"  # Windows has no `<` in a name
 VAULT = {
     "vault/Top.md": note("v(1, 0, 0, 1)", level=1, sign="S"),
-    "vault/<b>.md": note(f"# Part\n{HOSTILE} v(0, 1, 0, 1)", parents=["Top"]),
+    f"vault/{MARKUP}": note(f"# Part\n{HOSTILE} v(0, 1, 0, 1)", parents=["Top"]),
     "vault/c.md": note("v(0, 0.5, 2, 1)", parents=["gone"]),
 }
 
@@ -55,7 +56,7 @@ def test_an_index_of_another_version_is_rebuilt_and_keeps_its_vectors(notes_comm
 
 def test_search_indexes_first_and_shows_control_characters(notes_command):
     found = notes_command("search", "v(0, 1, 0, 1)", "--top-k", "2")
-    assert re.findall(r"(?m)^ \d.*", found.stdout) == [" 1.0000  <b>.md  # Part", " 0.5000  Top.md"]
+    assert re.findall(r"(?m)^ \d.*", found.stdout) == [f" 1.0000  {MARKUP}  # Part", " 0.5000  Top.md"]
     assert "[2J" in found.stdout and "\x1b" not in found.stdout
     missing = notes_command("search", "x", "--note", "none.md")
     assert (missing.status, missing.stderr) == (1, "topaz: the vault has no note `none.md`\n")

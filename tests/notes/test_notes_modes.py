@@ -149,7 +149,7 @@ def test_under_review_a_batch_is_queued_once_and_a_cycle_is_not_accepted(tmp_pat
         assert "parents" not in server.text("b.md")
 
         # The store is whole between calls, and a new one is begun if it is deleted.
-        [store] = (tmp_path / "data/stores").glob("*.sqlite*")
+        [store] = (it for it in (tmp_path / "data/stores").glob("*.sqlite*") if it.suffix != ".lock")
         with closing(sqlite3.connect(shutil.copy(store, tmp_path / "copy"))) as copy:
             assert copy.execute("SELECT count(*) FROM proposals").fetchone() == (4,)
         if os.name != "nt":  # where an open file cannot be deleted
