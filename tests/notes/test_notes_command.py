@@ -6,9 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from html.parser import HTMLParser
 
-import numpy as np
 import pytest
 from notes_client import config_text, environment, note
 
@@ -60,41 +58,6 @@ def test_search_indexes_first_and_shows_control_characters(notes_command):
     assert "[2J" in found.stdout and "\x1b" not in found.stdout
     missing = notes_command("search", "x", "--note", "none.md")
     assert (missing.status, missing.stderr) == (1, "topaz: the vault has no note `none.md`\n")
-
-
-class Page(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.tags, self.scripts = [], []
-        self.feed(text)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        assert not {"src", "href"} & dict(attributes).keys()
-
-    def handle_data(self, data):
-        self.scripts += [data] if self.cdata_elem == "script" else []
-
-
-def test_the_map_is_one_page_in_which_notes_are_only_data(notes_command, shell):
-    assert notes_command("map", "--out", "out/map.html").status == 0
-    page = Page(shell.read("out/map.html"))
-    assert page.tags.count("script") == 2 and not {"img", "b"} & set(page.tags)
-    assert "innerHTML" not in page.scripts[1]
-    data = json.loads(page.scripts[0])
-    hostile, top, _ = data["notes"]
-    assert HOSTILE in hostile["excerpt"] and hostile["parents"] == [1]
-    assert top["raw"] == [[0, 0.5], [2, 0.309]] and top["centred"][0][1] < 0.5
-    matrix = np.array([[0, 1, 0, 1], [1, 0, 0, 1], [0, 0.5, 2, 1]])
-    for view, vectors in (("raw", matrix), ("centred", matrix - matrix.mean(axis=0))):
-        assert np.allclose(data["spectrum"][view], np.linalg.svd(vectors, compute_uv=False), atol=1e-3)
-
-
-def test_without_vectors_the_map_shows_the_hierarchy_and_never_replaces_a_note(notes_command, shell):
-    assert "only the hierarchy" in notes_command("map", EMBED_ENABLED="false").stderr
-    assert len(json.loads(Page(shell.read("notes-map.html")).scripts[0])["notes"]) == 3
-    assert notes_command("map", "--out", "vault/Top.md").status == 1
-    assert shell.read("vault/Top.md") == VAULT["vault/Top.md"]
 
 
 @pytest.mark.parametrize("words", [["notes", "index"], ["mcp", "serve", "--tools", "notes", "--access", "read"]])

@@ -176,8 +176,8 @@ def _map(vault: Vault, options: argparse.Namespace) -> int:
         if work.failure and space:
             tell(f"{counted(work.failed, 'note')} could not be embedded: {work.failure}")
     if space is None:
-        tell(f"the map shows only the hierarchy: {why_no_space}")
-    content = vault_map.page(vault, graph, space, why_no_space).encode(errors="replace")
+        tell(f"the map shows only folders and links: {why_no_space}")
+    content = vault_map.page(vault, graph, space, why_no_space, target.parent).encode()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)

@@ -1,13 +1,19 @@
 """The shape of a set of vectors, as they are and with their mean taken away."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from topaz.workspace.notes.arithmetic import Matrix, rounded, unit_rows
+from topaz.workspace.notes.arithmetic import Matrix, Vector, cosine, rounded, unit, unit_rows
 
 _NEIGHBOURS = 6
 _ROWS_AT_ONCE = 512
+_NOISE = 1e-9
+# At this correlation, length accounts for half of an axis's variance.
+_MOSTLY_LENGTH = 0.7
+# Fewer notes would often reach it by chance.
+_FEWEST_TO_CORRELATE = 12
 
 
 class View(NamedTuple):
@@ -19,22 +25,53 @@ class View(NamedTuple):
     """Over all pairs."""
 
 
+class Axes(NamedTuple):
+    positions: Matrix
+    """Across, down and in depth."""
+    share: float
+    """Of the vectors' variance, that the three axes hold."""
+    length_correlation: float
+    """Between the logarithm of a text's length and the direction in which the vectors differ most, without its sign."""
+    is_length_depth: bool
+
+
 class Geometry(NamedTuple):
-    positions: list[tuple[float, float]]
-    """Along the two directions in which the vectors differ most, scaled to lie within 1 of the origin."""
+    axes: Axes
     raw: View
     centred: View
 
 
-def geometry(matrix: Matrix) -> Geometry:
+def geometry(matrix: Matrix, text_lengths: Sequence[int]) -> Geometry:
     centred = matrix - matrix.mean(axis=0)
-    _, singular_values, directions = np.linalg.svd(_square(centred), full_matrices=False)
-    plane = np.zeros((len(matrix), 2))
-    plane[:, : len(directions)] = centred @ directions[:2].T
-    plane /= np.abs(plane).max() or 1.0
-    raw_values = np.linalg.svd(_square(matrix), compute_uv=False)
-    positions = [(rounded(x, 4), rounded(y, 4)) for x, y in plane]
-    return Geometry(positions, _view(matrix, raw_values.tolist()), _view(centred, singular_values.tolist()))
+    raw_view, centred_view = (
+        _view(it, np.linalg.svd(_square(it), compute_uv=False).tolist()) for it in (matrix, centred)
+    )
+    return Geometry(_axes(centred, np.log1p(text_lengths)), raw_view, centred_view)
+
+
+def _axes(centred: Matrix, sizes: Vector) -> Axes:
+    """The three directions in which the vectors differ most, unless the first mostly tells short texts from long ones.
+
+    It does where notes share a footer or a template, since a short note is little else. The direction in which vectors
+    move as texts grow is then made the depth. The other two are at right angles to it, and so do not follow length.
+    """
+    sizes = sizes - sizes.mean()
+    directions = _main_directions(centred)
+    correlation = abs(cosine(centred @ directions[0], sizes))
+    is_length_depth = len(centred) >= _FEWEST_TO_CORRELATE and correlation >= _MOSTLY_LENGTH
+    if is_length_depth:
+        growth = unit(sizes @ centred)
+        directions = np.vstack([_main_directions(centred - np.outer(centred @ growth, growth))[:2], growth])
+    positions = centred @ directions.T
+    share = np.square(positions).sum() / (np.square(centred).sum() or 1)
+    return Axes(positions, rounded(share, 3), rounded(correlation, 2), is_length_depth)
+
+
+def _main_directions(centred: Matrix) -> Matrix:
+    """Three rows. Where the vectors differ in fewer directions, the last are zero."""
+    _, values, directions = np.linalg.svd(_square(centred), full_matrices=False)
+    real = directions[values > _NOISE * values[0]][:3]
+    return np.vstack([real, np.zeros((3 - len(real), centred.shape[1]))])
 
 
 def _square(matrix: Matrix) -> Matrix:

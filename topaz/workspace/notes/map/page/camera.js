@@ -1,0 +1,126 @@
+// Where the dots fall on the screen, and the gestures and keys that change it. D3 zooms and pans; turning is ours.
+
+const RADIANS_PER_PIXEL = 0.008;
+const KEY_STEP_PIXELS = 30;
+const ZOOM_STEP = 1.6;
+const MARGIN_PIXELS = 34;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+class Camera {
+  constructor(surface, onChange) {
+    Object.assign(this, { surface, onChange, dots: [], dragTurns: true, transform: d3.zoomIdentity });
+    // Two fingers always belong to the zoom, which keeps a gesture that it has taken from the drag.
+    const turns = (event) => this.dragTurns && (event.touches ? event.touches.length === 1 : !event.shiftKey && !event.button);
+    this.zoom = d3.zoom().scaleExtent([0.4, 80]).clickDistance(4);
+    this.zoom.filter((event) => event.type === "wheel" || (event.button !== 2 && !turns(event)));
+    this.zoom.on("zoom", ({ transform }) => {
+      this.transform = transform;
+      onChange();
+    });
+    const drag = d3.drag().filter(turns).clickDistance(4).container(surface);
+    drag.on("start", () => this.choosePivot()).on("drag", ({ dx, dy }) => this.turn(dx, dy));
+    this.target = d3.select(surface).call(this.zoom).call(drag);
+    surface.onkeydown = (event) => this.onKey(event);
+  }
+
+  // A dot has its `place` in space. `project` gives it `x` and `y` in pixels, and a `depth` that grows to the front.
+  show(dots) {
+    this.dots = dots;
+    this.reset();
+  }
+
+  reset() {
+    Object.assign(this, { yaw: 0, pitch: 0, shift: [0, 0], pivot: [0, 0, 0] });
+    this.target.interrupt().call(this.zoom.transform, d3.zoomIdentity);
+    this.fit();
+  }
+
+  // Unzoomed and unturned, the cloud fills the surface.
+  fit() {
+    [this.width, this.height] = [this.surface.clientWidth, this.surface.clientHeight];
+    const bounds = [0, 1].map((axis) => {
+      const widen = ([low, high], { place }) => [Math.min(low, place[axis]), Math.max(high, place[axis])];
+      return this.dots.reduce(widen, [-0.3, 0.3]);
+    });
+    const room = [this.width, this.height].map((length) => Math.max(length - 2 * MARGIN_PIXELS, 1));
+    this.scale = Math.min(...bounds.map(([low, high], axis) => room[axis] / (high - low)));
+    this.middle = bounds.map(([low, high]) => (low + high) / 2);
+    this.onChange();
+  }
+
+  // The gap is the one that `fitted`, in layout.py, leaves between dots.
+  get dotRadius() {
+    const gap = Math.min(0.06, 0.8 / Math.sqrt(this.dots.length)) * this.scale;
+    return Math.max(1, Math.min(6, 0.38 * gap * this.transform.k ** 0.7));
+  }
+
+  rotation() {
+    const [sinYaw, cosYaw, sinPitch, cosPitch] = [this.yaw, this.pitch].flatMap((angle) => [Math.sin(angle), Math.cos(angle)]);
+    return ([x, y, z]) => {
+      const front = z * cosYaw - x * sinYaw;
+      return [x * cosYaw + z * sinYaw, y * cosPitch + front * sinPitch, front * cosPitch - y * sinPitch];
+    };
+  }
+
+  project() {
+    const [rotate, { transform, shift, middle, scale }] = [this.rotation(), this];
+    for (const dot of this.dots) {
+      const [x, y, depth] = rotate(dot.place);
+      dot.x = transform.applyX(this.width / 2 + scale * (x + shift[0] - middle[0]));
+      dot.y = transform.applyY(this.height / 2 + scale * (y + shift[1] - middle[1]));
+      dot.depth = depth;
+      dot.isInView = dot.x >= 0 && dot.x <= this.width && dot.y >= 0 && dot.y <= this.height;
+    }
+  }
+
+  nearestDot(x, y, within = Infinity) {
+    let nearest = null;
+    for (const dot of this.dots) {
+      const distance = Math.hypot(dot.x - x, dot.y - y);
+      if (distance < within) [nearest, within] = [dot, distance];
+    }
+    return nearest;
+  }
+
+  // Zoomed in, a turn about the cloud's middle would swing away what the reader is looking at.
+  choosePivot() {
+    const dot = this.transform.k > 1.3 && this.nearestDot(this.width / 2, this.height / 2);
+    this.pivot = dot ? dot.place : [0, 0, 0];
+  }
+
+  turn(across, down) {
+    const before = this.rotation()(this.pivot);
+    this.yaw += across * RADIANS_PER_PIXEL;
+    this.pitch = Math.max(-Math.PI / 2, Math.min(Math.PI / 2, this.pitch + down * RADIANS_PER_PIXEL));
+    const after = this.rotation()(this.pivot);
+    this.shift = this.shift.map((shift, axis) => shift + before[axis] - after[axis]);
+    this.onChange();
+  }
+
+  smoothly() {
+    return matchMedia("(prefers-reduced-motion: reduce)").matches ? this.target : this.target.transition().duration(250);
+  }
+
+  zoomBy(factor) {
+    this.smoothly().call(this.zoom.scaleBy, factor);
+  }
+
+  bringIntoView(dot) {
+    this.project();
+    if (!dot.isInView) this.smoothly().call(this.zoom.translateTo, ...this.transform.invert([dot.x, dot.y]));
+  }
+
+  onKey(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const step = ARROWS[event.key]?.map((way) => way * KEY_STEP_PIXELS);
+    if (step && this.dragTurns && !event.shiftKey) {
+      this.choosePivot();
+      this.turn(...step);
+    } else if (step) this.target.call(this.zoom.translateBy, ...step.map((pixels) => -pixels / this.transform.k));
+    else if (event.key === "+" || event.key === "=") this.zoomBy(ZOOM_STEP);
+    else if (event.key === "-") this.zoomBy(1 / ZOOM_STEP);
+    else if (event.key === "0") this.reset();
+    else return;
+    event.preventDefault();
+  }
+}
