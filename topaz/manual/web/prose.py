@@ -21,6 +21,8 @@ from topaz.manual.web.addresses import CODE, anchor, by_name, members_of, page_p
 # A code, or the `See "Heading"` that ends a code's entry.
 _MENTION = re.compile(rf'{CODE}\b|(?<=[Ss]ee ")[^"]+(?=")')
 _CAPTIONS = {"input": "Input", "args": "Arguments", "output": "Output"}
+# Code in prose stays on one line up to this length, which is about half the width of a phone.
+_LONGEST_UNBROKEN = 18
 _SPANS = HtmlFormatter(nowrap=True)
 
 
@@ -47,6 +49,11 @@ class _Renderer(RendererHTML):
     def text(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
         is_link = idx > 0 and tokens[idx - 1].type == "link_open"
         return escape(tokens[idx].content) if is_link else _with_links(tokens[idx].content, env)
+
+    def code_inline(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        if len(tokens[idx].content) <= _LONGEST_UNBROKEN:
+            tokens[idx].attrSet("class", "short")
+        return super().code_inline(tokens, idx, options, env)
 
     def signature(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
         return f'<code class="signature">{_coloured(tokens[idx].content, "topaz")}</code>'
