@@ -18,7 +18,7 @@ def test_docs_prints_a_section_for_several_words(shell):
 
 
 def test_docs_alone_lists_the_manual(shell):
-    assert "Recipes (recipes)\n    Float to int\n" in shell.topaz("docs").stdout
+    assert "Types (language/types)\n    Built-in types\n" in shell.topaz("docs").stdout
 
 
 def test_build_writes_the_site_with_absolute_links(shell):
