@@ -71,6 +71,13 @@ def _measure_text(w: Writer, wanted: Type) -> str:
     return text + w.pick((".byteLength()", ".scalars().length", '.split(",").length'))
 
 
+@gives("int", "arrays", 2)
+def _position(w: Writer, wanted: Type) -> str | None:
+    element = w.any_type()
+    search = f"{w.operand(array(element))}.indexOf({w.hinted(element)})"
+    return f"{search} ?? {w.operand(INT)}" if element.is_comparable else None
+
+
 @gives("bool", "strings", 2)
 def _search_text(w: Writer, wanted: Type) -> str:
     return f"{w.operand(STRING)}.{w.pick(('contains', 'startsWith', 'endsWith'))}({w.exact(STRING)})"

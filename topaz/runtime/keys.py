@@ -15,7 +15,7 @@ MAX_DEPTH = 128
 _OWN_KEYS = frozenset((int, str, type(None), Null, bytes))
 _BOOL = object()
 _FLOAT = object()
-_ARRAY = object()
+ARRAY_KEY = object()
 
 
 class Unmatchable:
@@ -42,7 +42,7 @@ def freeze(value: Value) -> Value:
             if type(part) not in _OWN_KEYS:
                 break
         else:
-            return (_ARRAY, *value)
+            return (ARRAY_KEY, *value)
     freezer = _Freezer()
     key = freezer.freeze(value, 0)
     return Unmatchable(key) if freezer.met_nan else key
@@ -55,7 +55,7 @@ def thaw(key: Value) -> Value:
     head = key[0]
     if head is _BOOL or head is _FLOAT:
         return key[1]
-    if head is _ARRAY:
+    if head is ARRAY_KEY:
         return thaw_all(key[1:])
     for part in key:
         if type(part) is tuple:
@@ -85,7 +85,7 @@ class _Freezer:
         if kind is tuple:
             return value if len(value) == 1 else (value[0], *self.parts(value[1:], depth + 1))
         if kind is list:
-            return (_ARRAY, *self.parts(value, depth + 1))
+            return (ARRAY_KEY, *self.parts(value, depth + 1))
         if kind is bool:
             return (_BOOL, value)
         if kind is float:

@@ -173,7 +173,8 @@ class _Run:
     def run_deferred(self, depth: Value, actions: list[Value]) -> None:
         while actions:
             try:
-                self.record_result(actions.pop()(depth))
+                if (value := actions.pop()(depth)) is not None:
+                    self.record_result(value)
             except FAULT_CAUSES as error:
                 self.record_fault(error)
 

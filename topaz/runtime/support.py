@@ -8,6 +8,7 @@ from math import sqrt
 from topaz.runtime import calling, compare, keys, members, operators, values
 from topaz.runtime.conformance import conforms, has_outline, note_change, note_store
 from topaz.runtime.faults import Fault
+from topaz.runtime.library.options import flattened
 from topaz.runtime.library.prelude import snapshot
 from topaz.runtime.listings import Listing
 from topaz.runtime.render import render, render_float
@@ -43,11 +44,11 @@ NAMES: dict[str, Value] = {
     **{function.__name__: function for function in (len, abs, sqrt, ord, chr, sorted, fail)},
     **{
         function.__name__: function
-        for function in (render, render_float, snapshot, conforms, has_outline, note_change, note_store)
+        for function in (render, render_float, snapshot, flattened, conforms, has_outline, note_change, note_store)
     },
     **_public(values, "NULL NONE SOME OK ERR OrderedSet"),
-    **_public(keys, "freeze thaw_all"),
-    **_public(compare, "compare equal contains sort_by_keys"),
+    **_public(keys, "freeze thaw ARRAY_KEY"),
+    **_public(compare, "compare equal contains index_of sort_by_keys"),
     **_public(calling, "OMITTED Composition compose drive LibraryFunction guard call call_protocol"),
     **_public(members, "member_of callee_of updated with_field is_absent is_some payload as_option is_error"),
     **_public(members, "is_constructed fits_name has_fields"),

@@ -9,7 +9,7 @@ from topaz.compiler.codegen import intervals, py
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter, gives
 from topaz.compiler.codegen.intervals import Interval
 from topaz.compiler.codegen.kinds import has_native_equality, has_native_order, is_own_key
-from topaz.compiler.codegen.optionals import fallback
+from topaz.compiler.codegen.optionals import as_key, fallback
 from topaz.compiler.codegen.probes import checked, operands_site
 from topaz.compiler.codegen.protocols import compared_with_zero
 from topaz.compiler.codegen.stand_ins import listed_collection, member_named_by
@@ -227,6 +227,8 @@ def _membership(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) ->
     item, collection = g.type_of(node.left), g.type_of(node.right)
     if collection.kind == "Set" and is_own_key(item):
         return py.compare(left, "in", right)
+    if collection.kind == "Set" and g.is_simple(right):  # otherwise a key's fault could come before `right` has run
+        return py.compare(as_key(g, node, node.left, left), "in", right)
     if collection.kind == "Array" and is_own_key(item) and is_own_key(collection.arguments[0]):
         return py.compare(left, "in", right)
     if collection.kind == "range" and primitive_of(item).kind == "int":

@@ -8,9 +8,11 @@ from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.appending import EMPTY, appends_in, expect_appends, leaving_no_references
 from topaz.compiler.codegen.emitter import Emitter
+from topaz.compiler.codegen.kinds import is_own_key
 from topaz.compiler.codegen.loops import append, each, items_of, new_list
 from topaz.compiler.codegen.optionals import as_key
 from topaz.compiler.syntax import tree
+from topaz.runtime.library.declare import Member
 
 
 def call_value(g: Emitter, node: tree.Node, function: py.Expr, arguments: list[py.Expr]) -> py.Expr:
@@ -67,12 +69,15 @@ def inline_caller(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
     values = dict(zip(evaluated, map(g.keep, g.values(evaluated)), strict=True))
     *data, function = [value for value, _ in sorted(operands, key=lambda operand: operand[1])]
     name = plan.member.name
-    callback = _Callback(g, node, function, values.get(function), 2 if name == "reduce" else 1)
+    count = len(plan.member.signature.types[-1].arguments) - 1
+    callback = _Callback(g, node, function, values.get(function), count)
+    if plan.member.table.name in ("Option", "Result"):
+        return _on_payload(g, plan.member, callback, values[data[0]])
+    if name in ("mapValues", "filter") and plan.member.table.name == "Map":
+        return _on_entries(g, name, callback, data[0], values[data[0]])
     if plan.member.table.name == "Map":
         _update(g, node, data[1], callback, *(values[operand] for operand in data))
         return _changed(g, node, plan, [values[operand] for operand in data])
-    if plan.member.table.name == "Option":
-        return _map_option(g, callback, values[data[0]])
     items, is_shared = items_of(g, data[0], values[data[0]])
     items = g.keep(py.sliced(items) if name in ("sortBy", "sortedBy") else items)
     if entering := callback.enter():
@@ -126,10 +131,44 @@ def _update(
     g.emit(py.when(py.compare(py.name(old), "is not", absent), present, [py.assign_item(entries, k, initial)]))
 
 
-def _map_option(g: Emitter, callback: _Callback, option: py.Expr) -> py.Expr:
-    result = g.temporary()
-    with g.nested() as present:
-        g.out += [*callback.enter(), py.assign(callback.variables[0], py.item(option, 1))]
-        g.emit(py.assign(result, py.tuple_of(py.name("SOME"), callback.call())))
-    g.emit(py.when(py.compare(option, "is", py.name("NONE")), [py.assign(result, option)], present))
+def _on_entries(g: Emitter, name: str, callback: _Callback, written: tree.Expr, entries: py.Expr) -> py.Expr:
+    """`mapValues` and `filter` of a map."""
+    result, pair = g.temporary(), g.temporary()
+    key, value = py.item(py.name(pair), 0), py.item(py.name(pair), 1)
+    pairs = g.keep(py.call("list", py.method(entries, "items")))
+    g.out += [py.assign(result, py.empty_dict()), py.when(pairs, callback.enter())]
+
+    def inside() -> None:
+        g.emit(py.assign(callback.variables[-1], value))
+        if name == "mapValues":
+            g.emit(py.assign_item(py.name(result), key, callback.call()))
+            return
+        g.emit(
+            py.assign(
+                callback.variables[0], key if is_own_key(g.type_of(written).arguments[0]) else py.call("thaw", key)
+            )
+        )
+        g.emit(py.when(callback.call(), [py.assign_item(py.name(result), key, value)]))
+
+    each(g, callback.node, pair, (pairs, False), inside)
+    return py.name(result)
+
+
+def _on_payload(g: Emitter, member: Member, callback: _Callback, subject: py.Expr) -> py.Expr:
+    """`map`, `flatMap` and `okOrElse` of an Option or a Result."""
+    kind, result = member.table.name, g.temporary()
+    full = py.name("SOME" if kind == "Option" else "OK")
+    is_full, payload = py.compare(py.item(subject, 0), "is", full), py.item(subject, 1)
+    with g.nested() as calling:
+        g.out += [*callback.enter(), *(py.assign(variable, payload) for variable in callback.variables)]
+        given = callback.call()
+        if member.name != "flatMap":
+            given = py.tuple_of(full if member.name == "map" else py.name("ERR"), given)
+        elif g.facts.types[callback.written].loose:
+            given = g.helper("flattened", callback.node, given, py.constant(kind))
+        g.emit(py.assign(result, given))
+    if member.name == "okOrElse":
+        g.emit(py.when(is_full, [py.assign(result, py.tuple_of(py.name("OK"), payload))], calling))
+    else:
+        g.emit(py.when(is_full, calling, [py.assign(result, subject)]))
     return py.name(result)

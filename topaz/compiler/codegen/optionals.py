@@ -10,6 +10,7 @@ from topaz.compiler.codegen.kinds import is_own_key, may_be
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants, without_parens
 from topaz.runtime.faults import cannot_leave
+from topaz.runtime.keys import MAX_NODES
 
 
 class Opened(NamedTuple):
@@ -20,7 +21,16 @@ class Opened(NamedTuple):
 
 
 def as_key(g: Emitter, node: tree.Node, key: tree.Expr, value: py.Expr) -> py.Expr:
-    return value if is_own_key(g.type_of(key)) else g.helper("freeze", node, value)
+    """The value as a dict holds it (`runtime.keys`)."""
+    found = g.type_of(key)
+    if is_own_key(found):
+        return value
+    if found.kind == "Array" and found.arguments[0].kind in ("int", "string") and g.is_simple(value):
+        is_within_budget = py.compare(py.call("len", value), "<", MAX_NODES)
+        return py.choice(
+            is_within_budget, py.tuple_of(py.name("ARRAY_KEY"), py.starred(value)), g.helper("freeze", node, value)
+        )
+    return g.helper("freeze", node, value)
 
 
 def _in_bounds(g: Emitter, sequence: py.Expr, index: py.Expr, written: tree.Expr) -> py.Expr:
@@ -64,11 +74,21 @@ def _open_search(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py
     return Opened(py.compare(py.walrus(found, py.method(values[0], "find", values[1])), ">=", 0), py.name(found))
 
 
+def _open_position(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
+    assert plan.receiver
+    if is_own_key(g.type_of(plan.receiver).arguments[0]) and is_own_key(g.type_of(plan.arguments[0][0])):
+        items, sought = g.pin(*values)
+        return Opened(py.compare(sought, "in", items), py.method(items, "index", sought))
+    found = g.temporary()
+    return Opened(py.compare(py.walrus(found, g.helper("index_of", node, *values)), ">=", 0), py.name(found))
+
+
 OPENERS: dict[str, Callable[[Emitter, tree.Call, LibraryCall, list[py.Expr]], Opened]] = {
     "Array.get": _open_get,
     "string.codePointAt": _open_get,
     "string.indexOf": _open_search,
     "fromCodePoint": _open_scalar,
+    "Array.indexOf": _open_position,
     "Array.pop": _open_pop,
     "Map.get": _open_lookup,
 }

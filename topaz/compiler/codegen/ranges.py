@@ -156,7 +156,7 @@ class Ranges:
     def _collect_callback(self, plan: LibraryCall) -> None:
         """An inlined lambda's last parameter sees nothing but the elements, and a running total its own results."""
         callback = plan.arguments[-1][0] if plan.arguments else None
-        if isinstance(callback, tree.Lambda) and callback in self._usage.inlined and plan.member.name != "update":
+        if isinstance(callback, tree.Lambda) and callback in self._usage.inlined and _walks_elements(plan.member):
             items = plan.receiver or next(value for value, slot in plan.arguments if slot == 0)
             self._bind(callback.parameters[-1].name, partial(self._element, items))
             if plan.member.name == "reduce":
@@ -351,6 +351,10 @@ class Ranges:
         if plan.member.qualified_name in _TAKE_AN_ELEMENT and plan.receiver:
             return self._element(plan.receiver)
         return _PAYLOADS.get(plan.member.qualified_name, ANY)
+
+
+def _walks_elements(member: Member) -> bool:
+    return member.table.name in ("", "Array")
 
 
 def _makes_arrays(member: Member) -> bool:

@@ -30,7 +30,13 @@ INLINED_CALLERS = {
     "Array.sortBy",
     "Array.retain",
     "Map.update",
+    "Map.mapValues",
+    "Map.filter",
     "Option.map",
+    "Option.flatMap",
+    "Option.okOrElse",
+    "Result.map",
+    "Result.flatMap",
 }
 """The members with a callback that are written out in place."""
 

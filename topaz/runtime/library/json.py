@@ -80,7 +80,7 @@ def as_string(value: JSONValue) -> Value:
 @JSON_VALUE.method("asInt() -> Option<int>")
 def as_int(value: JSONValue) -> Value:
     """A number that is exactly an integer of 64 bits, such as `3`, `3.0` or `1e3`. Otherwise `None`."""
-    return optional(exact_int(value.node))
+    return (SOME, value.node) if type(value.node) is int else optional(exact_int(value.node))
 
 
 @JSON_VALUE.method("numberText() -> Option<string>")

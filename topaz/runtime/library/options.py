@@ -14,7 +14,7 @@ OPTION = Table("Option", "T")
 RESULT = Table("Result", "T", "E")
 
 
-def _flattened(result: Value, kind: str) -> Value:
+def flattened(result: Value, kind: str) -> Value:
     if kind_of(result) != kind:
         found = describe_kind(result)
         raise Fault(TYPE_MISMATCH, f"the callback of `flatMap` must return `{kind}`, found `{found}`; use `map`")
@@ -30,7 +30,7 @@ def map_option(option: Value, f: Value) -> Steps:
 @OPTION.method("flatMap<U>(f: (T) -> Option<U>) -> Option<U>")
 def flat_map_option(option: Value, f: Value) -> Steps:
     """`f(v)` for `Some(v)`; `None` stays `None`."""
-    return NONE if option is NONE else _flattened((yield f, (option[1],)), "Option")
+    return NONE if option is NONE else flattened((yield f, (option[1],)), "Option")
 
 
 @OPTION.method("okOr<E>(error: E) -> Result<T, E>")
@@ -54,4 +54,4 @@ def map_result(result: Value, f: Value) -> Steps:
 @RESULT.method("flatMap<U>(f: (T) -> Result<U, E>) -> Result<U, E>")
 def flat_map_result(result: Value, f: Value) -> Steps:
     """`f(v)` for `Ok(v)`; an `Err` stays as it is."""
-    return _flattened((yield f, (result[1],)), "Result") if result[0] is OK else result
+    return flattened((yield f, (result[1],)), "Result") if result[0] is OK else result

@@ -48,7 +48,7 @@ def read_input(host: Host) -> str:
 def to_int(text: str) -> Value:
     """Reads a decimal integer with an optional sign, ignoring white space around it.
     `None` for anything else, such as `1_000`, `4.0` or a number beyond 64 bits."""
-    if len(text) < 19 and text.removeprefix("-").isdigit() and text.isascii():
+    if len(text) < 19 and (text.isdigit() or text.removeprefix("-").isdigit()) and text.isascii():
         return (SOME, int(text))
     return to_int_radix(text, 10)
 
