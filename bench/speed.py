@@ -1,16 +1,18 @@
 """Speed and memory, each as a ratio to something else measured in the same run. Fails if a target is missed.
 
-Usage: python bench/speed.py [programs] [latency] [growth] [memory]
+Usage: python bench/speed.py [programs] [cliffs] [latency] [growth] [memory]
 """
 
 import argparse
 import itertools
 import json
+import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from functools import partial
@@ -23,6 +25,7 @@ import psutil
 PROGRAMS = Path(__file__).parent / "programs"
 TOPAZ = [sys.executable, "-m", "topaz"]
 MIB = 1 << 20
+TOO_SHORT_TO_TIME = 0.03  # seconds; start-up varies by about as much
 
 SMALLER = {
     "calls": {"12, 13": "9, 9"},
@@ -39,7 +42,8 @@ SMALLER = {
     "terms": {"grow(20)": "grow(11)"},
     "words": {"30000": "1000"},
 }
-"""What to replace in each program, and in its twin, for a job of about a fiftieth of the size."""
+"""What to replace in each program, and in its twin, for a job of about a fiftieth of the size.
+Only these programs are timed on the reference engine too."""
 
 Action = Callable[[], object]
 
@@ -63,6 +67,14 @@ def seconds(action: Action) -> float:
     began = time.perf_counter()
     action()
     return time.perf_counter() - began
+
+
+def processor_seconds(action: Action) -> float:
+    """Those of the processes that the action runs. Other work on the machine disturbs this less than real time."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    action()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def ratio(action: Action, baseline: Action, rounds: int = 9, pause: float = 0) -> float:
@@ -105,18 +117,35 @@ def programs(folder: Path) -> Iterator[Row]:
     """Run time less start-up, over that of the program's twin in plain Python."""
     empty = folder / "empty.tpz"
     empty.write_text("")
-    our_start, their_start = best(partial(output, *TOPAZ, "run", empty)), best(python("pass"))
+    starts = (partial(output, *TOPAZ, "run", empty), python("pass"))
+    our_start, their_start = (min(processor_seconds(start) for _ in range(5)) for start in starts)
     ratios = []
     for program in sorted(PROGRAMS.glob("*.tpz")):
         ours = partial(output, *TOPAZ, "run", program)
         twin = partial(output, sys.executable, program.with_suffix(".py"))
         if ours() != twin():
             sys.exit(f"{program.name} and its twin print different things")
-        our_times, their_times = zip(*[(seconds(ours), seconds(twin)) for _ in range(5)], strict=True)
+        our_times, their_times = zip(
+            *[(processor_seconds(ours), processor_seconds(twin)) for _ in range(5)], strict=True
+        )
         theirs = min(their_times) - their_start
         ratios.append((min(our_times) - our_start) / theirs)
-        yield Row(program.stem, ratios[-1], 3, remark=f"reference engine {by_reference(folder, program):.0f}x")
-    yield Row("geometric mean", statistics.geometric_mean(ratios), 1.5)
+        remark = f"reference engine {by_reference(folder, program):.0f}x" if program.stem in SMALLER else ""
+        yield Row(program.stem, ratios[-1], 2, remark=remark)
+    yield Row("geometric mean", statistics.geometric_mean(ratios), 1.2)
+
+
+def cliffs(folder: Path) -> Iterator[Row]:
+    """Ten times the work over the usual amount, each less start-up, for programs that could well be quadratic."""
+
+    def least(source: str, size: int) -> float:
+        (folder / "cliff.tpz").write_text(source.replace("$N", str(size)), encoding="utf-8")
+        return min(processor_seconds(partial(output, *TOPAZ, "run", folder / "cliff.tpz")) for _ in range(3))
+
+    start = least("", 0)
+    for program in tomllib.loads((PROGRAMS.parent / "growth.toml").read_text(encoding="utf-8"))["program"]:
+        usual, large = (least(program["source"], size) - start for size in (program["n"], 10 * program["n"]))
+        yield Row(program["name"], max(large, TOO_SHORT_TO_TIME) / max(usual, TOO_SHORT_TO_TIME), 15)
 
 
 class Server:
@@ -232,13 +261,14 @@ def memory() -> Iterator[Row]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="programs, latency, growth or memory; all if none is named")
+    parser.add_argument("parts", nargs="*", help="programs, cliffs, latency, growth or memory; all if none is named")
     options = parser.parse_args()
     missed = False
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         parts = {
             "programs": programs(folder),
+            "cliffs": cliffs(folder),
             "latency": latency(folder),
             "growth": growth(folder),
             "memory": memory(),
@@ -250,7 +280,7 @@ def main() -> int:
             for row in parts[part]:
                 missed |= row.figure > row.target
                 verdict = "MISSED" if row.figure > row.target else "target"
-                print(f"  {row.name:50}{row.figure:7.2f}{row.unit}  ({verdict} {row.target})  {row.remark}", flush=True)
+                print(f"  {row.name:54}{row.figure:7.2f}{row.unit}  ({verdict} {row.target})  {row.remark}", flush=True)
     return int(missed)
 
 

@@ -30,6 +30,11 @@ def test_the_engines_agree_on_generated_programs():
     assert tally["faulted"] > 60
 
 
+def test_the_engines_agree_where_the_compiled_one_takes_a_shortcut():
+    features = ("appends", "stand-ins", "retests", "field-runs", "protocols", "untyped")
+    assert tally_of("engines", "--count", "60", "--features", *features)["completed"] > 15
+
+
 def test_damaged_programs_get_a_diagnostic_or_run_alike_on_both_engines():
     tally = tally_of("source", "--count", "1000")
     assert tally["rejected"] > 300

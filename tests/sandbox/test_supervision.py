@@ -105,7 +105,8 @@ def test_more_runs_than_workers_wait_their_turn(sandbox):
 
 
 def test_the_data_library_imports_nothing_once_it_is_confined(sandbox):
-    cases = {name: case for name, case in load_cases().items() if name.startswith("library-data/") and "source" in case}
+    topics = tuple(f"library-{topic}/" for topic in ("bytes", "regex", "formats", "files", "numbers"))
+    cases = {name: case for name, case in load_cases().items() if name.startswith(topics) and "source" in case}
     with ThreadPoolExecutor(2) as threads:
         results = dict(zip(cases, threads.map(lambda case: run(sandbox, case["source"]), cases.values()), strict=True))
     assert {name: result["reason"] for name, result in results.items() if "reason" in result} == {}

@@ -1,7 +1,8 @@
 """JSON text to a tree.
 
 Python's scanner reads any text that a few bulk tests show it will read as Topaz does. Every other text, and so every
-malformed one, goes to `parse_exactly`, which knows the defined messages and positions.
+malformed one, goes to `parse_exactly`, which knows the defined messages and positions. That one alone would
+make a program that is all JSON more than ten times slower.
 """
 
 from __future__ import annotations
@@ -54,7 +55,10 @@ def parse_exactly(text: str) -> Value:
 
 
 class _Scanner:
-    """Raises `ValueError` for a text that it cannot vouch for."""
+    """Python's scanner, behind a test for each way in which it differs. Raises `ValueError` unless all are passed.
+
+    The tests are whole-text operations on bytes, since a loop in Python would cost more than the parsing.
+    """
 
     def __init__(self) -> None:
         self.members = 0
@@ -71,25 +75,39 @@ class _Scanner:
         raise ValueError(constant)
 
     def read(self, text: str) -> Value:
-        data = utf8(text)
-        if "\\" in text:
-            data = data.replace(b"\\\\", b"_").replace(b'\\"', b"_")
-            if _SURROGATE.search(_SURROGATE_PAIR.sub(b"_", data)):
-                raise ValueError("unpaired surrogate")
-        structure = data.translate(_ONE_KIND_OF_BRACKET, _NOT_STRUCTURE).replace(b'""', b"")
-        structure = b"".join(structure.split(b'"')[::2])
+        data = _without_escaped_quotes(utf8(text))
+        if "\\u" in text and _SURROGATE.search(_SURROGATE_PAIR.sub(b"_", data)):
+            raise ValueError("an unpaired surrogate, which Python would accept")
+        structure = _structure_of(data)
         # The scanner recurses on the C stack, so depth is tested before it runs.
         if len(structure) > MAX_DEPTH and _nests_deeply(structure.translate(None, b":")):
-            raise ValueError("nesting")
-        keeps_spelling = "-0" not in text and _LONG_NUMBER not in data.translate(_DIGITS_AS_ZEROS)
+            raise ValueError("deep nesting")
+        # Topaz keeps a number as it was written. Only `-0` and a number beyond 64 bits cannot be kept as an `int`.
+        has_plain_ints = "-0" not in text and _LONG_NUMBER not in data.translate(_DIGITS_AS_ZEROS)
         self.members = 0
-        node, end = (self.plain if keeps_spelling else self.careful).raw_decode(text)
-        if end != len(text) or self.members != structure.count(b":"):
-            raise ValueError("trailing text or a repeated key")
+        node, end = (self.plain if has_plain_ints else self.careful).raw_decode(text)
+        if end != len(text):
+            raise ValueError("trailing text")
+        if self.members != structure.count(b":"):
+            raise ValueError("a repeated key, of which Python keeps the last")
         return node
 
 
+def _without_escaped_quotes(data: bytes) -> bytes:
+    """Every quote that is left opens or closes a string. Escaped backslashes go first: they escape nothing."""
+    return data.replace(b"\\\\", b"_").replace(b'\\"', b"_")
+
+
+def _structure_of(data: bytes) -> bytes:
+    """The brackets and colons outside strings, with all brackets square: `{"a:b": [1, {}]}` gives `[:[[]]]`."""
+    marks = data.translate(_ONE_KIND_OF_BRACKET, _NOT_STRUCTURE)
+    # Most strings are now empty. Dropping those first spares `split` a piece for each.
+    pieces = marks.replace(b'""', b"").split(b'"')
+    return b"".join(pieces[::2])
+
+
 def _nests_deeply(brackets: bytes) -> bool:
+    """Each round takes off the innermost pairs. Brackets that do not match count as deep too."""
     for _ in range(MAX_DEPTH):
         outer = brackets.replace(b"[]", b"")
         if len(outer) == len(brackets):

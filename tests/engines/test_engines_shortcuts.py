@@ -1,0 +1,101 @@
+"""The quicker ways are taken where they should be. `bench/speed.py` times them, and the fuzzer tests their results."""
+
+import ast
+import tomllib
+
+import pytest
+from support import ENGINES, REPOSITORY, analyze, run
+
+from topaz.compiler.codegen import generate
+from topaz.runtime import conformance, library
+
+GROWTH = tomllib.loads((REPOSITORY / "bench" / "growth.toml").read_text(encoding="utf-8"))["program"]
+
+
+def nodes_of(source):
+    analysis = analyze(source)
+    assert not analysis.diagnostics
+    return list(ast.walk(generate(analysis.unit, analysis.facts)[0]))
+
+
+def names_in(source):
+    return {node.id for node in nodes_of(source) if isinstance(node, ast.Name)}
+
+
+@pytest.mark.parametrize("program", GROWTH, ids=lambda program: program["name"])
+def test_the_engines_agree_on_each_growth_benchmark(program):
+    compiled, reference = (run(program["source"].replace("$N", "40"), engine) for engine in ENGINES)
+    assert (compiled.stdout, compiled.fault) == (reference.stdout, None)
+
+
+@pytest.mark.parametrize(
+    ("use", "is_deque"),
+    [
+        ("q.push(q[0] + q[q.length - 1])", True),
+        ('print("{q}")', True),
+        ("let all = [q]", False),
+        ("for i in 0..<q.length { q[i] += 1 }", False),
+        ("q.sort()", False),
+    ],
+)
+def test_a_queue_is_a_deque_unless_it_escapes_or_is_indexed_within(use, is_deque):
+    assert ("deque" in names_in(f"let mut q = [1, 2]\nq.removeAt(0)\n{use}\n0")) == is_deque
+
+
+@pytest.mark.parametrize(
+    ("body", "is_copied"),
+    [("fill(ys)", False), ("if x > 0 { xs.clear(); break }", False), ("fill(xs)", True), ("add(1)", True)],
+)
+def test_a_for_that_leaves_early_copies_only_an_array_that_it_may_change(body, is_copied):
+    source = f"""
+        function fill(items: Array<int>) {{ let mut own = items; own.push(1) }}
+        let mut xs = [1]
+        let ys = [2]
+        let add = xs.push
+        for x in xs {{ {body}; if x > 1 {{ break }} }}
+        0
+    """
+    assert ("list" in names_in(source)) == is_copied
+
+
+def test_only_what_an_arm_can_reach_is_a_generator():
+    source = """
+        function inner() -> int { 1 }
+        function outer() -> int { inner() }
+        function apart() -> int { outer() }
+        (concurrent { a: outer() }).a + apart()
+    """
+    functions = [node for node in nodes_of(source) if isinstance(node, ast.FunctionDef)]
+    generators = [found for found in functions if any(isinstance(node, ast.Yield) for node in ast.walk(found))]
+    assert (len(functions), len(generators)) == (5, 3)
+    assert run(source).value == "2"
+
+
+def test_a_crowd_of_closures_is_not_nested_in_one_function():
+    lines = "".join(f"let mut n{i} = {i}\nlet f{i} = () => {{ n{i} += 1; n{i} }}\n" for i in range(150))
+    source = f"{{ {lines} f7() + f7() + n7 }}"
+    functions = [node for node in nodes_of(source) if isinstance(node, ast.FunctionDef)]
+    assert max(sum(isinstance(node, ast.FunctionDef) for node in found.body) for found in functions) == 1
+    assert run(source).value == "26"
+
+
+def test_a_collection_is_walked_once_however_often_it_is_tested(monkeypatch):
+    walks = []
+    walk = conformance._elements_conform
+    monkeypatch.setattr(conformance, "_elements_conform", lambda *arguments: walks.append(1) or walk(*arguments))
+    source = """
+        function last(xs: Array<int>) -> int { xs[xs.length - 1] }
+        let same = x => x
+        same("text")
+        let mut xs = [0]
+        for i in 1..50 { xs.push(last(same(xs)) + 1) }
+        xs[50]
+    """
+    assert (run(source).value, len(walks)) == ("50", 1)
+
+
+def test_each_mutator_of_a_map_or_set_is_known_to_the_listings():
+    """A new one that can remove or reorder keys must call `listings.note_removal`. Then add it here."""
+    tables = map(library.table, ("Map", "Set"))
+    mutators = {member.qualified_name for table in tables for member in table.members.values() if member.mutates}
+    assert mutators == {"Map.insert", "Map.update", "Set.add", "Map.remove", "Map.clear", "Set.remove", "Set.clear"}
