@@ -24,6 +24,7 @@ VAULT = {
     "Food/Oven.md": "word " * 1000 + "\n\n# Heat\n\nunseen",
     "Home.md": "[[Daily]]",
     "Shop list.md": "",
+    "Latin-1.md": b"caf\xe9",
     "Templates/Daily.md": "{{date}}",
     "Code.md": f"```\n{HOSTILE}\n```",
     "child.md": note("", parents=["Home"]),
@@ -73,7 +74,7 @@ def test_links_come_from_text_and_properties(page):
 
 
 def test_what_is_left_out_is_counted_and_a_link_to_it_is_not_broken(page):
-    assert list(page.data["leftOut"].values()) == [1]
+    assert list(page.data["leftOut"].values()) == [1, 1], "the template, and the note that is not UTF-8"
     assert (page.notes["Home.md"]["links"], page.notes["Home.md"]["broken"]) == ([], [])
 
 

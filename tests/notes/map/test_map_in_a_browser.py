@@ -16,7 +16,7 @@ pytestmark = pytest.mark.browser
 LAPTOP = {"viewport": {"width": 1024, "height": 640}, "reduced_motion": "reduce"}
 PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True, "reduced_motion": "reduce"}
 ZETTEL = "Method/Zettelkasten 101.md"
-ODD_NAME = "Method/50% #1 & Заметка?.md"
+ODD_NAME = "Method/50% #1 & Заметка.md"
 FOLDERS_AND_LINKS = linked_vault(147) | {
     ZETTEL: "A **slip** box. %% private %%\n\n## Fleeting thoughts\n\nSee [[Café]] and [[Unwritten]].",
     "Method/Café.md": "Coffee, and a method.",

@@ -17,6 +17,7 @@ from topaz.workspace.notes.graph import Graph
 from topaz.workspace.notes.map import layout
 from topaz.workspace.notes.map.contents import PREVIEW_CHARS, contents
 from topaz.workspace.notes.map.geometry import geometry
+from topaz.workspace.notes.note import is_markdown
 from topaz.workspace.notes.spaces import Space
 from topaz.workspace.notes.vault import Vault
 
@@ -64,11 +65,19 @@ def _data(vault: Vault, graph: Graph, space: Space | None, why_no_space: str) ->
         "title": os.path.basename(vault.workspace.root),
         "isObsidian": os.path.isdir(os.path.join(vault.workspace.root, ".obsidian")),
         "cores": {etalon.sign: etalon.name for etalon in vault.config.etalons},
-        "leftOut": {reason: len(paths) for reason, paths in vault.index.left_out().items()},
+        "leftOut": _left_out(vault),
         "previewChars": PREVIEW_CHARS,
         "notes": notes,
     }
     return data | ({"meaning": _add_meaning(notes, space)} if space else {"whyNoMeaning": why_no_space})
+
+
+def _left_out(vault: Vault) -> dict[str, int]:
+    """How many notes, for each reason."""
+    counts = {reason: len(paths) for reason, paths in vault.index.left_out().items()}
+    if unreadable := sum(map(is_markdown, vault.index.problems)):
+        counts["reading failed, and `topaz notes index` says why"] = unreadable
+    return counts
 
 
 def _add_meaning(notes: list[Json], space: Space) -> Json:

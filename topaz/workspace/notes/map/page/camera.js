@@ -3,16 +3,23 @@
 const RADIANS_PER_PIXEL = 0.008;
 const KEY_STEP_PIXELS = 30;
 const ZOOM_STEP = 1.6;
-const MARGIN_PIXELS = 34;
+// Before and after the cloud, across and down. The buttons for zooming lie in the last.
+const MARGINS = [
+  [28, 28],
+  [24, 48],
+];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const along = (axis, place) => axis[0] * place[0] + axis[1] * place[1] + axis[2] * place[2];
 
 class Camera {
   constructor(surface, onChange) {
     Object.assign(this, { surface, onChange, dots: [], dragTurns: true, transform: d3.zoomIdentity });
     // Two fingers always belong to the zoom, which keeps a gesture that it has taken from the drag.
-    const turns = (event) => this.dragTurns && (event.touches ? event.touches.length === 1 : !event.shiftKey && !event.button);
+    const turns = (event) =>
+      this.dragTurns && (event.touches ? event.touches.length === 1 : !event.shiftKey && !event.button);
     this.zoom = d3.zoom().scaleExtent([0.4, 80]).clickDistance(4);
-    this.zoom.filter((event) => event.type === "wheel" || (event.button !== 2 && !turns(event)));
+    this.zoom.filter((event) => ["wheel", "dblclick"].includes(event.type) || (event.button !== 2 && !turns(event)));
     this.zoom.on("zoom", ({ transform }) => {
       this.transform = transform;
       onChange();
@@ -42,9 +49,9 @@ class Camera {
       const widen = ([low, high], { place }) => [Math.min(low, place[axis]), Math.max(high, place[axis])];
       return this.dots.reduce(widen, [-0.3, 0.3]);
     });
-    const room = [this.width, this.height].map((length) => Math.max(length - 2 * MARGIN_PIXELS, 1));
+    const room = [this.width, this.height].map((length, axis) => Math.max(length - sum(MARGINS[axis]), 1));
     this.scale = Math.min(...bounds.map(([low, high], axis) => room[axis] / (high - low)));
-    this.middle = bounds.map(([low, high]) => (low + high) / 2);
+    this.origin = bounds.map(([low, high], axis) => MARGINS[axis][0] + (room[axis] - this.scale * (low + high)) / 2);
     this.onChange();
   }
 
@@ -54,21 +61,25 @@ class Camera {
     return Math.max(1, Math.min(6, 0.38 * gap * this.transform.k ** 0.7));
   }
 
-  rotation() {
-    const [sinYaw, cosYaw, sinPitch, cosPitch] = [this.yaw, this.pitch].flatMap((angle) => [Math.sin(angle), Math.cos(angle)]);
-    return ([x, y, z]) => {
-      const front = z * cosYaw - x * sinYaw;
-      return [x * cosYaw + z * sinYaw, y * cosPitch + front * sinPitch, front * cosPitch - y * sinPitch];
-    };
+  // The directions in space that now run across the screen, down it, and out of it.
+  axes() {
+    const { sin, cos } = Math;
+    const { yaw, pitch } = this;
+    return [
+      [cos(yaw), 0, sin(yaw)],
+      [-sin(yaw) * sin(pitch), cos(pitch), cos(yaw) * sin(pitch)],
+      [-sin(yaw) * cos(pitch), -sin(pitch), cos(yaw) * cos(pitch)],
+    ];
   }
 
   project() {
-    const [rotate, { transform, shift, middle, scale }] = [this.rotation(), this];
+    const [across, down, out] = this.axes();
+    const [left, top] = this.transform.apply(this.origin.map((pixels, axis) => pixels + this.scale * this.shift[axis]));
+    const scale = this.scale * this.transform.k;
     for (const dot of this.dots) {
-      const [x, y, depth] = rotate(dot.place);
-      dot.x = transform.applyX(this.width / 2 + scale * (x + shift[0] - middle[0]));
-      dot.y = transform.applyY(this.height / 2 + scale * (y + shift[1] - middle[1]));
-      dot.depth = depth;
+      dot.x = left + scale * along(across, dot.place);
+      dot.y = top + scale * along(down, dot.place);
+      dot.depth = along(out, dot.place);
       dot.isInView = dot.x >= 0 && dot.x <= this.width && dot.y >= 0 && dot.y <= this.height;
     }
   }
@@ -89,16 +100,19 @@ class Camera {
   }
 
   turn(across, down) {
-    const before = this.rotation()(this.pivot);
+    const pivotNow = () => this.axes().map((axis) => along(axis, this.pivot));
+    const before = pivotNow();
     this.yaw += across * RADIANS_PER_PIXEL;
     this.pitch = Math.max(-Math.PI / 2, Math.min(Math.PI / 2, this.pitch + down * RADIANS_PER_PIXEL));
-    const after = this.rotation()(this.pivot);
+    const after = pivotNow();
     this.shift = this.shift.map((shift, axis) => shift + before[axis] - after[axis]);
     this.onChange();
   }
 
   smoothly() {
-    return matchMedia("(prefers-reduced-motion: reduce)").matches ? this.target : this.target.transition().duration(250);
+    return matchMedia("(prefers-reduced-motion: reduce)").matches
+      ? this.target
+      : this.target.transition().duration(250);
   }
 
   zoomBy(factor) {

@@ -3,6 +3,9 @@
 const REACH_PIXELS = { mouse: 10, touch: 22 };
 const DIMMED = { bySelection: 0.45, bySearch: 0.18 };
 
+// The camera fills in the rest. Fractions from the start let the browser keep one quick form for all dots.
+const newDot = (note, place) => ({ note, place, x: NaN, y: NaN, depth: NaN, isInView: false, isBright: false });
+
 class Cloud {
   constructor(vault, onOpen) {
     const surface = byId("cloud");
@@ -25,14 +28,17 @@ class Cloud {
       if (dot) onOpen(dot.note);
     };
     new ResizeObserver(() => this.camera.fit()).observe(surface);
-    matchMedia("(prefers-color-scheme: dark)").onchange = () => this.redraw();
+    matchMedia("(prefers-color-scheme: dark)").onchange = () => {
+      this.painter.colours.clear();
+      this.redraw();
+    };
   }
 
   arrange(arrangement) {
     const { byWeight, groups } = this.vault;
     const notes = byWeight.filter((note) => note[arrangement]);
     this.arrangement = arrangement;
-    this.dotOf = new Map(notes.map((note) => [note, { note, place: note[arrangement] }]));
+    this.dotOf = new Map(notes.map((note) => [note, newDot(note, note[arrangement])]));
     this.byWeight = [...this.dotOf.values()];
     const linesFrom = (note) => this.linesBetween(note, [...note.links, ...note.parents]);
     this.allLines = arrangement === "byLinks" ? notes.flatMap(linesFrom) : [];
@@ -70,11 +76,18 @@ class Cloud {
   // All that stays the same from frame to frame.
   compose() {
     const [selected, marked] = [this.dotOf.get(this.selected), this.dotsOf(this.matches || [])];
-    const neighbours = (view) => this.linesBetween(this.selected, this.selected[view].map(({ note }) => note));
+    const neighbours = (view) =>
+      this.linesBetween(
+        this.selected,
+        this.selected[view].map(({ note }) => note),
+      );
     let lines = {};
-    if (selected && this.arrangement === "byLinks") lines = { linked: this.linesBetween(this.selected, tiesOf(this.selected)) };
+    if (selected && this.arrangement === "byLinks")
+      lines = { linked: this.linesBetween(this.selected, tiesOf(this.selected)) };
     else if (selected) lines = { raw: neighbours("raw"), centred: neighbours("centred") };
-    const near = Object.values(lines).flat().map(([, dot]) => dot);
+    const near = Object.values(lines)
+      .flat()
+      .map(([, dot]) => dot);
     this.scene = {
       selected,
       marked,
@@ -82,6 +95,8 @@ class Cloud {
       bright: [...new Set([selected, ...marked, ...near].filter(Boolean))],
       dimness: this.matches ? DIMMED.bySearch : selected ? DIMMED.bySelection : 1,
     };
+    for (const dot of this.byWeight) dot.isBright = false;
+    for (const dot of this.scene.bright) dot.isBright = true;
     this.explain(lines, selected, marked);
     this.redraw();
   }
@@ -127,7 +142,12 @@ class Cloud {
   draw() {
     const { scene, hovered } = this;
     this.camera.project();
-    const named = this.labels.draw({ wanted: scene.bright, others: this.matches ? [] : this.byWeight, selected: scene.selected, hovered });
+    const named = this.labels.draw({
+      wanted: scene.bright,
+      others: this.matches ? [] : this.byWeight,
+      selected: scene.selected,
+      hovered,
+    });
     this.painter.paint({ ...scene, named, ringed: [hovered, scene.selected].filter(Boolean) });
   }
 }

@@ -34,7 +34,12 @@ function noteLink(note, attributes = {}) {
 }
 
 function noteRow(note, aside, attributes = {}) {
-  return element("li", attributes, noteLink(note, { class: "clipped" }), element("span", { class: "quiet clipped" }, aside));
+  return element(
+    "li",
+    attributes,
+    noteLink(note, { class: "clipped" }),
+    element("span", { class: "quiet clipped" }, aside),
+  );
 }
 
 // A long list shows its start, and a button for more.
@@ -43,7 +48,9 @@ function noteList(notes, asideOf = (note) => note.folder) {
   const list = element("ul", { class: "notes" });
   const more = element("button", { class: "plain" });
   const addRows = (count) => {
-    const rows = notes.slice(list.children.length, list.children.length + count).map((note) => noteRow(note, asideOf(note)));
+    const rows = notes
+      .slice(list.children.length, list.children.length + count)
+      .map((note) => noteRow(note, asideOf(note)));
     list.append(...rows);
     more.hidden = list.children.length === notes.length;
     more.textContent = `Show ${Math.min(rowsAtOnce, notes.length - list.children.length)} more`;

@@ -1,7 +1,7 @@
 // Joins the parts. The address alone says which note is open, so links, Back and reloading all work the same way.
 
 const vault = readVault(byId("data").textContent);
-const openNote = (note) => (location.hash = note.address);
+const openNote = (note) => (note.path === pathInAddress() ? goToPanel() : (location.hash = note.address));
 const tree = new Tree(vault.notes, openNote);
 const cloud = new Cloud(vault, openNote);
 const searchBox = new SearchBox(vault, (notes) => cloud.mark(notes));

@@ -3,6 +3,7 @@
 // About six lines. A longer text is folded, so that the lists below it stay in reach.
 const UNFOLDED_CHARS = 320;
 const UNFOLDED_LINES = 7;
+const MOST_BROKEN_LINKS = 30;
 
 function panelOf(note, vault) {
   return [
@@ -48,24 +49,35 @@ function previewOf({ name, sections, goesOn, length }) {
 
 function propertiesOf({ tags, properties }) {
   const rows = [...(tags.length ? [["tags", tags.map((tag) => `#${tag}`).join(" ")]] : []), ...properties];
-  const cells = rows.map(([key, value]) => [element("dt", { dir: "auto" }, key), element("dd", { dir: "auto" }, value)]);
+  const cells = rows.map(([key, value]) => [
+    element("dt", { dir: "auto" }, key),
+    element("dd", { dir: "auto" }, value),
+  ]);
   return rows.length > 0 && element("dl", { class: "properties" }, cells);
 }
 
 function neighboursOf(note, { meanCosine }) {
   const title = heading("Nearest in meaning");
-  if (!note.raw.length) return [title, remark(note.byMeaning ? "No other note has a vector." : "This note has no vector to compare.")];
+  if (!note.raw.length)
+    return [title, remark(note.byMeaning ? "No other note has a vector." : "This note has no vector to compare.")];
   const list = (view, otherView, name) => {
     const alone = onlyIn(note[view], note[otherView]);
-    const rows = note[view].map((entry) => noteRow(entry.note, entry.cosine.toFixed(2), alone.includes(entry) ? { class: "alone" } : {}));
-    return [element("h4", { class: `key line ${view}` }, name), element("ol", { id: `${view}-neighbours`, class: "notes" }, rows)];
+    const rows = note[view].map((entry) =>
+      noteRow(entry.note, entry.cosine.toFixed(2), alone.includes(entry) ? { class: "alone" } : {}),
+    );
+    return [
+      element("h4", { class: `key line ${view}` }, name),
+      element("ol", { id: `${view}-neighbours`, class: "notes" }, rows),
+    ];
   };
   const [listed, changed] = [note.raw.length, onlyIn(note.raw, note.centred).length];
   return [
     title,
     paragraph(
       "Centring takes away what all of these notes have in common. ",
-      changed ? `It replaces ${changed} of this note's ${listed} nearest, shown in bold.` : `This note keeps the same ${listed} nearest.`,
+      changed
+        ? `It replaces ${changed} of this note's ${listed} nearest, shown in bold.`
+        : `This note keeps the same ${listed} nearest.`,
     ),
     list("raw", "centred", "Before centring"),
     list("centred", "raw", "After centring"),
@@ -78,13 +90,16 @@ function neighboursOf(note, { meanCosine }) {
 
 function linksOf({ parents, children, links, backlinks, broken }) {
   const section = (title, notes, whenEmpty) =>
-    notes.length ? [heading(`${title} (${number(notes.length)})`), noteList(notes)] : whenEmpty && [heading(title), remark(whenEmpty)];
-  const names = broken.map((name, place) => [place > 0 && ", ", element("bdi", {}, name)]);
+    notes.length
+      ? [heading(`${title} (${number(notes.length)})`), noteList(notes)]
+      : whenEmpty && [heading(title), remark(whenEmpty)];
+  const names = broken.slice(0, MOST_BROKEN_LINKS).map((name, place) => [place > 0 && ", ", element("bdi", {}, name)]);
   return [
     section("Parents", parents),
     section("Children", children),
     section("Links", links, "This note links to no other note on the map."),
-    broken.length > 0 && remark("Linked to, but not written: ", names, "."),
+    broken.length > 0 &&
+      remark("Linked to, but not written: ", names, broken.length > names.length ? " and more." : "."),
     section("Backlinks", backlinks, "No note links to this one."),
   ];
 }

@@ -18,17 +18,26 @@ function introduction({ meaning, embedded, groups, hasCores }) {
   return [
     paragraph(opening, "the notes that are most like it."),
     paragraph(
-      `A model has turned ${counted(embedded.length, "note")} into vectors of ${counted(meaning.dimensions, "number")}. `,
+      `A model has turned ${counted(embedded.length, "note")} `,
+      `into vectors of ${counted(meaning.dimensions, "number")}. `,
       embedded.length > 2 &&
-        `“By meaning” shows three directions in which they differ, which hold ${percent(meaning.shownShare)} of all their differences. `,
+        `“By meaning” shows three directions, which hold ${percent(meaning.shownShare)} of how they differ. `,
       meaning.shownShare < 0.9 && "So two dots can look close by chance: turn the cloud to see whether they are.",
     ),
+    embedded.length > 2 && aboutTheEnds(embedded),
     meaning.isLengthDepth &&
       paragraph(
-        `What sets these notes apart most is their length (r = ${meaning.lengthCorrelation}), as happens when short notes are `,
-        "little more than a shared template. Length therefore runs into the depth, and the front shows what else differs.",
+        `What sets these notes apart most is their length, with a correlation of ${meaning.lengthCorrelation}. `,
+        "That happens when short notes are little more than a shared template. ",
+        "So length runs into the depth, and the front shows what else differs.",
       ),
   ];
+}
+
+function aboutTheEnds(embedded) {
+  const across = [...embedded].sort((one, other) => one.byMeaning[0] - other.byMeaning[0]);
+  const ends = [noteLink(across[0]), " on the left to ", noteLink(across.at(-1)), " on the right."];
+  return paragraph("Before you turn it, the cloud runs from ", ends);
 }
 
 function aboutTheSpectrum({ meaning: { spectrum } }) {
@@ -42,7 +51,8 @@ function aboutTheSpectrum({ meaning: { spectrum } }) {
       `Here the strongest holds ${percent(raw[0])} of the whole. `,
       raw[0] > 2 * centred[0] && "It is mostly what all of these notes have in common, which cannot tell them apart. ",
       needed
-        ? `After centring, the strongest holds ${percent(centred[0])}, and it takes ${counted(needed, "direction")} to hold half.`
+        ? `After centring, the strongest holds ${percent(centred[0])}, ` +
+            `and it takes ${counted(needed, "direction")} to hold half.`
         : "After centring nothing is left, since all of the vectors are the same.",
     ),
     spectrumChart(spectrum),
@@ -58,11 +68,13 @@ function aboutCentring({ meaning: { meanCosine }, embedded }) {
     paragraph(
       "Centring subtracts the average note's vector from every vector, which leaves what is particular to each. ",
       "Likeness is a cosine: 1 for the same direction, 0 for unrelated ones. ",
-      `Two of these notes score ${meanCosine.raw.toFixed(2)} on average before centring, and ${meanCosine.centred.toFixed(2)} after.`,
+      `Two of these notes score ${meanCosine.raw.toFixed(2)} on average before centring, `,
+      `and ${meanCosine.centred.toFixed(2)} after.`,
     ),
     sum(changes)
       ? paragraph(
-          `On average it replaces ${(sum(changes) / changes.length).toFixed(1)} of a note's ${listed} nearest notes. To see it at its strongest, open `,
+          `On average it replaces ${(sum(changes) / changes.length).toFixed(1)} of a note's ${listed} nearest notes. `,
+          "To see it at its strongest, open ",
           noteLink(mostChanged),
           ".",
         )
@@ -85,11 +97,13 @@ function aboutLinks({ notes, linkCount }) {
 function aboutWhatIsMissing({ notes, embedded, meaning, whyNoMeaning, leftOut }) {
   const withoutVector = notes.filter((note) => !note.byMeaning);
   const blank = withoutVector.filter((note) => !note.sections.length).length;
-  const sentences = Object.entries(leftOut).map(([reason, count]) => `The map leaves out ${counted(count, "note")}: ${reason}.`);
+  const sentences = Object.entries(leftOut).map(
+    ([reason, count]) => `The map leaves out ${counted(count, "note")}: ${reason}.`,
+  );
   if (!meaning) sentences.unshift(`The notes cannot be arranged by meaning: ${whyNoMeaning}.`);
   else if (embedded.length < notes.length) {
-    const cause = blank === withoutVector.length ? "for want of text" : `${number(blank)} for want of text`;
-    sentences.unshift(`Only “By links” shows the ${counted(withoutVector.length, "note")} without a vector, ${cause}.`);
+    const cause = blank === withoutVector.length ? " A note without text has none." : "";
+    sentences.unshift(`Only “By links” shows the ${counted(withoutVector.length, "note")} without a vector.${cause}`);
   }
   return sentences.length > 0 && [heading("Not shown"), sentences.map((sentence) => paragraph(withCode(sentence)))];
 }

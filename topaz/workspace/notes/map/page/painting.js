@@ -14,22 +14,24 @@ const LINE_STYLES = {
 
 class Painter {
   constructor(canvas, camera) {
-    Object.assign(this, { canvas, camera, pen: canvas.getContext("2d") });
+    Object.assign(this, { canvas, camera, pen: canvas.getContext("2d"), colours: new Map() });
   }
 
   // `lines` has pairs of dots under the names of LINE_STYLES. While some dots are `bright`, the rest are dimmed.
   paint({ lines, bright, marked, named, ringed, dimness }) {
     const { dots, dotRadius } = this.camera;
     this.clear();
-    const background = lines.background.filter(([one, other]) => one.isInView || other.isInView);
+    const background = lines.background.filter((line) => line[0].isInView || line[1].isInView);
     for (const [name, style] of Object.entries(LINE_STYLES)) {
       if (name !== "background") this.lines(lines[name] || [], style);
-      else if (background.length <= MOST_BACKGROUND_LINES) this.lines(background, { ...style, alpha: style.alpha * dimness ** 0.5 });
+      else if (background.length <= MOST_BACKGROUND_LINES)
+        this.lines(background, { ...style, alpha: style.alpha * dimness ** 0.5 });
     }
     // What is far is smaller and paler, which shows the cloud's depth as it turns.
     const nearness = (dot) => Math.max(-1, Math.min(1, dot.depth));
     for (const dot of dots) {
-      if (dot.isInView) this.dot(dot, dotRadius * (1 + 0.25 * nearness(dot)), dot.note.colour, dimness * (0.8 + 0.2 * nearness(dot)));
+      if (dot.isInView && !dot.isBright)
+        this.dot(dot, dotRadius * (1 + 0.25 * nearness(dot)), dot.note.colour, dimness * (0.8 + 0.2 * nearness(dot)));
     }
     // Among thousands of specks, it must be plain which one a label means.
     if (dotRadius < PLAIN_RADIUS) for (const dot of named) this.dot(dot, PLAIN_RADIUS, dot.note.colour, dimness);
@@ -37,7 +39,12 @@ class Painter {
     if (marked.length <= 300) for (const dot of marked) this.dot(dot, brightRadius + 2.5, "--match");
     for (const dot of bright) if (dot.isInView) this.dot(dot, brightRadius, dot.note.colour);
     for (const dot of ringed) {
-      for (const [more, colour] of [[4, "--ink"], [2, "--card"], [0.5, dot.note.colour]]) this.dot(dot, Math.max(dotRadius, PLAIN_RADIUS) + more, colour);
+      for (const [more, colour] of [
+        [4, "--ink"],
+        [2, "--card"],
+        [0.5, dot.note.colour],
+      ])
+        this.dot(dot, Math.max(dotRadius, PLAIN_RADIUS) + more, colour);
     }
   }
 
@@ -47,24 +54,39 @@ class Painter {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, camera.width, camera.height);
-    [this.theme, this.colour] = [getComputedStyle(canvas), null];
+    [this.ratio, this.colour] = [devicePixelRatio, null];
+  }
+
+  // Asking for a CSS variable in the middle of a frame would make the browser work out the labels' styles twice.
+  colourOf(variable) {
+    if (!this.colours.has(variable))
+      this.colours.set(variable, getComputedStyle(this.canvas).getPropertyValue(variable));
+    return this.colours.get(variable);
   }
 
   dot({ x, y }, radius, colour, alpha = 1) {
     const { pen } = this;
-    if (colour !== this.colour) pen.fillStyle = this.theme.getPropertyValue((this.colour = colour));
+    if (colour !== this.colour) pen.fillStyle = this.colourOf((this.colour = colour));
     pen.globalAlpha = alpha;
-    if (radius < SMALLEST_DISC) return pen.fillRect(x - 0.9 * radius, y - 0.9 * radius, 1.8 * radius, 1.8 * radius);
+    if (radius < SMALLEST_DISC) {
+      const side = this.snapped(1.8 * radius);
+      return pen.fillRect(this.snapped(x - side / 2), this.snapped(y - side / 2), side, side);
+    }
     pen.beginPath();
     pen.arc(x, y, radius, 0, 2 * Math.PI);
     pen.fill();
+  }
+
+  // To whole pixels of the screen, which need no smoothing.
+  snapped(length) {
+    return Math.round(length * this.ratio) / this.ratio;
   }
 
   // One by one: a single path of many crossing lines takes far longer to paint.
   lines(pairs, { colour, width, alpha, dashes = [] }) {
     const { pen } = this;
     const isCrowd = pairs.length > 100;
-    pen.strokeStyle = this.theme.getPropertyValue(colour);
+    pen.strokeStyle = this.colourOf(colour);
     pen.lineWidth = isCrowd ? Math.min(width, 1 / devicePixelRatio) : width;
     pen.globalAlpha = isCrowd ? Math.min(alpha, 0.3) : alpha;
     pen.setLineDash(dashes);

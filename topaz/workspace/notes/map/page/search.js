@@ -1,7 +1,16 @@
 // Finds the notes that hold every word of a query, in any order, and whatever their case and accents.
 
-const folded = (text) => text.normalize("NFKD").replace(/\p{Mn}/gu, "").toLowerCase().replaceAll("ς", "σ");
-const wordsOf = (query) => folded(query).replace(/\[\[|\]\]|["“”]/g, " ").split(/\s+/).filter(Boolean);
+const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/\p{Mn}/gu, "")
+    .toLowerCase()
+    .replaceAll("ς", "σ");
+const wordsOf = (query) =>
+  folded(query)
+    .replace(/\[\[|\]\]|["“”]/g, " ")
+    .split(/\s+/)
+    .filter(Boolean);
 
 // Where a word can be, best first. The folder is last, or its name would bring all of its notes before any title.
 const FIELDS = [
@@ -33,9 +42,14 @@ function findNotes(notes, words) {
 // The line that made a note match, from a little before the word. For a title, that says nothing new: it is the folder.
 function reasonOf({ note, field, word }) {
   if (field === 0) return note.folder;
-  const line = FIELDS[field](note).join("\n").split("\n").find((text) => folded(text).includes(word));
+  const line = FIELDS[field](note)
+    .join("\n")
+    .split("\n")
+    .find((text) => folded(text).includes(word));
   const [[start]] = spansOf(line, [word]);
-  return start > 16 ? "…" + [...line.slice(0, start)].slice(-12).join("") + line.slice(start, start + 120) : line.slice(0, 120);
+  return start > 16
+    ? "…" + [...line.slice(0, start)].slice(-12).join("") + line.slice(start, start + 120)
+    : line.slice(0, 120);
 }
 
 // Where the words stand in a text as it is written. Folding can change its length, so each letter is traced back.

@@ -30,7 +30,10 @@ class SearchBox {
   search() {
     const words = wordsOf(this.field.value);
     const matches = words.length ? findNotes(this.vault.byWeight, words) : [];
-    setChildren(this.list, matches.slice(0, MOST_MATCHES_LISTED).map((match, place) => matchRow(match, place, words)));
+    setChildren(
+      this.list,
+      matches.slice(0, MOST_MATCHES_LISTED).map((match, place) => matchRow(match, place, words)),
+    );
     byId("search").classList.toggle("asked", words.length > 0);
     byId("search-status").textContent = words.length ? this.statusOf(matches.length) : "";
     this.field.setAttribute("aria-expanded", matches.length > 0);
@@ -40,10 +43,11 @@ class SearchBox {
   }
 
   statusOf(count) {
-    if (count > MOST_MATCHES_LISTED) return `${counted(count, "note")} found. These are the first ${MOST_MATCHES_LISTED}.`;
+    if (count > MOST_MATCHES_LISTED)
+      return `${counted(count, "note")} found. These are the first ${MOST_MATCHES_LISTED}.`;
     if (count) return `${counted(count, "note")} found.`;
-    const searched = `titles, headings, tags, properties, folders and a note's first ${number(this.vault.previewChars)} characters`;
-    return `No note matches. Search looks for all of your words in ${searched}.`;
+    const searched = `a note's first ${number(this.vault.previewChars)} characters`;
+    return `No note matches. Search wants every word, and reads titles, headings, properties and ${searched}.`;
   }
 
   activate(place) {

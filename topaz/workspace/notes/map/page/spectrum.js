@@ -14,14 +14,17 @@ function spectrumChart(spectrum) {
   const count = Math.min(MOST_BARS, spectrum.raw.length);
   const [step, largest] = [(right - left) / count, spectrum.raw[0] || 1];
   const yOf = (value) => bottom - (value / largest) * (bottom - top);
-  const text = (x, y, anchor, words, more = {}) => svgElement("text", { x, y, "text-anchor": anchor, ...more }, String(words));
+  const text = (x, y, anchor, words, more = {}) =>
+    svgElement("text", { x, y, "text-anchor": anchor, ...more }, String(words));
   const ranks = [...Array(count).keys()];
 
   const rules = roundValuesUpTo(largest).map((value) => [
     svgElement("line", { class: "rule", x1: left, x2: right, y1: yOf(value), y2: yOf(value) }),
     text(left - 5, yOf(value) + 4, "end", value),
   ]);
-  const columns = ranks.map((rank) => svgElement("rect", { class: "column", x: left + rank * step, y: top, width: step, height: bottom - top }));
+  const columns = ranks.map((rank) =>
+    svgElement("rect", { class: "column", x: left + rank * step, y: top, width: step, height: bottom - top }),
+  );
   const bars = ["raw", "centred"].map((view, side) =>
     ranks.map((rank) => {
       const [x, y] = [left + (rank + 0.12 + 0.38 * side) * step, yOf(spectrum[view][rank])];
@@ -31,12 +34,22 @@ function spectrumChart(spectrum) {
   const numbered = ranks.filter((rank) => count <= 10 || rank === 0 || rank % 5 === 4);
   const chart = svgElement(
     "svg",
-    { viewBox: `0 0 ${width} ${height}`, tabindex: 0, role: "img", "aria-label": "The spectrum. The arrow keys read out its bars." },
+    {
+      viewBox: `0 0 ${width} ${height}`,
+      tabindex: 0,
+      role: "img",
+      "aria-label": "The spectrum. The arrow keys read out its bars.",
+    },
     columns,
     rules,
     bars,
     numbered.map((rank) => text(left + (rank + 0.5) * step, bottom + 14, "middle", rank + 1)),
-    text((left + right) / 2, height - 6, "middle", `Direction, strongest first (${count} of ${number(spectrum.raw.length)})`),
+    text(
+      (left + right) / 2,
+      height - 6,
+      "middle",
+      `Direction, strongest first (${count} of ${number(spectrum.raw.length)})`,
+    ),
     text(-(top + bottom) / 2, 11, "middle", "Singular value", { transform: "rotate(-90)" }),
   );
 
@@ -46,12 +59,16 @@ function spectrumChart(spectrum) {
     current = Math.max(0, Math.min(count - 1, rank));
     columns.forEach((column, at) => column.classList.toggle("read", at === current));
     const reading = (values) => `${values[current].toFixed(2)} (${percent(sharesOf(values)[current])} of the whole)`;
-    caption.textContent = `Direction ${current + 1} has ${reading(spectrum.raw)} before centring, and ${reading(spectrum.centred)} after.`;
+    const [before, after] = [spectrum.raw, spectrum.centred].map(reading);
+    caption.textContent = `Direction ${current + 1} has ${before} before centring, and ${after} after.`;
   };
   chart.onpointermove = chart.onpointerdown = (event) => read(Math.floor((d3.pointer(event, chart)[0] - left) / step));
   chart.onkeydown = (event) => read(current + (ARROWS[event.key]?.[0] ?? 0));
   read(0);
-  const keys = [element("span", { class: "key raw" }, "before centring"), element("span", { class: "key centred" }, "after centring")];
+  const keys = [
+    element("span", { class: "key raw" }, "before centring"),
+    element("span", { class: "key centred" }, "after centring"),
+  ];
   return element("figure", {}, element("p", { class: "legend" }, keys), chart, caption);
 }
 

@@ -12,11 +12,15 @@ function growTree(notes) {
   const [folders, branches] = [new Map([["", top]]), new Map()];
   const folderAt = (path) => {
     const slash = path.lastIndexOf("/");
-    if (!folders.has(path)) folders.set(path, branchUnder(folderAt(path.slice(0, Math.max(slash, 0))), path.slice(slash + 1)));
+    if (!folders.has(path))
+      folders.set(path, branchUnder(folderAt(path.slice(0, Math.max(slash, 0))), path.slice(slash + 1)));
     return folders.get(path);
   };
   // Parents that go round in a circle are under no note without parents, so the first of them stands in its folder.
-  for (const root of [...notes.filter((note) => !note.parents.length), ...notes.filter((note) => note.children.length)]) {
+  for (const root of [
+    ...notes.filter((note) => !note.parents.length),
+    ...notes.filter((note) => note.children.length),
+  ]) {
     if (branches.has(root)) continue;
     branches.set(root, branchUnder(folderAt(root.folder), root.name, root));
     const family = [root];
@@ -29,7 +33,9 @@ function growTree(notes) {
   }
   const names = new Intl.Collator(undefined, { numeric: true });
   for (const branch of [...folders.values(), ...branches.values()].reverse()) {
-    branch.children.sort((one, other) => Boolean(one.note) - Boolean(other.note) || names.compare(one.name, other.name));
+    branch.children.sort(
+      (one, other) => Boolean(one.note) - Boolean(other.note) || names.compare(one.name, other.name),
+    );
     if (branch.parent) branch.parent.size += branch.size + Boolean(branch.note);
   }
   return { top, branches };
@@ -38,7 +44,8 @@ function growTree(notes) {
 class Tree {
   constructor(notes, onOpen) {
     Object.assign(this, growTree(notes), { onOpen, view: byId("tree"), selected: null });
-    for (let branch = this.top; branch; branch = branch.children.length === 1 && branch.children[0]) branch.isOpen = true;
+    for (let branch = this.top; branch; branch = branch.children.length === 1 && branch.children[0])
+      branch.isOpen = true;
     this.active = this.top.children[0];
     this.view.onscroll = () => this.draw();
     this.view.onkeydown = (event) => this.onKey(event);
@@ -79,7 +86,8 @@ class Tree {
     if (!branch) return;
     this.active = branch;
     const [top, { scrollTop, clientHeight }] = [this.rows.indexOf(branch) * this.rowHeight, this.view];
-    if (top < scrollTop || top + this.rowHeight > scrollTop + clientHeight) this.view.scrollTop = top - clientHeight / 2;
+    if (top < scrollTop || top + this.rowHeight > scrollTop + clientHeight)
+      this.view.scrollTop = top - clientHeight / 2;
     this.draw();
   }
 
@@ -87,7 +95,10 @@ class Tree {
     const [height, spare] = [this.rowHeight, 10];
     const first = Math.max(0, Math.floor(this.view.scrollTop / height) - spare);
     const shown = this.rows.slice(first, first + Math.ceil(this.view.clientHeight / height) + 2 * spare);
-    setChildren(byId("tree-rows"), shown.map((branch, place) => this.row(branch, first + place, height)));
+    setChildren(
+      byId("tree-rows"),
+      shown.map((branch, place) => this.row(branch, first + place, height)),
+    );
     this.view.setAttribute("aria-activedescendant", `row-${this.rows.indexOf(this.active)}`);
   }
 
@@ -132,7 +143,8 @@ class Tree {
       ArrowDown: () => this.moveTo(rows[rows.indexOf(active) + 1]),
       ArrowUp: () => this.moveTo(rows[rows.indexOf(active) - 1]),
       ArrowRight: () => (isBranching && !active.isOpen ? this.toggle(active) : this.moveTo(active.children[0])),
-      ArrowLeft: () => (isBranching && active.isOpen ? this.toggle(active) : this.moveTo(active.depth && active.parent)),
+      ArrowLeft: () =>
+        isBranching && active.isOpen ? this.toggle(active) : this.moveTo(active.depth && active.parent),
       Home: () => this.moveTo(rows[0]),
       End: () => this.moveTo(rows.at(-1)),
       Enter: () => this.open(active),
