@@ -34,7 +34,7 @@ def test_linked_notes_lie_together_in_a_vault_without_folders():
 
 @pytest.mark.parametrize("count", [0, 1, 2])
 def test_the_smallest_vaults_have_places(count):
-    places = layout.fitted(layout.by_links(["a.md", "b/c.md"][:count], [(0, 0)][:count]))
+    places = layout.fitted(layout.by_links(["a.md", "b/c.md"][:count], [(0, 0)][:count])).places
     assert len(set(places)) == count and np.isfinite(places).all()
 
 
@@ -42,12 +42,22 @@ def test_the_smallest_vaults_have_places(count):
 def test_no_dot_covers_another(spread):
     points = np.random.default_rng(1).normal(size=(400, 3)) * spread
     points[0] = 1
-    assert distances(layout.fitted(points)).min() > 0.039
+    places, gap = layout.fitted(points)
+    assert distances(places).min() > 0.9 * gap >= 0.0009
+
+
+@pytest.mark.parametrize("outlier", [0, 50])
+def test_a_crowd_keeps_its_shape(outlier):
+    points = np.random.default_rng(1).normal(size=(2000, 3))
+    points[0] = outlier
+    places = np.array(layout.fitted(points).places)[1:]
+    in_deviations = (places - places.mean(axis=0)) / places[:, 2].std() * points[1:, 2].std()
+    assert np.abs(in_deviations - points[1:]).max() < 0.5
 
 
 def test_a_dot_with_room_stays_where_it_is():
     points = np.array([[-4.0, 0, 1], [4, 0, -1], [0, 2, 2], [0, -2, -2]])
-    assert np.allclose(layout.fitted(points), points / 4, atol=0.01)
+    assert np.allclose(layout.fitted(points).places, points / 4, atol=0.01)
 
 
 def notes_on_topics(footer):

@@ -59,7 +59,8 @@ def _address(root: str, folder: Path) -> str:
 def _data(vault: Vault, graph: Graph, space: Space | None, why_no_space: str) -> Json:
     notes = contents(vault, graph)
     ties = [(number, other) for number, note in enumerate(notes) for other in note["links"] + note["parents"]]
-    for note, place in zip(notes, layout.fitted(layout.by_links(graph.paths, ties)), strict=True):
+    places, gap = layout.fitted(layout.by_links(graph.paths, ties))
+    for note, place in zip(notes, places, strict=True):
         note["byLinks"] = place
     data = {
         "title": os.path.basename(vault.workspace.root),
@@ -67,6 +68,7 @@ def _data(vault: Vault, graph: Graph, space: Space | None, why_no_space: str) ->
         "cores": {etalon.sign: etalon.name for etalon in vault.config.etalons},
         "leftOut": _left_out(vault),
         "previewChars": PREVIEW_CHARS,
+        "gap": gap,
         "notes": notes,
     }
     return data | ({"meaning": _add_meaning(notes, space)} if space else {"whyNoMeaning": why_no_space})
@@ -86,7 +88,8 @@ def _add_meaning(notes: list[Json], space: Space) -> Json:
     placed = [numbers[path] for path, _ in space.places]
     shape = geometry(space.cloud.matrix, [notes[number]["length"] for number in placed])
     views = {"raw": shape.raw, "centred": shape.centred}
-    for row, place in enumerate(layout.fitted(shape.axes.positions)):
+    places, gap = layout.fitted(shape.axes.positions)
+    for row, place in enumerate(places):
         note = notes[placed[row]]
         note["byMeaning"] = place
         for name, view in views.items():
@@ -95,6 +98,7 @@ def _add_meaning(notes: list[Json], space: Space) -> Json:
         "dimensions": space.cloud.matrix.shape[1],
         "spectrum": {name: view.spectrum for name, view in views.items()},
         "meanCosine": {name: view.mean_cosine for name, view in views.items()},
+        "gap": gap,
         "shownShare": shape.axes.share,
         "lengthCorrelation": shape.axes.length_correlation,
         "isLengthDepth": shape.axes.is_length_depth,

@@ -43,10 +43,7 @@ class Geometry(NamedTuple):
 
 def geometry(matrix: Matrix, text_lengths: Sequence[int]) -> Geometry:
     centred = matrix - matrix.mean(axis=0)
-    raw_view, centred_view = (
-        _view(it, np.linalg.svd(_square(it), compute_uv=False).tolist()) for it in (matrix, centred)
-    )
-    return Geometry(_axes(centred, np.log1p(text_lengths)), raw_view, centred_view)
+    return Geometry(_axes(centred, np.log1p(text_lengths)), _view(matrix), _view(centred))
 
 
 def _axes(centred: Matrix, sizes: Vector) -> Axes:
@@ -79,7 +76,8 @@ def _square(matrix: Matrix) -> Matrix:
     return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
-def _view(matrix: Matrix, singular_values: list[float]) -> View:
+def _view(matrix: Matrix) -> View:
+    singular_values = np.linalg.svd(_square(matrix), compute_uv=False)
     units = unit_rows(matrix).astype(np.float32)
     count, wanted = len(units), min(_NEIGHBOURS, len(units) - 1)
     neighbours = []

@@ -13,6 +13,12 @@ from topaz.workspace.notes.arithmetic import Matrix, rounded
 Place = tuple[float, float, float]
 
 
+class Fitted(NamedTuple):
+    places: list[Place]
+    gap: float
+    """The least distance between two of them, seen from the front. The page sizes its dots by it."""
+
+
 class _Forces(NamedTuple):
     """Beside a push of 1."""
 
@@ -29,6 +35,10 @@ _STRANGERS = 8
 _SOFTENING = 0.02
 
 _WIDEST_GAP = 0.06
+# The page's deepest zoom still parts two dots that are this close.
+_NARROWEST_GAP = 0.001
+_NEAR_DOTS = 8
+_SAMPLED_DOTS = 200
 _CELLS_PER_GAP = 4
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
@@ -87,23 +97,25 @@ def _squares(vectors: Matrix) -> Matrix:
     return squares
 
 
-def fitted(points: Matrix) -> list[Place]:
+def fitted(points: Matrix) -> Fitted:
     """Scaled to lie about the origin and reach 1, and moved so that, seen from the front, no dot covers another.
 
     Each dot closes the cells of a fine grid around it. One that finds its cell closed takes the first open cell on a
     spiral around it. Ten notes with the same text thus become a small disc of ten dots.
     """
     if not len(points):
-        return []
+        return Fitted([], _WIDEST_GAP)
     points = points - points.mean(axis=0)
-    # The page's `Camera` sizes its dots by the same rule.
-    cell = min(_WIDEST_GAP, 0.8 / math.sqrt(len(points))) / _CELLS_PER_GAP
+    points /= np.abs(points).max() or 1
+    gap = _gap_for(points[:, :2])
+    cell = gap / _CELLS_PER_GAP
     reach = range(-_CELLS_PER_GAP, _CELLS_PER_GAP + 1)
     around = [(x, y) for x in reach for y in reach if math.hypot(x, y) < _CELLS_PER_GAP]
     closed: set[tuple[int, int]] = set()
     turns_made: dict[tuple[int, int], int] = {}
-    places = []
-    for across, down, depth in (points / (np.abs(points).max() or 1) / cell).tolist():
+    # By lot, or it would always be the last folder's notes that have to give way.
+    for row in np.random.default_rng(0).permutation(len(points)):
+        across, down = (points[row, :2] / cell).tolist()
         x, y = round(across), round(down)
         # Dots from one patch share a spiral, so that a crowd does not walk it again and again.
         patch = x // _CELLS_PER_GAP, y // _CELLS_PER_GAP
@@ -112,5 +124,16 @@ def fitted(points: Matrix) -> list[Place]:
             radius, angle = math.sqrt(turn), turn * _GOLDEN_ANGLE
             x, y = round(across + radius * math.cos(angle)), round(down + radius * math.sin(angle))
         closed.update((x + right, y + up) for right, up in around)
-        places.append((rounded(x * cell, 4), rounded(y * cell, 4), rounded(depth * cell, 4)))
-    return places
+        points[row, :2] = x * cell, y * cell
+    return Fitted([(rounded(x, 5), rounded(y, 5), rounded(depth, 3)) for x, y, depth in points.tolist()], gap)
+
+
+def _gap_for(front: Matrix) -> float:
+    """One for which most dots have room nearly where they are. A wider one would push a crowd out of its true place."""
+    distinct = np.unique(front.round(4), axis=0)
+    if len(distinct) <= _NEAR_DOTS:
+        return min(_WIDEST_GAP, 1 / math.sqrt(len(front)))
+    sample = distinct[:: 1 + len(distinct) // _SAMPLED_DOTS]
+    reaches = [np.partition(_squares(distinct - point), _NEAR_DOTS)[_NEAR_DOTS] for point in sample]
+    area_per_dot = math.pi * float(np.median(reaches)) / _NEAR_DOTS
+    return max(_NARROWEST_GAP, min(_WIDEST_GAP, 1 / math.sqrt(len(front)), 0.55 * math.sqrt(area_per_dot)))

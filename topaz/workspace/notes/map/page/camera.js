@@ -31,8 +31,9 @@ class Camera {
   }
 
   // A dot has its `place` in space. `project` gives it `x` and `y` in pixels, and a `depth` that grows to the front.
-  show(dots) {
-    this.dots = dots;
+  // No two places are nearer than `gap`, seen from the front.
+  show(dots, gap) {
+    Object.assign(this, { dots, gap });
     this.reset();
   }
 
@@ -55,10 +56,10 @@ class Camera {
     this.onChange();
   }
 
-  // The gap is the one that `fitted`, in layout.py, leaves between dots.
+  // As large as the gap allows. But one tight group must not turn every dot of a small vault into a speck.
   get dotRadius() {
-    const gap = Math.min(0.06, 0.8 / Math.sqrt(this.dots.length)) * this.scale;
-    return Math.max(1, Math.min(6, 0.38 * gap * this.transform.k ** 0.7));
+    const least = Math.max(1, Math.min(3, 50 / Math.sqrt(this.dots.length)));
+    return Math.max(least, Math.min(6, 0.42 * this.gap * this.scale * this.transform.k ** 0.8));
   }
 
   // The directions in space that now run across the screen, down it, and out of it.

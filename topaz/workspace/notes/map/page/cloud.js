@@ -43,7 +43,8 @@ class Cloud {
     const linesFrom = (note) => this.linesBetween(note, [...note.links, ...note.parents]);
     this.allLines = arrangement === "byLinks" ? notes.flatMap(linesFrom) : [];
     // In the order of their colours, so that the painter seldom changes its own.
-    this.camera.show([...this.byWeight].sort((one, other) => one.note.colour.localeCompare(other.note.colour)));
+    const dots = [...this.byWeight].sort((one, other) => one.note.colour.localeCompare(other.note.colour));
+    this.camera.show(dots, arrangement === "byLinks" ? this.vault.gap : this.vault.meaning.gap);
     const colours = new Set(notes.map((note) => note.colour));
     const key = ({ name, colour }) => element("span", { class: "key clipped", style: `--key: var(${colour})` }, name);
     setChildren(byId("legend"), groups.filter((group) => colours.has(group.colour)).map(key));
