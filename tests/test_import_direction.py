@@ -43,7 +43,7 @@ LAYERS = {
         {"place"},
         {"review", "creation", "tool_sets"},
         {"project", "gateway", "notes"},
-        {"language"},
+        {"language", "vault"},
         {"serving"},
     ],
 }

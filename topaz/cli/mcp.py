@@ -16,7 +16,7 @@ _DESCRIPTION = (
     "`serve` speaks the Model Context Protocol on standard input and output. `verify` starts that server through a "
     "real client and makes four calls. `config` prints a client's entry for it, with the flags given here."
 )
-TOOL_SETS = ("language", "project", "gateway", "notes")
+TOOL_SETS = ("language", "project", "gateway", "notes", "vault")
 _FOLDER_OPTIONS = ("workspace", "data_dir")
 
 
@@ -31,7 +31,9 @@ def main(argv: list[str]) -> int:
     if _tool_sets(options) == ["language"] and options.workspace is None:
         for name in ("access", "directory", "object_type", "data_dir"):
             if getattr(options, name) is not None:
-                parser.error(f"`--{name.replace('_', '-')}` needs `--workspace DIR` or `--tools notes`")
+                parser.error(
+                    f"`--{name.replace('_', '-')}` needs `--workspace DIR`, `--tools notes` or `--tools vault`"
+                )
     elif unknown := [name for name in _tool_sets(options) if name not in TOOL_SETS]:
         parser.error(f"there is no tool set `{unknown[0]}`; `--tools` takes any of {','.join(TOOL_SETS)}")
     if options.client and options.action != "config":

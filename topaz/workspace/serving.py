@@ -77,6 +77,10 @@ def gather(workspace: Workspace, sets: Sequence[str], sandbox: Sandbox, limits: 
         from topaz.workspace import notes
 
         gathered.append(notes.tool_set(workspace))
+    if "vault" in sets:
+        from topaz.workspace.vault import service
+
+        gathered.append(service.tool_set(workspace))
     if "gateway" in sets:
         from topaz.workspace import gateway
 

@@ -102,6 +102,10 @@ class Records:
             for number, key, is_chunk, data in self._read("vectors", statement, last_id, model)
         ]
 
+    def has_chunks(self) -> bool:
+        """Whether any model has made a chunk searchable."""
+        return bool(self._read("vectors", "SELECT 1 FROM vectors_by_text WHERE is_chunk LIMIT 1"))
+
     def put_vectors(self, model: str, vectors: Iterable[StoredVector]) -> None:
         rows = [(model, key, is_chunk, vector.astype(_VECTOR_FORMAT).tobytes()) for key, is_chunk, vector in vectors]
         self._write("INSERT OR REPLACE INTO vectors_by_text (model, text_key, is_chunk, vector) VALUES (?,?,?,?)", rows)

@@ -3,6 +3,7 @@
 import posixpath
 import threading
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 from topaz.workspace.disk.paths import nfc
@@ -37,13 +38,15 @@ class Meaning(NamedTuple):
 
 
 class Vault:
-    def __init__(self, workspace: Workspace, config: Config, environment: Mapping[str, str]) -> None:
+    def __init__(
+        self, workspace: Workspace, config: Config, environment: Mapping[str, str], *, may_download: bool = True
+    ) -> None:
         self.workspace = workspace
         self.config = config
         self.may_cache = workspace.policy.allows("review") or is_switched_on("NOUZ_CACHE_WRITE")
         self.records = Records(workspace.store, may_write=self.may_cache)
         self.index = Index(workspace, self.records)
-        self._environment = environment
+        self._choose_model = partial(choose_model, environment, may_download=may_download)
         self._lock = threading.Lock()
         self._vectors: Vectors | None = None
         self._spaces: tuple[Graph, Mapping[str, StoredVector], Spaces] | None = None
@@ -96,7 +99,7 @@ class Vault:
     def vectors(self) -> Vectors:
         """The model is chosen once, since vectors of two models cannot be compared. Else `EmbeddingError`."""
         with self._lock:
-            self._vectors = self._vectors or Vectors(self.records, choose_model(self._environment))
+            self._vectors = self._vectors or Vectors(self.records, self._choose_model())
             return self._vectors
 
     def spaces(self, graph: Graph) -> Spaces:

@@ -27,9 +27,14 @@ class Block(NamedTuple):
     """A heading's, as it is written."""
 
 
+def line_starts(text: str) -> list[int]:
+    """With the text's length last."""
+    return [0, *(found.end() for found in LINE_END.finditer(text)), len(text)]
+
+
 def blocks_of(text: str) -> Iterator[Block]:
     """In order, and with no gap: what the parser passes over counts as prose, so that no link is missed."""
-    starts = [0, *(found.end() for found in LINE_END.finditer(text)), len(text)]
+    starts = line_starts(text)
     tokens, done = _parser().parse(text), 0
     for number, token in enumerate(tokens):
         if not token.map:

@@ -53,7 +53,8 @@ class Body:
             if block.kind == "heading" and not is_commented_out:
                 self.headings.append(Heading(block.level, " ".join(block.text.split()), block.start, block.end))
         self.links = sorted(inline.links, key=lambda link: link.start)
-        self.tags = list(dict.fromkeys(inline.tags))
+        self.tag_places = inline.tags
+        self.tags = list(dict.fromkeys(tag.name for tag in inline.tags))
         self._drawings = [(it.start, it.end) for it in blocks if it.kind == "drawing"]
         self._drawings += [(it.start, it.end) for it in inline.pieces if it.kind == "drawing"]
         self._pieces = _outermost([*inline.pieces, *(piece for block in blocks for piece in self._pieces_of(block))])

@@ -40,14 +40,21 @@ class Link(NamedTuple):
     start: int
     """Of the target as it is written. `end` likewise."""
     end: int
-    style: Literal["wikilink", "markdown", "angled"]
-    """`angled` is `[label](<a b.md>)`."""
+    style: Literal["wikilink", "markdown", "angled", "path"]
+    """`angled` is `[label](<a b.md>)`. A `path` is a whole path from the top of the vault, with no syntax."""
     quote: str = ""
     """That of the YAML text in which it stands."""
 
     @property
     def is_wikilink(self) -> bool:
         return self.style == "wikilink"
+
+
+class Tag(NamedTuple):
+    name: str
+    start: int
+    """Of its `#`."""
+    end: int
 
 
 class Piece(NamedTuple):
@@ -65,7 +72,7 @@ class Inline:
 
     def __init__(self, text: str) -> None:
         self.links: list[Link] = []
-        self.tags: list[str] = []
+        self.tags: list[Tag] = []
         self.pieces: list[Piece] = []
         self.position = 0
         """How far it has read. A comment can take it past the end of a block."""
@@ -96,7 +103,7 @@ class Inline:
                 case "element":
                     self._markup(*found.span(), " ")
                 case "tag" if not found["tag"].isdigit():
-                    self.tags.append(found["tag"])
+                    self.tags.append(Tag(found["tag"], *found.span()))
 
     def read_definition(self, start: int, end: int) -> None:
         """A block such as `[label]: note.md`."""

@@ -22,12 +22,15 @@ def _in_properties(note: NoteText) -> Iterator[Link]:
     if note.error:  # often a template, or `see: [[a]], [[b]]` without quotes
         yield from (_shifted(link, len(note.bom)) for link in _in_text(note.head))
     for node in _texts_in(note.root) if note.root and "[" in note.source else ():
-        written = note.source[node.start : node.end]
         quote = node.style if node.style in ("'", '"') else ""
-        # YAML may fold a long text anywhere, and has escapes of its own.
-        for link in _in_text(written.translate(_ONE_LINE)) if "[" in written else ():
-            target = _unquoted(link, written[link.start : link.end], quote)
-            yield _shifted(link._replace(target=target, quote=quote), len(note.bom + note.opening) + node.start)
+        yield from links_in_scalar(note.source[node.start : node.end], quote, len(note.bom + note.opening) + node.start)
+
+
+def links_in_scalar(written: str, quote: str, start: int) -> Iterator[Link]:
+    """In a YAML or JSON text that stands at `start`. It may be folded anywhere, and has escapes of its own."""
+    for link in _in_text(written.translate(_ONE_LINE)) if "[" in written else ():
+        target = _unquoted(link, written[link.start : link.end], quote)
+        yield _shifted(link._replace(target=target, quote=quote), start)
 
 
 def _texts_in(node: Node) -> Iterator[Node]:

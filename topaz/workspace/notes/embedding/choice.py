@@ -29,7 +29,7 @@ def names_endpoint(environment: Mapping[str, str]) -> bool:
     return provider != "local" and bool(provider or url)
 
 
-def choose_model(environment: Mapping[str, str]) -> Model:
+def choose_model(environment: Mapping[str, str], *, may_download: bool = True) -> Model:
     def setting(name: str) -> str:
         return environment.get(name, "").strip()
 
@@ -38,7 +38,7 @@ def choose_model(environment: Mapping[str, str]) -> Model:
     provider, name, url = setting("EMBED_PROVIDER").lower(), setting("EMBED_MODEL"), setting("EMBED_API_URL")
     timeout = _timeout(setting("EMBED_TIMEOUT"))
     if not names_endpoint(environment):
-        return _local(name or DEFAULT_LOCAL_MODEL)
+        return _local(name or DEFAULT_LOCAL_MODEL, may_download)
     if not (url or provider in _USUAL_URLS):
         known = ", ".join(f"`{known}`" for known in ("local", *_USUAL_URLS))
         raise EmbeddingError(
@@ -50,7 +50,7 @@ def choose_model(environment: Mapping[str, str]) -> Model:
     return OllamaEndpoint(connection, name) if provider == "ollama" else OpenAiEndpoint(connection, name)
 
 
-def _local(name: str) -> Model:
+def _local(name: str, may_download: bool) -> Model:
     if not all(map(find_spec, _LOCAL_MODULES)):
         raise EmbeddingError(
             "the local model needs the `embeddings` extra: run `pip install '.[embeddings]'` in the toolchain's source "
@@ -58,7 +58,7 @@ def _local(name: str) -> Model:
         )
     from topaz.workspace.notes.embedding.local import LocalModel
 
-    return LocalModel(name)
+    return LocalModel(name, may_download=may_download)
 
 
 def _timeout(text: str) -> float:

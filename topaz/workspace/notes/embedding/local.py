@@ -27,13 +27,14 @@ class LocalModel:
     batch_size = 4
     may_change = False
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, may_download: bool = True) -> None:
         folder = Path(name).expanduser()
         self._folder = folder.resolve() if folder.is_dir() else None
         if not self._folder and (name.count("/") != 1 or name.startswith(("/", ".", "~"))):
             problem = f"EMBED_MODEL is {name!r}, which is neither a folder nor a hub name like `owner/name`"
             raise EmbeddingError(f"{problem}; if it is an endpoint's model, name the endpoint with EMBED_API_URL")
         self._name = name
+        self._may_download = may_download
         self._lock = threading.Lock()
         self._encoder: _Encoder | None = None
         self.identity = f"local:{_folder_identity(self._folder) if self._folder else name}"
@@ -41,7 +42,7 @@ class LocalModel:
     def embed(self, texts: Sequence[str]) -> list[Vector]:
         with self._lock:
             try:
-                self._encoder = self._encoder or _Encoder(self._folder or _fetched(self._name))
+                self._encoder = self._encoder or _Encoder(self._folder or _fetched(self._name, self._may_download))
                 return [self._encoder.embed(text) for text in texts]
             except Exception as error:  # the hub's client and three native libraries share no narrower class
                 cause = str(error).strip().partition("\n")[0] or type(error).__name__
@@ -95,7 +96,7 @@ def _onnx_network(path: Path) -> Network:
     return run
 
 
-def _fetched(name: str) -> Path:
+def _fetched(name: str, may_download: bool) -> Path:
     """The model's folder in the hub client's cache. Once it is whole, the network is left alone."""
     from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
 
@@ -105,6 +106,8 @@ def _fetched(name: str) -> Path:
             folder = Path(cached).parents[weights.count("/")]
             if (folder / "tokenizer.json").is_file():
                 return folder
+    if not may_download:
+        raise EmbeddingError("it has not been downloaded; `topaz notes index --embeddings` fetches it")
     offered = list_repo_files(name)
     if not (weights := next((weights for weights in _WEIGHTS if weights in offered), "")):
         raise EmbeddingError(f"it has none of {', '.join(_WEIGHTS)}")
