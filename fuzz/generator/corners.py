@@ -21,6 +21,7 @@ _FORMS = (
     "function pair(a: int, b: int) { a }; hide(pair)(b: <<int>>, <<int>>)",
     'function early(stops: bool) { if stops { return }; print("late") }; early(<<bool>>)',
     "if <<bool>> { later() }; function later() { 1 }",
+    'function inc(n: int, more: int = 1) { n + more }; let mut step = inc; print("{step(<<int>>, 2)} {step(<<int>>)}")',
     "let failed: Result<int, int> = Err(error: <<int>>)",
     'let top = 3; match <<int>> + 0 { case 0 => print("zero"); case 1..top => print("low"); case _ => {} }',
     'match hide([<<int>>, <<string>>]) { case [0 | 1, ..] => print("a"); case [_, s: string] => print(s) }',

@@ -101,8 +101,13 @@ _READS = (
     'print("{@.slice(#, 2)}")',
     'for x in @ { print("{x}") }',
     'print("{firstOf(@)}")',
+    'match @ { case [a, .., b] => print("{a} {b}"); case _ => {} }',
 )
-_ESCAPES = ('print("{@} {[@]}")', 'print("{hide(@).length}")', 'match @ { case [a, ..] => print("{a}"); case _ => {} }')
+_ESCAPES = (
+    'print("{@} {[@]}")',
+    'print("{hide(@).length}")',
+    'match @ { case [_, ..a] => print("{a}"); case _ => {} }',
+)
 _QUEUE_USES = (
     *('print("{@.removeAt(0)}")', "@.insert(0, #)", "@.push(#)") * 4,
     'print("{@} {@.map(x => x)} {[...@]} {@.pop()} {@.sorted()}")',
@@ -217,3 +222,19 @@ def _generic_keys(w: Writer, wanted: Type) -> str | None:
     )
     distinct = w.helper("distinct", f"function distinct<T>(xs: Array<T>) -> int {{ {body}; seen.length }}")
     return f"{distinct}({w.ascribed(array(counted), w.exact(array(counted)))})" if counted.is_comparable else None
+
+
+@states("appends", 2)
+def _append_through_a_call(w: Writer) -> str:
+    text, page, longer, turned = w.fresh(), w.fresh(), w.fresh("f"), w.fresh("f")
+    with w.body(STRING):
+        old = w.declare(STRING)
+        first = f"function {longer}({old}: string, n: int) -> string {{ {w.statements(1)}{_appended(w, old)} }}"
+    with w.body(None):
+        body = _appended(w, "old.body")
+    second = f"function {turned}(old: {{ body: string, was: string }}) {{ {{ body: {body}, was: old.body }} }}"
+    with w.scope(Loop(True)):
+        w.declare(STRING, True, text)
+        calls = f"{text} = {longer}({text}, {w.exact(INT)}); {page} = {turned}({page}); {w.statements(1)}"
+    start = f'let mut {text} = "a"; let mut {page} = {{ body: "b", was: "" }}'
+    return f'{{ {first}; {second}; {start}; for _ in 0..1 {{ {calls} }}; print("{{{text}}} {{{page}}}") }}'

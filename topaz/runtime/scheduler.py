@@ -33,7 +33,7 @@ def run_arms(host: Host, arms: list[Task], timeout: int | None, grant: Callable[
     rounds = 0
     while True:
         # With no clock to keep pace with, switching ever more rarely costs less, and still starves no arm.
-        ticks = TICKS_PER_TURN if timeout is not None else min(TICKS_PER_TURN + rounds // 64, _LONGEST_TURN)
+        ticks = TICKS_PER_TURN if timeout is not None else min(TICKS_PER_TURN + rounds // 8, _LONGEST_TURN)
         rounds += 1
         for position, arm in list(unfinished.items()):
             grant(ticks)

@@ -20,6 +20,7 @@ from topaz.compiler.codegen import (
     patterns,
     variables,
 )
+from topaz.compiler.codegen.appending import expect_appends_through_calls
 from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.resolve.unit import Unit, initialisation_contexts
 from topaz.runtime.values import Value
@@ -44,6 +45,7 @@ def generate(unit: Unit, facts: Facts) -> tuple[ast.Module, dict[str, Value]]:
     """The code, and the plain data that `runtime.program.CompiledProgram` needs with it."""
     facts = facts_to_run_by(unit, sharpened(unit, facts))
     g = Emitter(unit, facts)
+    expect_appends_through_calls(g)
     contexts = initialisation_contexts(unit)
     initialisers = [(modules.define_module(g, module), contexts[module.identity]) for module in unit.modules]
     image = g.linkage.image(

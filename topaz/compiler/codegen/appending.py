@@ -11,7 +11,8 @@ it. So where a string is about to be replaced by a longer version of itself, its
     page.body = text
     text = None             # or the next append would find a second reference
 
-If anything else still holds the string, Python copies it, so this is never wrong.
+If anything else still holds the string, Python copies it, so this is never wrong. The same is done for a new record
+that replaces the old, and for `text = extended(text, piece)`, whose caller lets go for the length of the call.
 """
 
 import ast
@@ -20,18 +21,21 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from topaz.compiler.checker.facts import LibraryCall
+from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Type
 from topaz.compiler.checker.value_flow import parts_within
 from topaz.compiler.codegen import py
-from topaz.compiler.codegen.data import formattable
+from topaz.compiler.codegen.data import WIDEST_REBUILT_RECORD, formattable
 from topaz.compiler.codegen.emitter import Emitter
-from topaz.compiler.codegen.kinds import is_own_key
+from topaz.compiler.codegen.kinds import field_names, is_own_key
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants, without_parens
 
-EMPTY = py.constant("")
+_EMPTY = py.constant("")
+
+LetGo = Callable[[py.Expr], None]
+"""Emits the store of this stand-in, in the place where the appended value is about to go."""
 
 
 class Concatenation(NamedTuple):
@@ -75,12 +79,22 @@ def concatenation(g: Emitter, node: tree.Expr, root: Binding | None) -> Concaten
     return Concatenation(head, rest) if reads_root else None
 
 
-def appends_in(g: Emitter, value: tree.Expr, root: Binding | None) -> dict[tree.Expr, Concatenation]:
-    """Those concatenations from `root` that give the value its result, with nothing left to run after them."""
-    found = {}
-    pending = [value] if root and g.kind_of(value) == "string" else []
+def _appended_fields(g: Emitter, node: tree.Expr, root: Binding) -> dict[tree.FieldValue, Concatenation]:
+    """Those of a new record, as in `Page { ...page, body: page.body + piece }`."""
+    if not isinstance(node, tree.Update | tree.RecordLiteral):
+        return {}
+    last = {field.name.text: field for field in node.fields}
+    if not 0 < len(field_names(g.type_of(node))) <= WIDEST_REBUILT_RECORD:
+        return {}
+    return {field: joined for field in last.values() if (joined := concatenation(g, field.value, root))}
+
+
+def appends_in(g: Emitter, value: tree.Expr, root: Binding | None) -> list[tree.Expr]:
+    """The parts that give the value its result, with nothing left to run after them, by appending to `root`."""
+    found = []
+    pending = [value]
     for node in pending:
-        if node in g.facts.guards:
+        if root is None or node in g.facts.guards:
             continue
         if isinstance(node, tree.Paren):
             pending.append(node.inner)
@@ -91,12 +105,12 @@ def appends_in(g: Emitter, value: tree.Expr, root: Binding | None) -> dict[tree.
         elif isinstance(node, tree.Block):
             if node.tail and not any(isinstance(statement, tree.Defer) for statement in node.statements):
                 pending.append(node.tail)
-        elif joined := concatenation(g, node, root):
-            found[node] = joined
+        elif concatenation(g, node, root) or _appended_fields(g, node, root):
+            found.append(node)
     return found
 
 
-def rest_of(g: Emitter, joined: Concatenation) -> py.Expr:
+def _rest_of(g: Emitter, joined: Concatenation) -> py.Expr:
     nodes = [piece for piece in joined.rest if not isinstance(piece, str)]
     values = dict(zip(nodes, g.in_order([g.later(formattable, node) for node in nodes]), strict=True))
     if nodes == joined.rest and len(nodes) == 1 and g.kind_of(nodes[0]) == "string":
@@ -131,9 +145,9 @@ def leaving_no_references(g: Emitter) -> Iterator[None]:
 
 
 def append(
-    g: Emitter, head: Callable[[], py.Expr], rest: Callable[[], py.Expr], let_go: Callable[[], None], local: str = ""
+    g: Emitter, head: Callable[[], py.Expr], rest: Callable[[], py.Expr], let_go: LetGo, local: str = ""
 ) -> py.Expr:
-    """The joined string. `let_go` empties what it is to be stored in, which may be the plain variable `local`."""
+    """The joined string. `local` is the variable that it is to be stored in, if it goes to one."""
     stretch = Stretch(g)
     old, piece = g.in_order([head, rest])
     if isinstance(old, ast.Name) and old.id == local and g.is_simple(old):
@@ -141,30 +155,106 @@ def append(
         return old
     text, added = g.temporary(), g.temporary()
     g.out += [py.assign(text, old), py.assign(added, piece)]
-    let_go()
+    let_go(_EMPTY)
     stretch.forget_temporaries(text, added)
     g.emit(py.assign(text, py.arithmetic(py.name(text), "+", py.name(added))))
     return py.name(text)
 
 
-def expect_appends(
-    g: Emitter, appends: dict[tree.Expr, Concatenation], let_go: Callable[[], None], local: str = ""
-) -> None:
+def _append_in_record(g: Emitter, node: tree.Expr, root: Binding, let_go: LetGo) -> py.Expr:
+    """The record is first built with those fields empty, to take the old one's place. Then it is built again."""
+    stretch, appended = Stretch(g), _appended_fields(g, node, root)
+    halves = {field: (g.temporary(), g.temporary()) for field in appended}
+
+    def set_aside(field: tree.FieldValue) -> py.Expr:
+        values = g.in_order([lambda: g.value(appended[field].head), lambda: _rest_of(g, appended[field])])
+        g.out += map(py.assign, halves[field], values)
+        return _EMPTY
+
+    g.substitutes.update({field.value: partial(set_aside, field) for field in appended})
+    record = g.temporary()
+    g.emit(py.assign(record, g.value(node)))
+    let_go(py.name(record))
+    stretch.forget_temporaries(record, *(half for pair in halves.values() for half in pair))
+    parts = {name: py.item(py.name(record), at) for at, name in enumerate(field_names(g.type_of(node)), 1)}
+    for field, (text, piece) in halves.items():
+        g.emit(py.assign(text, py.arithmetic(py.name(text), "+", py.name(piece))))
+        parts[field.name.text] = py.name(text)
+    return py.tuple_of(py.item(py.name(record), 0), *parts.values())
+
+
+def expect_appends(g: Emitter, appends: list[tree.Expr], root: Binding | None, let_go: LetGo, local: str = "") -> None:
     """Has each of these nodes emitted as an append, when its turn comes."""
-    for node, joined in appends.items():
-        head, rest = partial(g.value, joined.head), partial(rest_of, g, joined)
-        g.substitutes[node] = partial(append, g, head, rest, let_go, local)
+    for node in appends:
+        assert root
+        if joined := concatenation(g, node, root):
+            head, rest = partial(g.value, joined.head), partial(_rest_of, g, joined)
+            g.substitutes[node] = partial(append, g, head, rest, let_go, local)
+        else:
+            g.substitutes[node] = partial(_append_in_record, g, node, root, let_go)
 
 
 def append_to_entry(g: Emitter, plan: LibraryCall) -> bool:
     """Emits `m.insert(k, m.getOr(k, "") + piece)`. False if this `Map.insert` is no append."""
     (key, key_slot), (value, _) = plan.arguments
     assert plan.receiver
-    appends = appends_in(g, value, root_of(g, plan.receiver))
+    root = root_of(g, plan.receiver)
+    appends = appends_in(g, value, root)
     if not appends or key_slot != 0 or not is_own_key(g.type_of(key)):
         return False
     with leaving_no_references(g):
         entries, written = map(g.keep, g.values([plan.receiver, key]))
-        expect_appends(g, appends, lambda: g.emit(py.assign_item(entries, written, EMPTY)))
+        expect_appends(g, appends, root, lambda stand_in: g.emit(py.assign_item(entries, written, stand_in)))
         g.emit(py.assign_item(entries, written, g.value(value)))
     return True
+
+
+def expect_appends_through_calls(g: Emitter) -> None:
+    """Finds each `text = extended(text, piece)` whose function appends to that parameter."""
+    prepared: dict[Binding, bool] = {}
+    for assignment in g.facts.assignments:
+        if handover := _handover(g, assignment):
+            argument, callee, parameter = handover
+            if parameter not in prepared:
+                prepared[parameter] = _expect_appends_in_results(g, callee, parameter)
+            if prepared[parameter]:
+                g.substitutes[argument] = partial(_moved, g, g.facts.names[argument])
+
+
+def _handover(g: Emitter, node: tree.Assign) -> tuple[tree.Expr, tree.FunctionDecl, Binding] | None:
+    """The argument, the function and its parameter, if a variable is passed to a call whose result replaces it."""
+    variable, call = g.facts.names.get(node.target), node.value
+    plan = g.facts.calls.get(call) if isinstance(call, tree.Call) and node.operator == "=" else None
+    if not (isinstance(plan, FunctionCall | MethodCall) and plan.function.declaration and variable):
+        return None
+    if variable in g.usage.globals or variable in g.usage.captured or not may_hold_text(variable.type):
+        return None
+    # The variable is empty until the call returns, so nothing may read it, and nothing may jump past the store.
+    parts = list(descendants(call))
+    reads = [part for part in parts if isinstance(part, tree.Name) and g.facts.names.get(part) is variable]
+    if len(reads) != 1 or any(isinstance(part, tree.Break | tree.Continue) for part in parts):
+        return None
+    is_method = isinstance(plan, MethodCall)
+    positions = {value: slot + is_method for value, slot in plan.arguments if slot >= 0}
+    if isinstance(plan, MethodCall):
+        positions[plan.receiver] = 0
+    if reads[0] not in positions:
+        return None
+    parameter = plan.function.declaration.signature.parameters[positions[reads[0]]]
+    return reads[0], plan.function.declaration, g.facts.definitions[parameter.name]
+
+
+def _expect_appends_in_results(g: Emitter, function: tree.FunctionDecl, parameter: Binding) -> bool:
+    results = [function.body, *(leaving.value for leaving in g.usage.returns.get(function, ()) if leaving.value)]
+    appends = [node for result in results for node in appends_in(g, result, parameter) if node not in g.substitutes]
+    if parameter in g.usage.captured or not appends:
+        return False
+    local = g.identifier(parameter)
+    expect_appends(g, appends, parameter, lambda stand_in: g.emit(py.assign(local, stand_in)), local)
+    return True
+
+
+def _moved(g: Emitter, variable: Binding) -> py.Expr:
+    """Its value, which the variable then no longer holds: `(text, text := None)[0]`."""
+    identifier = g.identifier(variable)
+    return py.item(py.tuple_of(py.name(identifier), py.walrus(identifier, py.constant(None))), 0)

@@ -6,15 +6,11 @@ from functools import partial
 
 from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.appending import (
-    EMPTY,
-    Stretch,
     append,
     appends_in,
-    concatenation,
     expect_appends,
     leaving_no_references,
     may_hold_text,
-    rest_of,
     root_of,
 )
 from topaz.compiler.codegen.arithmetic import add_in_place, operation
@@ -163,11 +159,10 @@ def _assign(g: Emitter, node: tree.Assign) -> None:
         root = without_parens(root.receiver)
     fields.reverse()
     # A temporary that kept the old record would keep its strings from growing in place.
-    is_rebuilt = bool(fields) or isinstance(node.value, tree.Update)
-    holds_text = may_hold_text(g.type_of(root)) if is_rebuilt else g.kind_of(node.target) == "string"
+    holds_text = may_hold_text(g.type_of(root))
     with leaving_no_references(g) if holds_text else nullcontext():
         holder = holder_of(g, root, node)
-        if not (_append(g, node, holder, fields) or _append_in_update(g, node, holder, fields)):
+        if not (holds_text and _append(g, node, holder, fields)):
             _assign_to(g, node, holder, fields)
     g.effects += 1
 
@@ -187,61 +182,22 @@ def _assign_to(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree
 def _append(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.Member]) -> bool:
     """Emits `s += piece` or `s = s + piece`, as `appending` describes. False if the assignment is neither."""
     root = root_of(g, node.target)
-    if root is None or g.kind_of(node.target) != "string" or node in g.facts.guards:
+    if root is None or g.type_of(node.target).loose or node in g.facts.guards:
         return False
-    appends = appends_in(g, node.value, root) if node.operator == "=" else {}
-    if not appends and not (node.operator == "+=" and g.kind_of(node.value) == "string"):
+    appends = appends_in(g, node.value, root) if node.operator == "=" else []
+    if not appends and not (node.operator == "+=" and g.kind_of(node.target) == g.kind_of(node.value) == "string"):
         return False
     holder.fix()
     local = g.identifier(root) if isinstance(holder, _Variable) and not fields else ""
 
-    def let_go() -> None:
-        _store(g, node, holder, fields, EMPTY)
-
+    let_go = partial(_store, g, node, holder, fields)
     if appends:
-        expect_appends(g, appends, let_go, local)
+        expect_appends(g, appends, root, let_go, local)
         joined = g.value(node.value)
     else:
         joined = append(g, lambda: _read_fields(g, holder.read(), fields), lambda: g.value(node.value), let_go, local)
     if not (isinstance(joined, ast.Name) and joined.id == local):
         _store(g, node, holder, fields, joined)
-    return True
-
-
-def _append_in_update(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.Member]) -> bool:
-    """Emits `page = Page { ...page, body: page.body + piece }`. False if the assignment is not of that form.
-
-    The record is first stored with an empty `body`, which lets go of the old one. Then it is stored again.
-    """
-    update, root = node.value, root_of(g, node.target)
-    if node.operator != "=" or not isinstance(update, tree.Update) or update in g.facts.guards:
-        return False
-    built = g.type_of(update)
-    names = list(built.nominal.fields) if built.kind == "nominal" else []
-    names = list(built.field_names) if built.kind == "structural" else names
-    last = {field.name.text: field.value for field in update.fields}
-    appends = {name: joined for name, value in last.items() if (joined := concatenation(g, value, root))}
-    if not appends or not 0 < len(names) <= WIDEST_REBUILT_RECORD or g.type_of(node.target).loose:
-        return False
-    holder.fix()
-    stretch = Stretch(g)
-    halves = {name: (g.temporary(), g.temporary()) for name in appends}
-
-    def set_aside(name: str) -> py.Expr:
-        values = g.in_order([lambda: g.value(appends[name].head), lambda: rest_of(g, appends[name])])
-        g.out += map(py.assign, halves[name], values)
-        return EMPTY
-
-    g.substitutes.update({last[name]: partial(set_aside, name) for name in appends})
-    record = g.temporary()
-    g.emit(py.assign(record, g.value(update)))
-    _store(g, node, holder, fields, py.name(record))
-    stretch.forget_temporaries(record, *(half for pair in halves.values() for half in pair))
-    parts = {name: py.item(py.name(record), position) for position, name in enumerate(names, 1)}
-    for name, (text, piece) in halves.items():
-        g.emit(py.assign(text, py.arithmetic(py.name(text), "+", py.name(piece))))
-        parts[name] = py.name(text)
-    _store(g, node, holder, fields, py.tuple_of(py.item(py.name(record), 0), *parts.values()))
     return True
 
 

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.codegen import py
-from topaz.compiler.codegen.appending import EMPTY, appends_in, expect_appends, leaving_no_references
+from topaz.compiler.codegen.appending import appends_in, expect_appends, leaving_no_references
 from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.codegen.kinds import is_own_key
 from topaz.compiler.codegen.loops import append, each, items_of, new_list
@@ -42,11 +42,15 @@ class _Callback:
 
     def replace(self, put: Callable[[py.Expr], ast.stmt]) -> None:
         """Emits a call whose result is `put` where its first argument came from. That may well be an append."""
-        g, appends = self.g, {}
+        g, parameter, appends = self.g, None, []
         if isinstance(self.written, tree.Lambda) and not self.value:
             parameter = g.facts.definitions[self.written.parameters[0].name]
-            appends = {} if parameter in g.usage.captured else appends_in(g, self.written.body, parameter)
-        expect_appends(g, appends, lambda: g.out.extend([py.assign(self.variables[0], EMPTY), put(EMPTY)]))
+            appends = [] if parameter in g.usage.captured else appends_in(g, self.written.body, parameter)
+
+        def let_go(stand_in: py.Expr) -> None:
+            g.out += [py.assign(self.variables[0], stand_in), put(stand_in)]
+
+        expect_appends(g, appends, parameter, let_go)
         with leaving_no_references(g) if appends else nullcontext():
             g.emit(put(self.call()))
 

@@ -13,6 +13,8 @@ from topaz.compiler.checker.facts import (
     MethodCall,
     ProtocolCall,
 )
+from topaz.compiler.checker.relations import is_subtype
+from topaz.compiler.checker.value_flow import operands_of
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.appending import append_to_entry
 from topaz.compiler.codegen.callbacks import call_value, inline_caller
@@ -118,7 +120,22 @@ def _dynamic_callee(g: Emitter, callee: tree.Expr, plan: DynamicCall) -> py.Expr
     return g.value(callee)
 
 
+def _fits_whatever_it_holds(g: Emitter, node: tree.Call) -> bool:
+    """For a variable such as `let mut step = double`: whether any function of its type takes these arguments."""
+    if not isinstance(node.callee, tree.Name):
+        return False
+    callee = g.type_of(node.callee)
+    if callee.kind != "function" or callee.loose or callee.is_variadic:
+        return False
+    given = [g.type_of(argument) for argument in node.arguments if isinstance(argument, tree.Expr)]
+    is_complete = len(given) == len(node.arguments) == len(callee.fixed_parameters)
+    return is_complete and all(map(is_subtype, given, callee.fixed_parameters))
+
+
 def _call_dynamically(g: Emitter, node: tree.Call, plan: DynamicCall) -> py.Expr:
+    if _fits_whatever_it_holds(g, node):
+        function, *arguments = g.values(operands_of(g.facts, node))
+        return call_value(g, node, function, arguments)
     makers = [lambda: _dynamic_callee(g, node.callee, plan)]
     for argument in node.arguments:
         if isinstance(argument, tree.Spread):

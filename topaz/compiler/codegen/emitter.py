@@ -237,6 +237,14 @@ class Emitter:
         """Evaluates them in order, to be read in any order within the next statement."""
         return [value if self.is_simple(value) else self.keep(value) for value in values]
 
+    def pin_for_now(self, first: py.Expr, *others: py.Expr) -> list[py.Expr]:
+        """As `pin`, where the first is surely read, with no code of the program before its last reading.
+
+        Any variable will then do for it. A copy would be a second reference to a string that may be growing.
+        """
+        is_plain = isinstance(first, ast.Name) and all(map(self.is_simple, others))
+        return [first, *others] if is_plain else self.pin(first, *others)
+
     def in_order(self, makers: Iterable[Callable[[], py.Expr]]) -> list[py.Expr]:
         """Operands, to be evaluated from left to right.
 

@@ -87,13 +87,8 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
         return py.choice(is_present, py.tuple_of(py.name("SOME"), payload), py.name("NONE"))
     if name in ("Map.getOr", "Map.containsKey", "Map.insert", "Set.contains", "Set.add"):
         return _keyed(g, node, name, written[0], values)
-    if name == "string.byteLength":
-        first, text = (
-            (values[0], values[0]) if g.is_simple(values[0]) else (py.walrus(SCRATCH, values[0]), py.name(SCRATCH))
-        )
-        return py.choice(
-            py.method(first, "isascii"), py.call("len", text), py.call(g.linkage.member(plan.member), text)
-        )
+    if name == "string.byteLength" and isinstance(text := values[0], ast.Name):
+        return py.choice(py.method(text, "isascii"), py.call("len", text), py.call(g.linkage.member(plan.member), text))
     if name == "Math.sqrt":
         (x,) = g.pin(*values)
         root = py.tuple_of(py.name("OK"), py.call("sqrt", x))
@@ -107,7 +102,7 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
         items, separator = values if isinstance(values[1], ast.Constant) else g.pin(*values)
         return py.method(separator, "join", items)
     if name == "string.contains":
-        text, part = values if isinstance(values[1], ast.Constant) else g.pin(*values)
+        text, part = values if isinstance(values[1], ast.Constant) else g.pin_for_now(*values)
         return py.compare(part, "in", text)
     if name == "string.split" and isinstance(values[1], ast.Constant) and values[1].value:
         return py.method(values[0], "split", values[1])

@@ -42,3 +42,10 @@ def has_native_order(type_: Type) -> bool:
 
 def may_be(type_: Type, *kinds: str) -> bool:
     return any(member.kind in kinds or member.is_rigid or member.is_unknown for member in type_.members)
+
+
+def field_names(type_: Type) -> list[str]:
+    """Of a record, in the order of its tuple. Any other type has none."""
+    if type_.kind == "nominal":
+        return list(type_.nominal.fields)
+    return list(type_.field_names) if type_.kind == "structural" else []

@@ -35,11 +35,11 @@ def as_key(g: Emitter, node: tree.Node, key: tree.Expr, value: py.Expr) -> py.Ex
 
 def _in_bounds(g: Emitter, sequence: py.Expr, index: py.Expr, written: tree.Expr) -> py.Expr:
     below = py.compare(index, "<", py.call("len", sequence))
-    return below if g.ranges.of(written)[0] >= 0 else py.all_of(py.compare(index, ">=", 0), below)
+    return below if g.ranges.of(written)[0] >= 0 else py.all_of(below, py.compare(index, ">=", 0))
 
 
 def _open_get(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
-    sequence, index = g.pin(*values)
+    sequence, index = g.pin_for_now(*values)
     element = py.item(sequence, index)
     payload = py.call("ord", element) if plan.member.name == "codePointAt" else element
     return Opened(_in_bounds(g, sequence, index, plan.arguments[0][0]), payload)

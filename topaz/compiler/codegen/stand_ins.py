@@ -30,9 +30,9 @@ from topaz.compiler.checker.facts import (
     LibraryMember,
     MethodCall,
 )
-from topaz.compiler.checker.types import Type
 from topaz.compiler.checker.value_flow import ResultOf, evaluated_parts, operands_of, parts_within, stored_into
 from topaz.compiler.codegen.call_graph import CallGraph, declared_callee
+from topaz.compiler.codegen.kinds import field_names
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
@@ -59,13 +59,14 @@ _NEW_ARRAYS = (*_LISTINGS, *_DERIVED_ARRAYS, "Array.of", "string.split", "string
 _CHANGES = ("Array.push", "Array.pop", "Array.clear", "Array.reverse")
 _AT_A_POSITION = ("Array.removeAt", "Array.insert")
 _WALKS = ("Array.map", "Array.filter", "Array.reduce")
-_READS_OF_ALL = ("Array.join", "Array.sorted", "Array.sortedBy")
+_READS_OF_ALL = ("Array.join", "Array.sorted", "Array.sortedBy", "Array.indexOf")
 _MOVE_THEIR_OPERANDS = (*_CHANGES, *_AT_A_POSITION, "Array.get", "Some", "Ok")
 """They never look inside the values that they are given."""
 
 _HAS_NO_EFFECT = (tree.Name, tree.Ident, tree.Literal, tree.Paren, tree.Unary, tree.Binary, tree.Member, tree.Index)
 _LOOPS = (tree.While, tree.For, tree.Loop, tree.Comprehension)
 _DEEP_LOOPS = 2
+_ANY_FIELD = ""
 
 _Holder = object
 """An expression, a binding, a function's `ResultOf`, or a name that stands for every field of that name."""
@@ -108,6 +109,7 @@ class StandIns:
         self._targets: dict[_Holder, list[_Holder]] = {}
         self._uses: dict[_Holder, Use] = {}
         self._slices: dict[tree.Node, tree.Node] = {}
+        self._plain_lambdas: set[tree.Node] = set()
         self._depths: dict[object, int] = {}
         self._repeated: set[tree.Node] = set()
         named = {member_named_by(facts, node) for node in (*facts.calls, *facts.members)}
@@ -163,11 +165,13 @@ class StandIns:
     def _is_seen_by_other_code(self, holder: _Holder) -> bool:
         if isinstance(holder, ResultOf):
             return holder.function in self._calls.values or not self._is_plain_function(holder.function)
-        return isinstance(holder, str) and (holder in self._fields_seen or "" in self._fields_seen)
+        return isinstance(holder, str) and (holder in self._fields_seen or _ANY_FIELD in self._fields_seen)
 
     def _is_plain_function(self, node: tree.Node) -> bool:
-        """Not a lambda, and not a protocol's method."""
+        """Whether this module has seen where each of its results goes. It has not for a protocol's method."""
         facts = self._facts
+        if node in self._plain_lambdas:
+            return True
         return isinstance(node, tree.FunctionDecl) and bool(
             node.signature.name in facts.definitions or facts.functions[node].receiver
         )
@@ -175,18 +179,19 @@ class StandIns:
     @cached_property
     def _fields_seen(self) -> set[str]:
         """The fields that may be read other than as `record.field`: by a pattern, or by rendering, comparing, encoding
-        or testing the whole record. The empty name stands for all."""
+        or testing the whole record."""
         facts, seen = self._facts, set[str]()
         inspected: list[tree.Node] = [*facts.guards]
         for node in self._nodes:
             if isinstance(node, tree.FieldPattern):
                 seen.add(node.name.text)
             elif isinstance(node, tree.Member) and isinstance(facts.members.get(node), DynamicMember):
-                seen.add("")
+                seen.add(_ANY_FIELD)
             else:
                 inspected += self._inspected_by(node)
         for type_ in {facts.types[node] for node in inspected if node in facts.types}:
-            seen.update(name for part in parts_within(type_) for name in _field_names(part))
+            for part in parts_within(type_):
+                seen.update([_ANY_FIELD] if part.is_unknown or part.is_rigid else field_names(part))
         return seen
 
     def _inspected_by(self, node: tree.Node) -> list[tree.Node]:
@@ -261,6 +266,7 @@ class StandIns:
         elif expansion := facts.expansions.get(node):
             # A `?.` gives its subject itself only when that is absent.
             self._flow(expansion.subject, expansion.binding)
+            self._flow(expansion.body, node)
         elif isinstance(node, tree.Call):
             self._call(node, loops)
         elif isinstance(node, tree.Member):
@@ -274,6 +280,8 @@ class StandIns:
         elif isinstance(node, tree.RecordLiteral | tree.Update):
             for field in node.fields:
                 self._flow(field.value, field.name.text)
+        elif isinstance(node, tree.Binary) and node.operator == "in" and facts.types[node.right].kind == "Array":
+            self._uses[node.right] = Use.WHOLE
         elif isinstance(node, tree.Interpolation):
             self._uses.update({value: Use.WHOLE for value in node.values if facts.types[value].kind == "Array"})
         else:
@@ -283,18 +291,28 @@ class StandIns:
                 self._open(node)
 
     def _open(self, node: tree.Match) -> None:
-        """Follows the payload of an Option into `Some(name)`, if the patterns do no more with it."""
+        """Follows the subject, or its payload, into the names that it is bound to, unless a pattern does more."""
         names = []
         for pattern in (arm.pattern for arm in node.arms):
-            is_option = isinstance(pattern, tree.ConstructorPattern) and pattern.name.text in ("Some", "None")
-            parts = pattern.arguments if isinstance(pattern, tree.ConstructorPattern) and is_option else [pattern]
+            parts = [pattern]
+            if isinstance(pattern, tree.ConstructorPattern) and pattern.name.text in ("Some", "None"):
+                parts = pattern.arguments
             for part in parts:
                 if isinstance(part, tree.NamePattern) and part.name in self._facts.definitions:
                     names.append(part.name)
-                elif not isinstance(part, tree.WildcardPattern):
+                elif not (isinstance(part, tree.WildcardPattern) or self._reads_only_the_ends(part)):
                     return
+        self._uses[node.scrutinee] = Use.READ
         for name in names:
             self._flow(node.scrutinee, self._facts.definitions[name])
+
+    def _reads_only_the_ends(self, pattern: tree.Pattern) -> bool:
+        is_on_an_array = self._facts.types[pattern].kind == "Array"
+        return (
+            is_on_an_array
+            and isinstance(pattern, tree.ListPattern)
+            and isinstance(pattern.rest, tree.WildcardPattern | None)
+        )
 
     def _element(self, array: tree.Expr, index: tree.Expr, loops: int) -> None:
         facts = self._facts
@@ -319,6 +337,8 @@ class StandIns:
             position = next((value for value, slot in plan.arguments if slot == 0), node)
             if name == "Array.get":
                 self._element(plan.receiver, position, loops)
+            elif name == "Array.slice" and node not in self._repeated:
+                self._uses[plan.receiver] = Use.WHOLE
             elif name == "Array.slice":
                 self._uses[plan.receiver], self._slices[plan.receiver] = Use.SLICE, node
             elif name in _AT_A_POSITION:
@@ -329,6 +349,9 @@ class StandIns:
                 self._uses[plan.receiver] = Use.CHANGE if name in _CHANGES else Use.WHOLE
             elif name == "Option.okOr":
                 self._flow(plan.receiver, node)
+            elif name in ("Option.map", "Option.flatMap") and isinstance(position, tree.Lambda):
+                self._plain_lambdas.update({position} - facts.guards.keys())
+                self._flow(ResultOf(position), node)
 
 
 def _passed_on_by(node: tree.Expr) -> list[tree.Expr]:
@@ -347,11 +370,3 @@ def _passed_on_by(node: tree.Expr) -> list[tree.Expr]:
     elif isinstance(node, tree.Binary) and node.operator == "??":
         parts = [node.left, node.right]
     return [part for part in parts if part]
-
-
-def _field_names(type_: Type) -> list[str]:
-    if type_.kind == "structural":
-        return list(type_.field_names)
-    if type_.kind == "nominal":
-        return list(type_.nominal.fields)
-    return [""] if type_.is_unknown or type_.is_rigid else []
