@@ -117,6 +117,9 @@ _QUEUE_USES = (
     "if @.length > 0 { @[0] += 1 }",
     "@.sort()",
     "takeFirst(@)",
+    'print("{@.indexOf(@.removeAt(0) ?? #)}")',
+    'print("{@.slice(0, @.removeAt(0) ?? #)}")',
+    'print(@.join("{@.removeAt(0)}"))',
 )
 
 

@@ -96,6 +96,10 @@ def _is_zero(node: tree.Expr) -> bool:
     return isinstance(node, tree.IntLiteral) and node.value == 0
 
 
+def _has_no_effect(node: tree.Expr) -> bool:
+    return isinstance(node, tree.Lambda) or all(isinstance(part, _HAS_NO_EFFECT) for part in descendants(node))
+
+
 class StandIns:
     def __init__(self, unit: Unit, facts: Facts, calls: CallGraph) -> None:
         self.views: set[tree.Node] = set()
@@ -321,7 +325,7 @@ class StandIns:
         self._uses[array] = Use.READ if is_last or isinstance(index, tree.IntLiteral) else Use.MIDDLE
         if loops >= self._depths.get(facts.names.get(array), loops) + _DEEP_LOOPS:
             self._uses[array] |= Use.BUSY
-        if listed_collection(facts, array) and all(isinstance(part, _HAS_NO_EFFECT) for part in descendants(index)):
+        if listed_collection(facts, array) and _has_no_effect(index):
             self.views.add(array)
 
     def _call(self, node: tree.Call, loops: int) -> None:
@@ -337,16 +341,18 @@ class StandIns:
             position = next((value for value, slot in plan.arguments if slot == 0), node)
             if name == "Array.get":
                 self._element(plan.receiver, position, loops)
-            elif name == "Array.slice" and node not in self._repeated:
-                self._uses[plan.receiver] = Use.WHOLE
+            elif name in _READS_OF_ALL or (name == "Array.slice" and node not in self._repeated):
+                # The copy is made before the arguments run, so `q.indexOf(take(q))` would search a stale one.
+                is_still = all(_has_no_effect(value) for value, _ in plan.arguments)
+                self._uses[plan.receiver] = Use.WHOLE if is_still else Use.ESCAPE
             elif name == "Array.slice":
                 self._uses[plan.receiver], self._slices[plan.receiver] = Use.SLICE, node
             elif name in _AT_A_POSITION:
                 self._uses[plan.receiver] = Use.CHANGE | (Use.FRONT if _is_zero(position) else Use.MIDDLE)
             elif name in _WALKS:
                 self._uses[plan.receiver] = Use.READ
-            elif name in _CHANGES or name in _READS_OF_ALL:
-                self._uses[plan.receiver] = Use.CHANGE if name in _CHANGES else Use.WHOLE
+            elif name in _CHANGES:
+                self._uses[plan.receiver] = Use.CHANGE
             elif name == "Option.okOr":
                 self._flow(plan.receiver, node)
             elif name in ("Option.map", "Option.flatMap") and isinstance(position, tree.Lambda):
