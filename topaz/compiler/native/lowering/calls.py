@@ -1,0 +1,123 @@
+"""Each way of calling that the checker can plan."""
+
+from topaz.compiler.checker import facts
+from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.types import Function
+from topaz.compiler.native.eligibility import UNKNOWN_TYPE
+from topaz.compiler.native.form import INT, OBJECT, WORD, Operand
+from topaz.compiler.native.lowering import library, variables
+from topaz.compiler.native.lowering.builder import Builder, Place, lowers, part, raw
+from topaz.compiler.native.lowering.callbacks import OVER_ELEMENTS, OVER_VALUES
+from topaz.compiler.native.lowering.closures import call_by_name
+from topaz.compiler.native.lowering.conformance import has_tag
+from topaz.compiler.native.lowering.control import through_option
+from topaz.compiler.native.lowering.data import constructed, spread
+from topaz.compiler.native.lowering.iteration import new_array, push, source
+from topaz.compiler.native.lowering.operators import equality
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import without_parens
+
+_REST = facts.VARIADIC
+
+
+@lowers(tree.Call)
+def _call(b: Builder, node: tree.Call) -> Operand:
+    if node in b.facts.expansions:
+        return through_option(b, node)
+    match b.facts.calls[node]:
+        case facts.FunctionCall(function, written):
+            return _call_function(b, node, function, written)
+        case facts.MethodCall(method, receiver, written):
+            return call_by_name(b, node, method, [b.value(receiver), *_arguments(b, node, method, written)])
+        case facts.LibraryCall() as plan:
+            return _call_library(b, node, plan)
+        case facts.ProtocolCall() as plan:
+            return _call_protocol(b, node, plan)
+        case facts.Construction(nominal, variant, positional):
+            return constructed(b, nominal, variant, [b.value(argument) for argument in positional])
+        case facts.Unwrap(receiver):
+            return part(b.value(receiver, OBJECT), 1)
+    raise b.refusal(node, "what this calls is not known before the run")
+
+
+def _call_function(b: Builder, node: tree.Call, function: Function, written: facts.Arguments) -> Operand:
+    binding = b.facts.names.get(without_parens(node.callee))
+    if binding and binding.kind == "function" and binding.item is not None and binding.function:
+        variables.require_declared(b, binding)
+        return call_by_name(b, node, binding.function, _arguments(b, node, binding.function, written))
+    closure = b.value(node.callee, OBJECT)
+    return b.call_closure(node, closure, *_arguments(b, node, function, written))
+
+
+def _by_slot(b: Builder, written: facts.Arguments, is_variadic: bool) -> dict[int, Operand]:
+    """The variadic arguments are one array, under `_REST`."""
+    given = {_REST: new_array(b)} if is_variadic else {}
+    for argument, slot in written:
+        if slot == facts.SPREAD:
+            spread(b, given[_REST], argument)
+        elif slot == facts.VARIADIC:
+            push(b, given[_REST], b.value(argument))
+        else:
+            given[slot] = b.value(argument)
+    return given
+
+
+def _arguments(b: Builder, node: tree.Call, function: Function, written: facts.Arguments) -> list[Operand]:
+    given = _by_slot(b, written, function.variadic is not None)
+    for slot in range(len(function.parameters)):
+        if slot not in given:
+            given[slot] = _default(b, node, function, slot)
+    return [given[slot] for slot in (*range(len(function.parameters)), _REST) if slot in given]
+
+
+def _default(b: Builder, node: tree.Call, function: Function, slot: int) -> Operand:
+    """It is evaluated in the caller, though a fault in it belongs to the callee."""
+    parameters = function.declaration.signature.parameters if function.declaration else []
+    default = parameters[slot + bool(function.receiver)].default if parameters else None
+    if not (default and function.module):
+        raise b.refusal(node, "what this calls is not known before the run")
+    with b.at(Place(function.module, function.name, reports_faults=False)):
+        return b.value(default)
+
+
+def _call_library(b: Builder, node: tree.Call, plan: facts.LibraryCall) -> Operand:
+    member, receiver, written, type_argument = plan
+    name = member.qualified_name
+    if name in OVER_ELEMENTS:
+        if not receiver and written[0][1] != 0:
+            raise b.refusal(node, f"the collection is not the first argument of `{name}`")
+        items = source(b, receiver or written[0][0])
+        others = _by_slot(b, written if receiver else written[1:], False)
+        return OVER_ELEMENTS[name](b, node, items, *(b.keep(others[slot]) for slot in sorted(others)))
+    operands = [b.value(receiver)] if receiver else []
+    given = _by_slot(b, written, member.signature.variadic is not None)
+    operands += [given[slot] for slot in (*range(len(member.signature.names)), _REST) if slot in given]
+    if name in OVER_VALUES:
+        return OVER_VALUES[name](b, node, *map(b.keep, operands))
+    return library.apply(b, node, member, operands, type_argument)
+
+
+def _call_protocol(b: Builder, node: tree.Call, plan: facts.ProtocolCall) -> Operand:
+    """The first argument's tag picks among the hand-written implementations; any other type has the derived one."""
+    protocol, method, written = plan
+    if any(b.type(argument).loose for argument in written):
+        raise b.refusal(node, UNKNOWN_TYPE)
+    arguments = [b.kept(argument) for argument in written]
+    known = nominal_of(b.type(written[0]))
+    if known and protocol in known.implemented:
+        return call_by_name(b, node, known.implemented[protocol][method], arguments)
+    result = b.local(b.rep(node))
+    with b.block("called") as called:
+        for nominal, tags in () if known else b.tables.variant_tags.items():
+            if protocol in nominal.implemented:
+                with b.when(has_tag(b, arguments[0], tags.values())):
+                    b.assign(result, call_by_name(b, node, nominal.implemented[protocol][method], arguments))
+                    b.jump(called)
+        words = [b.convert(argument, WORD) for argument in arguments]
+        if protocol.declaration:
+            b.do("unreachable")
+        elif method == "show":
+            b.assign(result, b.ask(node, ("render",), words))
+        else:
+            b.assign(result, equality(b, *words) if method == "equals" else b.run(INT, "$order", *words, raw(0)))
+    return result

@@ -1,0 +1,119 @@
+"""Walking an array, a set or a range, as `for`, comprehensions and the members with a callback all do."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import NamedTuple
+
+from topaz.compiler.native import layout
+from topaz.compiler.native.eligibility import UNKNOWN_TYPE
+from topaz.compiler.native.form import BOOL, INT, OBJECT, RAW, WORD, Constant, Operand
+from topaz.compiler.native.lowering.builder import TRUE, Builder, lowers, op, raw
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import without_parens
+
+_ONE = Constant(INT, 1)
+
+
+class Round(NamedTuple):
+    """The element, and the labels that end the loop and this round of it."""
+
+    element: Operand
+    end: str
+    next_round: str
+
+
+class Bounds(NamedTuple):
+    low: Operand
+    high: Operand
+    step: Operand
+    inclusive: Operand
+
+
+def _bounds(b: Builder, node: tree.Range) -> Bounds:
+    low, high = b.kept(node.low, INT), b.kept(node.high, INT)
+    step = b.kept(node.step, INT) if node.step else _ONE
+    bounds = Bounds(low, high, step, Constant(BOOL, int(node.inclusive)))
+    if not (isinstance(step, Constant) and step.value):
+        with b.when(op(BOOL, "i64.eqz", step)):
+            b.fault(node, ("range",), *bounds)
+    return bounds
+
+
+@lowers(tree.Range)
+def _range(b: Builder, node: tree.Range) -> Operand:
+    return b.ask(node, ("range",), _bounds(b, node))
+
+
+class Source(NamedTuple):
+    """Something to walk, which has been evaluated."""
+
+    kind: str
+    value: Operand | Bounds
+
+
+def source(b: Builder, iterable: tree.Expr) -> Source:
+    written, kind = without_parens(iterable), b.type(iterable).kind
+    if isinstance(written, tree.Range):
+        return Source(kind, _bounds(b, written))
+    if kind not in ("Array", "Set", "range"):
+        raise b.refusal(iterable, UNKNOWN_TYPE)
+    return Source(kind, b.kept(iterable))
+
+
+def walk(b: Builder, node: tree.Node, walked: Source) -> AbstractContextManager[Round]:
+    """What is emitted within it is the loop's body."""
+    kind, value = walked
+    if isinstance(value, Bounds):
+        return _walk_range(b, node, value)
+    if kind == "range":
+        parts = b.keep(b.convert(b.ask(node, ("bounds",), [value]), OBJECT))
+        words = [b.run(WORD, "$element", parts, Constant(INT, index)) for index in range(4)]
+        low, high, step = (b.keep(b.convert(word, INT)) for word in words[:3])
+        return _walk_range(b, node, Bounds(low, high, step, b.convert(words[3], BOOL)))
+    return walk_array(b, node, b.run(OBJECT, "$Set.toArray", value) if kind == "Set" else value)
+
+
+@contextmanager
+def walk_array(b: Builder, node: tree.Node, array: Operand) -> Iterator[Round]:
+    # Naming the store in the cleanup also keeps it from being collected.
+    store = b.run(OBJECT, "$begin_reading", array)
+    at = b.run(RAW, "$element_address", array, raw(0))
+    stop = b.run(RAW, "$element_address", array, op(RAW, f"i32.load offset={layout.LENGTH}", array))
+    with b.scope():
+        b.body.cleanups.append(lambda: b.do("$end_reading", array, store))
+        with b.block("end") as end, b.block("again", is_loop=True) as again:
+            b.jump(end, op(BOOL, "i32.eq", at, stop))
+            b.pause(node)
+            element = b.run(WORD, "i64.load", at)
+            b.assign(at, op(RAW, "i32.add", at, raw(8)))
+            yield Round(element, end, again)
+            b.jump(again)
+
+
+@contextmanager
+def _walk_range(b: Builder, node: tree.Node, bounds: Bounds) -> Iterator[Round]:
+    """The loop stops at its last int, since the one after that may not exist."""
+    low, high, step, inclusive = bounds
+    with b.block("end") as end:
+        if step == _ONE and isinstance(inclusive, Constant):
+            b.jump(end, op(BOOL, "i64.gt_s" if inclusive == TRUE else "i64.ge_s", low, high))
+            last = high if inclusive == TRUE else b.run(INT, "i64.sub", high, _ONE)
+        else:
+            b.jump(end, op(BOOL, "$range_is_empty", *bounds))
+            last = b.run(INT, "$last_of_range", *bounds)
+        counter = b.copy(low)
+        with b.block("again", is_loop=True) as again:
+            b.pause(node)
+            with b.block("round") as next_round:
+                yield Round(counter, end, next_round)
+            b.jump(end, op(BOOL, "i64.eq", counter, last))
+            b.assign(counter, op(INT, "i64.add", counter, step))
+            b.jump(again)
+
+
+def new_array(b: Builder, capacity: int = 0) -> Operand:
+    return b.run(OBJECT, "$new_array", raw(capacity))
+
+
+def push(b: Builder, array: Operand, value: Operand) -> None:
+    b.run(OBJECT, "$Array.push", array, b.convert(value, WORD))

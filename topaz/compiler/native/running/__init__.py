@@ -1,0 +1,154 @@
+"""Runs a native image, and answers what it asks. A worker imports this, so it needs nothing of the compiler."""
+
+from __future__ import annotations
+
+import marshal
+import sys
+
+from topaz.compiler.native import layout
+from topaz.compiler.native.running import requests
+from topaz.compiler.native.running.heap import Heap
+from topaz.compiler.native.running.wasmtime import Engine, Instance
+from topaz.compiler.native.running.wasmtime import GaveUp as GaveUp
+from topaz.runtime import faults
+from topaz.runtime.descriptions import Descriptions
+from topaz.runtime.faults import Fault, FaultReport
+from topaz.runtime.host import Host, Outcome
+from topaz.runtime.render import MAX_VALUES, excerpt
+from topaz.runtime.values import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator
+
+# Reading a long linked list takes two Python frames for each link.
+_RECURSION_LIMIT = 400_000
+_FIRST_USE = '(module (import "" "" (func)) (func (export "run") (param i32) (result i32) (call 0) (i32.const 0)))'
+
+# Rough costs in microseconds. Between two pauses, native code does what would take the Python tier the first.
+_SAVED_BY_A_STRETCH, _COST_OF_A_REQUEST, _COST_OF_AN_OBJECT, _BEARABLE_LOSS = 3000, 1.0, 0.7, 30_000
+
+
+class NativeProgram:
+    """Making one imports all that it will need. Making or calling one raises `GaveUp` if the Python tier must run it.
+
+    If it `must_gain`, it also gives up when copying values to and from the library costs more than it saves.
+    """
+
+    def __init__(self, image: bytes, *, is_confined: bool = False, must_gain: bool = False) -> None:
+        self.library_path, self.text, self.memory_bytes, self.tables = marshal.loads(image)
+        self.must_gain = must_gain
+        requests.import_tables(self.tables["sites"])
+        "".encode("utf-32-le")  # imports the codec
+        self.engine = Engine(self.library_path, self.memory_bytes, is_confined=is_confined)
+        if is_confined:
+            # On its first call in a thread, wasmtime makes system calls that a confined worker may not.
+            trivial = Instance(self.engine, _FIRST_USE, lambda _: 0)
+            trivial.call(b"run", 0)
+            trivial.close()
+
+    def __call__(self, host: Host) -> Outcome:
+        recursion_limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
+        try:
+            return _Run(self, host).outcome()
+        except (MemoryError, RecursionError):
+            raise GaveUp("a value is too large to copy") from None
+        finally:
+            sys.setrecursionlimit(recursion_limit)
+
+    def __del__(self) -> None:
+        if hasattr(self, "engine"):
+            self.engine.close()
+
+
+class _Run:
+    def __init__(self, program: NativeProgram, host: Host) -> None:
+        self._program, self._host = program, host
+        self._sites = program.tables["sites"]
+        self._known = Descriptions(program.tables["types"], program.tables["declarations"])
+        self._stopped_by: BaseException | None = None
+        self._operands: list[Value] = []
+        answers = self._answers()
+        next(answers)
+        self._instance = Instance(program.engine, program.text, answers.send)
+        self._heap = Heap(self._instance, program.memory_bytes, program.tables, self._known)
+
+    def outcome(self) -> Outcome:
+        try:
+            self._instance.call(b"run", 0)
+            value = self._heap.read(self._heap.words[layout.OPERANDS // 8], {}, MAX_VALUES)
+            return Outcome(value, self._program.tables["calls_main"], None)
+        except GaveUp:
+            if isinstance(self._stopped_by, Fault):
+                return Outcome(None, False, self._report(self._stopped_by))
+            if isinstance(self._stopped_by, faults.FAULT_CAUSES):
+                raise GaveUp(f"the library raised {self._stopped_by!r}") from self._stopped_by
+            if self._stopped_by:
+                raise self._stopped_by from self._stopped_by.__cause__
+            raise
+        finally:
+            self._instance.close()
+
+    def _answers(self) -> Generator[int, None, None]:
+        """Native code resumes this for each request.
+
+        It is a generator because of signals. One that came while native code ran is handled at the first step that
+        Python takes, and what its handler raises can be caught only if that step is already inside a `try`.
+        """
+        try:
+            yield 0
+            heap, servers = self._heap, {}
+            halves, words, first = heap.halves, heap.words, layout.OPERANDS // 8
+            balance = _BEARABLE_LOSS if self._program.must_gain else float("inf")
+            while True:
+                site = halves[layout.ASKED_SITE // 4]
+                request = self._sites[site][0]
+                if request[0] == "pause":
+                    heap.notice_collection()
+                    balance += _SAVED_BY_A_STRETCH
+                else:
+                    if site not in servers:
+                        servers[site] = requests.server_of(request, self._host, self._known)
+                    count, serve = servers[site]
+                    # No rendering looks further into an array.
+                    most = MAX_VALUES if request[0] == "render" else 1 << 31
+                    seen: dict[int, Value] = {}
+                    self._operands = [heap.read(word, seen, most) for word in words[first : first + count]]
+                    words[first] = heap.write(serve(*self._operands))
+                    balance -= _COST_OF_A_REQUEST
+                    if balance < heap.objects_copied * _COST_OF_AN_OBJECT:
+                        raise GaveUp("most of its time goes to the library, which is no faster from native code")
+                halves[layout.ANSWERED // 4] = 1
+                yield 0
+        except GeneratorExit:
+            raise
+        except BaseException as error:
+            self._stopped_by = error
+        yield 0
+
+    def active_sites(self) -> list[Value]:
+        """The request in hand, and then the calls that led to it."""
+        halves, first = self._heap.halves, layout.CALL_SITES // 4
+        callers = halves[first : first + halves[layout.ASKED_DEPTH // 4]].tolist()
+        return [self._sites[number] for number in (halves[layout.ASKED_SITE // 4], *reversed(callers))]
+
+    def _report(self, fault: Fault) -> FaultReport:
+        sites = self.active_sites()
+        if not all(reports_faults for *_, reports_faults in sites):
+            raise GaveUp("it met a fault that only the Python tier reports")
+        request, context = sites[0][0], sites[-1][2]
+        calls = [frame for _, frames, *_ in sites for frame in frames]
+        if not calls:
+            raise GaveUp("it met a fault outside the program's own files")
+        is_arithmetic = request[0] == "binary" and all(type(operand) is int for operand in self._operands)
+        notes = (f"the operands are {' and '.join(map(excerpt, self._operands))}",) if is_arithmetic else ()
+        stack = tuple(call[:3] for call in calls[: faults.MAX_STACK_FRAMES])
+        return FaultReport(fault.code, fault.message + context, *calls[0][1:], notes, stack)
+
+
+def stack_of_frame(frame: Value, most: int) -> faults.Stack | None:
+    """For `runtime.sites.stack_at`, which looks for this name."""
+    if frame.f_code is not _Run._answers.__code__:
+        return None
+    return tuple(call[:3] for _, frames, *_ in frame.f_locals["self"].active_sites() for call in frames)[:most]
