@@ -5,6 +5,8 @@ import resource
 import sys
 import time
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from itertools import count, islice
 
 from fuzz.extremes import extremes, outcomes
@@ -12,7 +14,7 @@ from fuzz.generator import generate
 from fuzz.generator.programs import FEATURES
 from fuzz.mutation import mutant
 from fuzz.shrink import shrink
-from fuzz.trial import FAILURES, Files, Verdict, expose_our_own_bugs, try_program
+from fuzz.trial import FAILURES, Files, Verdict, expose_our_own_bugs, try_natively, try_program
 
 _MEMORY_BYTES = 2**30
 _SHOWN_OF_A_KIND = 3
@@ -23,6 +25,7 @@ def _options() -> argparse.Namespace:
     commands = parser.add_subparsers(dest="target", required=True)
     for name, purpose in (
         ("engines", "compare the engines on generated, well-typed programs"),
+        ("native", "compare the native tier with the reference engine; under odd seeds it collects at every chance"),
         ("source", "give damaged programs to every phase, and to both engines if they pass the checker"),
     ):
         command = commands.add_parser(name, help=purpose)
@@ -31,7 +34,7 @@ def _options() -> argparse.Namespace:
         command.add_argument("--minutes", type=float, help="how long to go on (default: 1, unless --count is given)")
         command.add_argument("--show", action="store_true", help="print every input")
         command.add_argument("--no-shrink", action="store_true", help="print a failing input as it is")
-        if name == "engines":
+        if name != "source":
             command.add_argument("--features", nargs="+", default=(), choices=FEATURES, help="give every program these")
     command = commands.add_parser("extremes", help="time the real commands on deep, long and huge programs")
     command.add_argument("names", nargs="*", help="only those whose name holds one of these")
@@ -43,10 +46,16 @@ def _listing(files: Files) -> str:
     return "".join(f"--- {name}\n{text.rstrip()}\n" for name, text in files.items())
 
 
-def _report(seed: int, files: Files, verdict: Verdict, shrinks: bool, may_race: bool) -> None:
+def _trial(target: str, seed: int) -> Callable[[Files], Verdict]:
+    if target == "native":
+        return partial(try_natively, is_stressed=seed % 2 == 1)
+    return partial(try_program, may_race=target == "source")
+
+
+def _report(seed: int, files: Files, verdict: Verdict, shrinks: bool, trial: Callable[[Files], Verdict]) -> None:
     if shrinks and verdict.kind in ("crashed", "differed"):
-        files = shrink(files, lambda smaller: try_program(smaller, may_race=may_race)[:2] == verdict[:2])
-        verdict = try_program(files, may_race=may_race)
+        files = shrink(files, lambda smaller: trial(smaller)[:2] == verdict[:2])
+        verdict = trial(files)
     print(f"=== seed {seed}: {verdict.kind} {verdict.topic}\n{_listing(files)}{verdict.details[-3000:]}", flush=True)
 
 
@@ -83,11 +92,15 @@ def _try_seeds(options: argparse.Namespace) -> int:
         files = mutant(seed) if is_damaged else generate(seed, options.features)
         if options.show:
             print(f"=== seed {seed}\n{_listing(files)}")
-        verdict = try_program(files, may_race=is_damaged)
+        trial = _trial(options.target, seed)
+        verdict = trial(files)
         kinds[verdict.kind] += 1
         topics[verdict.kind, verdict.topic] += 1
         if verdict.kind in failures and topics[verdict.kind, verdict.topic] <= _SHOWN_OF_A_KIND:
-            _report(seed, files, verdict, not options.no_shrink, is_damaged)
+            _report(seed, files, verdict, not options.no_shrink, trial)
+    for (kind, topic), number in topics.most_common():
+        if kind == "left to Python":
+            print(f"{number} left to Python: {topic}")
     tally = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())
     print(f"{kinds.total()} inputs in {time.monotonic() - started:.0f} s ({time.process_time():.0f} s busy): {tally}")
     return int(any(kinds[kind] for kind in failures))

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from fuzz.native import BUG_OF_OURS, native_program
 from topaz.compiler import advice, evaluator, launch, pipeline
 from topaz.compiler.checker import Facts
 from topaz.compiler.checker.distrust import facts_to_run_by
@@ -16,6 +17,7 @@ from topaz.compiler.checker.sharpening import sharpened
 from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.resolve import MemoryLoader, Unit
 from topaz.compiler.syntax import tree
+from topaz.compiler.tiers import StaysInPython
 from topaz.diagnostics.terminal import render as render_diagnostic
 from topaz.runtime.host import Host, Outcome
 from topaz.runtime.memory_files import MemoryFiles
@@ -26,6 +28,7 @@ Files = dict[str, str]
 
 # Seconds of processor time. The compiled engine is far the faster, so it has no excuse once the other has finished.
 _CHECKING_TIME, _REFERENCE_TIME, _COMPILED_TIME = 10.0, 0.3, 3.0
+_STRESSED_TIME = 60.0
 _MOST_OUTPUT = 1_000_000
 
 FAILURES = ("crashed", "hung", "differed")
@@ -38,7 +41,7 @@ def expose_our_own_bugs() -> None:
 
 
 class Verdict(NamedTuple):
-    """`kind` is `completed`, `faulted`, `rejected`, `unfinished`, or one of FAILURES. `topic` says which fault."""
+    """`kind` is `completed`, `faulted`, `rejected`, `unfinished`, `left to Python`, or one of FAILURES."""
 
     kind: str
     topic: str = ""
@@ -113,8 +116,17 @@ def _observe(program: Callable[[Host], Outcome], seconds: float) -> dict[str, ob
 
 def try_program(files: Files, *, may_race: bool = False) -> Verdict:
     """With `may_race`, a program that uses `concurrent` is run but not compared."""
+    return _judged(lambda: _try(files, may_race))
+
+
+def try_natively(files: Files, *, is_stressed: bool) -> Verdict:
+    """Compares the native tier with the reference engine. A stressed run collects after every allocation."""
+    return _judged(lambda: _try_natively(files, is_stressed))
+
+
+def _judged(attempt: Callable[[], Verdict]) -> Verdict:
     try:
-        return _try(files, may_race)
+        return attempt()
     except _OverBudget as error:
         return Verdict("hung", "", "".join(traceback.format_exception(error, limit=-12)))
     except Exception as error:
@@ -146,7 +158,30 @@ def _try(files: Files, may_race: bool) -> Verdict:
         if is_racy:
             return Verdict("unfinished")
         raise
-    different = [aspect for aspect in expected if expected[aspect] != found.get(aspect)]
-    if different and not is_racy:
+    return _compared(expected, expected if is_racy else found)
+
+
+def _try_natively(files: Files, is_stressed: bool) -> Verdict:
+    with _within(_CHECKING_TIME):
+        analysis = pipeline.analyze(MemoryLoader(files))
+    if analysis.diagnostics:
+        return Verdict("rejected", analysis.diagnostics[0].code.value)
+    assert analysis.facts
+    try:
+        native = native_program(analysis, is_stressed=is_stressed)
+        try:
+            expected = _observe(evaluator.ReferenceProgram(analysis.unit, analysis.facts), _REFERENCE_TIME)
+        except (_OverBudget, MemoryError):
+            return Verdict("unfinished")
+        return _compared(expected, _observe(native, _STRESSED_TIME if is_stressed else _COMPILED_TIME))
+    except StaysInPython as reason:
+        # Giving up is always allowed, but wasmtime's refusal of our code, or a stray address, is a bug.
+        if BUG_OF_OURS.search(str(reason)):
+            raise
+        return Verdict("left to Python", str(reason).rpartition(": ")[2])
+
+
+def _compared(expected: dict[str, object], found: dict[str, object]) -> Verdict:
+    if different := [aspect for aspect in expected if expected[aspect] != found.get(aspect)]:
         return Verdict("differed", different[0], f"reference: {expected}\nself:      {found}\n")
     return Verdict("faulted", str(expected["fault"])) if expected["fault"] else Verdict("completed")

@@ -58,6 +58,8 @@ class Run:
     outcome: object
     fault: object
     """The fault as a diagnostic, or None."""
+    tier: str
+    why_in_python: str
 
     @property
     def value(self):
@@ -67,9 +69,14 @@ class Run:
 
 
 def run(program, engine="self", *, input="", args=(), files=None):
-    """Runs a program that must pass the checker. It has no file access unless `files` gives it some."""
+    """Runs a program that must pass the checker. It has no file access unless `files` gives it some.
+
+    The engine `native` is `self` under `--tier native`.
+    """
+    from fuzz.native import native_program
     from topaz.compiler import pipeline
     from topaz.compiler.launch import prepare
+    from topaz.compiler.tiers import TieredRun
     from topaz.runtime.host import Host
 
     analysis = analyze(program)
@@ -83,9 +90,16 @@ def run(program, engine="self", *, input="", args=(), files=None):
         def input(self):
             return input
 
-    outcome = prepare(pipeline.build(analysis, engine))(RecordingHost(list(args), files))
+    host, program = RecordingHost(list(args), files), prepare(pipeline.build(analysis, engine))
+    tiers = [("python", "")]
+    if engine == "native":
+        tiered = TieredRun(host, program, lambda: native_program(analysis), lambda *change: tiers.append(change))
+        outcome = tiered.outcome(starts_native=True)
+    else:
+        outcome = program(host)
     sources = [module.source for module in analysis.unit.modules]
-    return Run(stdout, deferred_errors, outcome, outcome.fault and pipeline.fault_diagnostic(outcome.fault, sources))
+    fault = outcome.fault and pipeline.fault_diagnostic(outcome.fault, sources)
+    return Run(stdout, deferred_errors, outcome, fault, *tiers[-1])
 
 
 def write_files(folder, files):

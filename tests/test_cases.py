@@ -68,7 +68,7 @@ def test_fix(name):
         assert result.stdout == case["means"], program
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", [*ENGINES, "native"])
 @pytest.mark.parametrize("name", RUN)
 def test_run(name, engine, request):
     case = CASES[name]

@@ -23,14 +23,14 @@ LAYERS = {
         {"__main__"},
     ],
     "topaz.compiler": [
-        {"syntax", "helpers", "registry"},
+        {"syntax", "helpers", "registry", "tiers"},
         {"resolve"},
         {"checker"},
         {"advice"},
         {"lints", "instruments"},
         {"diagnosis"},
         {"mending"},
-        {"codegen", "evaluator"},  # one row, so that neither engine can borrow from the other
+        {"codegen", "evaluator", "native"},  # one row, so that no back end can borrow from another
         {"launch"},
         {"pipeline"},
         {"many_files"},

@@ -69,6 +69,7 @@ class RunResult:
     fixes_applied: int = 0
     fixed_files: dict[str, str] = field(default_factory=dict)
     stack: list[Json] = field(default_factory=list)
+    tier: str = "python"
 
     @property
     def ok(self) -> bool:
@@ -135,6 +136,7 @@ def run(
         result.get("fixes_applied", 0),
         result.get("fixed_files", {}),
         [dict(call) for call in result.get("stack", [])],
+        allowance.tier,
     )
 
 

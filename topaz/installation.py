@@ -1,6 +1,8 @@
 """What this installation is: its version, its engines, and where its grammar and manual lie."""
 
 import sys
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +22,9 @@ ENGINES = {
 }
 """What each engine does."""
 
+Tier = Literal["auto", "python", "native"]
+"""Where the `self` engine runs a program. `auto` starts in Python, and moves a long run to native code."""
+
 ENGINE_ALIASES = {"rust": "reference"}
 
 PROFILES = ("agent-pack", "test-profile")
@@ -31,6 +36,23 @@ def bundled(name: str) -> Path:
     """Finds `grammar/`, `spec/` and `mcp.json`: inside the package in a wheel, beside it in a checkout."""
     installed = _PACKAGE / "bundled" / name
     return installed if installed.exists() else _PACKAGE.parent / name
+
+
+@cache
+def wasmtime_library() -> str | None:
+    """The C library in the `wasmtime` package, which the native tier needs. Some platforms have none."""
+    package = find_spec("wasmtime")
+    found = Path(package.origin).parent.glob(f"{sys.platform}-*/*wasmtime.*") if package and package.origin else ()
+    return next(map(str, found), None)
+
+
+def tiers() -> dict[str, str]:
+    """What each tier of the `self` engine does here."""
+    native = "WebAssembly under wasmtime, for long runs"
+    return {
+        "python": "Python code objects, for short runs and for every program that the native tier leaves",
+        "native": native if wasmtime_library() else "not available, since wasmtime is not installed; Python serves",
+    }
 
 
 def verbose_version() -> str:
@@ -61,4 +83,5 @@ def compiler_support(selection: str = DEFAULT_ENGINE) -> dict[str, object]:
         "selection": ENGINE_ALIASES.get(selection, selection),
         "fallback": False,
         "engines": engines,
+        "tiers": ["python", "native"] if wasmtime_library() else ["python"],
     }

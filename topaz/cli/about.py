@@ -28,4 +28,6 @@ def compiler(words: list[str]) -> int:
     print(f"Topaz {VERSION}, language {installation.LANGUAGE_MODE}")
     for name, description in installation.ENGINES.items():
         print(f"{name}{' (default)' if name == installation.DEFAULT_ENGINE else ''}: {description}")
+    for name, description in installation.tiers().items():
+        print(f"tier {name}: {description}")
     return 0

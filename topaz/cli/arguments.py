@@ -40,6 +40,11 @@ FLAGS: dict[str, dict[str, Any]] = {
         "default": "self",
         "help": "the engine; `rust` is another name for `reference`",
     },
+    "--tier": {
+        "choices": ("auto", "python", "native"),
+        "default": "auto",
+        "help": "`auto`, the default, moves a long run from Python to native code",
+    },
     "--json": {**_SWITCH, "help": "answer with one line of JSON"},
     "--target": {"metavar": "TARGET", "help": "the build target; only `python` can be built"},
     "--out-dir": {"metavar": "DIR", "help": "the folder to write into"},

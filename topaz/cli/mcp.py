@@ -43,7 +43,9 @@ def main(argv: list[str]) -> int:
 
 
 def _parser() -> Parser:
-    parser = Parser("mcp", "serve|verify|config [flags]", _DESCRIPTION, ["--compiler", "--workspace", "--data-dir"])
+    parser = Parser(
+        "mcp", "serve|verify|config [flags]", _DESCRIPTION, ["--compiler", "--tier", "--workspace", "--data-dir"]
+    )
     parser.add_argument("action", choices=_ACTIONS, help=argparse.SUPPRESS, metavar="serve|verify|config")
     parser.add_argument("--client", choices=CLIENTS, metavar="NAME", help=f"for `config`: one of {', '.join(CLIENTS)}")
     limits = Limits()
@@ -86,7 +88,7 @@ def _serve(options: argparse.Namespace) -> int:
         serve_workspace = prepare_server(options, sets)
     # With two spares, a run can start while the worker of the one before it is being replaced.
     spares = 2 if "language" in sets or "project" in sets else 0
-    sandbox = Sandbox(run_slots=options.run_slots, spares=spares, engine=options.compiler)
+    sandbox = Sandbox(run_slots=options.run_slots, spares=spares, engine=options.compiler, tier=options.tier)
     if options.require_isolation and (problem := sandbox.isolation_problem()):
         sandbox.close()
         raise ToolError(f"--require-isolation cannot be met here: {problem}")

@@ -5,12 +5,14 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 
 from topaz.cli import report
 from topaz.cli.arguments import Parser
 from topaz.cli.entries import Entry, analyze, single_entry
 from topaz.cli.hosting import run_on, warn_of_final_error
 from topaz.cli.output import complain, takes_no_arguments, tell
+from topaz.cli.tiering import run_on_tiers
 from topaz.compiler import pipeline
 from topaz.compiler.launch import prepare
 from topaz.compiler.resolve import Unit
@@ -31,11 +33,16 @@ def main(words: list[str]) -> int:
         "run",
         "[FILE] [flags] [-- ARGUMENT...]",
         "Check a program, then run it. The arguments after -- go to its exported `main`.",
-        ("--root", "--locked", "--quiet", "--compiler", "--unchecked"),
+        ("--root", "--locked", "--quiet", "--compiler", "--tier", "--unchecked"),
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="the entry (default: the package's)")
     options = parser.parse(words, runs_program=True)
-    return run_entry(options, lambda analysis, engine: prepare(pipeline.build(analysis, engine)))
+
+    def make(analysis: pipeline.Analysis, engine: pipeline.Engine) -> Program:
+        program = prepare(pipeline.build(analysis, engine))
+        return program if engine == "reference" else partial(run_on_tiers, program, analysis, options)
+
+    return run_entry(options, make)
 
 
 def run_entry(options: Namespace, make: Callable[[pipeline.Analysis, pipeline.Engine], Program]) -> int:

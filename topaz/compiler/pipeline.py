@@ -47,3 +47,11 @@ def build(analysis: Analysis, engine: Engine = "self") -> bytes:
 
     assert analysis.facts is not None
     return compile_unit(analysis.unit, analysis.facts)
+
+
+def build_native(analysis: Analysis, memory_bytes: int = sys.maxsize) -> bytes:
+    """The image of the native tier, for a run with at most that much memory. Raises `StaysInPython`."""
+    from topaz.compiler.native.image import image_of
+
+    assert analysis.facts is not None
+    return image_of(analysis.unit, analysis.facts, memory_bytes)

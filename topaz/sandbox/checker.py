@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import json
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -30,6 +31,7 @@ _REHEARSAL: messages.CompileJob = {
     "sources": {ENTRY: 'function twice(n: int) -> int { n * 2 }\nprint("{[twice(1)].map(n => n + 1)}")\n'},
     "fix": False,
     "engine": "self",
+    "tier": "auto",
     "has_args": False,
 }
 
@@ -63,6 +65,8 @@ def _serve(job: messages.CheckerJob) -> None:
         answer = _check(job)
     elif job["task"] == "compile":
         answer = _compile(job)
+    elif job["task"] == "lower":
+        answer = _lower(job)
     elif job["task"] == "consult":
         answer = _consult(job)
     else:
@@ -121,6 +125,7 @@ def _check_folder(project: Project, job: messages.CheckJob) -> _Answer:
 
 
 def _compile(job: messages.CompileJob) -> _Answer:
+    from topaz.compiler.native.timing import seconds_in_python
     from topaz.compiler.pipeline import build
 
     sources = unpack(job["sources"])
@@ -131,8 +136,29 @@ def _compile(job: messages.CompileJob) -> _Answer:
     }
     if analysis.diagnostics or (job["has_args"] and not analysis.exports_main):
         return _Answer(report)
-    texts = {module.source.name: module.source.text for module in analysis.unit.modules if not module.is_std}
-    return _Answer(report, json.dumps(texts).encode(), build(analysis, job["engine"]))
+    report["seconds_in_python"] = seconds_in_python(analysis.unit, job["tier"])
+    return _Answer(report, json.dumps(_texts(analysis)).encode(), build(analysis, job["engine"]))
+
+
+def _texts(analysis: Analysis) -> dict[str, str]:
+    return {module.source.name: module.source.text for module in analysis.unit.modules if not module.is_std}
+
+
+def _lower(job: messages.LowerJob) -> _Answer:
+    """The image is empty if the program stays in Python."""
+    from topaz.compiler import pipeline
+    from topaz.compiler.tiers import StaysInPython
+
+    sources, texts = unpack(job["sources"]), json.loads(job["texts"])
+    # Fixes may have changed the texts before they were compiled, and someone may have changed the files since.
+    compiled = sources._replace(overlay=sources.overlay | texts) if isinstance(sources, Project) else texts
+    analysis = pipeline.analyze(_loader(compiled))
+    image = b""
+    if not analysis.diagnostics and _texts(analysis) == texts:
+        with suppress(StaysInPython):
+            image = pipeline.build_native(analysis, job["memory_bytes"])
+    report: messages.CompileReport = {"diagnostics": [], "remarks": {"warnings": []}}
+    return _Answer(report, b"", image)
 
 
 def _consult(job: messages.ConsultJob) -> _Answer:

@@ -40,9 +40,9 @@ class Stopped(Exception):
         self.detail = detail
 
 
-def python_command(module: str, search_path: Iterable[str] = ()) -> list[str]:
+def python_command(module: str, search_path: Iterable[str] = (), *arguments: str) -> list[str]:
     """Calls `module.main` in a Python that ignores the environment, the working folder and `site`."""
-    boot = f"import sys; sys.path += sys.argv[1:]; from {module} import main; main({os.getpid()})"
+    boot = f"import sys; sys.path += sys.argv[1:]; from {module} import main; main(*{(os.getpid(), *arguments)!a})"
     return [system.interpreter(), "-I", "-S", "-X", "utf8", "-c", boot, _PACKAGE_ROOT, *search_path]
 
 
@@ -73,6 +73,8 @@ class Child:
         self._input, self._output = self.process.stdin, self.process.stdout
         self.isolation: list[str] = []
         """The safeguards that hold it, in the order of `system.SAFEGUARDS`."""
+        self.uncounted_bytes = 0
+        """Memory that it may use on top of its job's limit."""
         self._has_worked = False
         self.killed_for: Cause | None = None
         self._kill_detail = ""
@@ -82,8 +84,7 @@ class Child:
         """False if the child was dead before it took the job, so that another can have it."""
         self._has_worked = True
         try:
-            self._input.write(frames.encode(frames.JOB, marshal.dumps(dict(job))))
-            self._input.flush()
+            self.send(frames.JOB, marshal.dumps(dict(job)))
             self.expect(frames.ACCEPTED, 0)
         except (OSError, Stopped) as error:
             if self.killed_for:
@@ -92,6 +93,11 @@ class Child:
                 raise
             return False
         return True
+
+    def send(self, kind: bytes, payload: bytes) -> None:
+        """Raises `OSError` if the child is dead."""
+        self._input.write(frames.encode(kind, payload))
+        self._input.flush()
 
     def receive(self, most_bytes: int) -> tuple[bytes, bytes]:
         """The next frame's kind and payload. An oversized one is refused before it is read."""
@@ -122,6 +128,7 @@ class Child:
 
     def has_exhausted(self, memory_bytes: int) -> bool:
         resident, mapped = self._memory()
+        memory_bytes += self.uncounted_bytes
         if system.MEMORY_LIMIT in self.isolation:
             # At the kernel's cap, CPython can retry for ever to allocate what it needs to raise `MemoryError`.
             return mapped > memory_bytes - _ALLOCATOR_STEP_BYTES

@@ -12,8 +12,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 HEADER_BYTES = 5
+WASMTIME_BYTES = 24 << 20
+"""The address space that the native tier's library takes. It does not count against a program's memory."""
 
 JOB = b"J"
+NATIVE_IMAGE = b"N"
 # From any child.
 READY = b"R"
 ACCEPTED = b"A"
@@ -24,7 +27,10 @@ REPORT = b"C"
 SOURCES = b"T"
 IMAGE = b"I"
 # From a worker.
+HAS_WASMTIME = b"H"
 CONFINED = b"S"
+WANTS_NATIVE = b"Q"
+TIER = b"E"
 PRINTED = b"P"
 DEFERRED_ERROR = b"D"
 VALUE = b"V"
@@ -44,12 +50,17 @@ def send(kind: bytes, payload: bytes = b"") -> None:
         written += os.write(1, memoryview(frame)[written:])
 
 
-def accept_job() -> "Any":
-    """Waits for the next job, of a type in `messages`, and ends the child once its supervisor has none left to give."""
+def receive() -> bytes:
+    """Waits for the next frame's payload, and ends the child once its supervisor has no more to say."""
     header = sys.stdin.buffer.read(HEADER_BYTES)
     if len(header) < HEADER_BYTES:
         os._exit(0)
-    job = marshal.loads(sys.stdin.buffer.read(int.from_bytes(header[1:])))
+    return sys.stdin.buffer.read(int.from_bytes(header[1:]))
+
+
+def accept_job() -> "Any":
+    """The next job, of a type in `messages`."""
+    job = marshal.loads(receive())
     send(ACCEPTED)
     return job
 

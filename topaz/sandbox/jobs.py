@@ -1,18 +1,21 @@
 """A check or a run from start to end, as a plain outcome. The methods block; any thread may call them.
 
-A check is one job for a checker. A run is up to three: a checker compiles the sources to an image, a worker runs the
-image, and if that ends in a fault, a checker turns the worker's bare offsets into a diagnostic.
+A check is one job for a checker. A run is up to four: a checker compiles the sources to an image, and a worker runs
+the image. If the run becomes long, a checker lowers the program for the native tier. If it ends in a fault, a checker
+turns the worker's bare offsets into a diagnostic.
 """
 
 from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from topaz.diagnostics import SourceFile
-from topaz.installation import DEFAULT_ENGINE, Engine
+from topaz.installation import DEFAULT_ENGINE, Engine, Tier, wasmtime_library
 from topaz.runtime.faults import MAX_STACK_FRAMES
 from topaz.sandbox import frames
 from topaz.sandbox.child import Cause, Stopped, library_path, python_command
@@ -29,6 +32,8 @@ if TYPE_CHECKING:
 
 _LARGEST_IMAGE = 256 * MIB
 _FAULT_SECONDS = 5.0
+_LOWERING_SECONDS = 1.0
+_LEAST_NATIVE_MEMORY = 32 * MIB
 _ARGS_WITHOUT_MAIN: messages.RunDiagnostic = {
     "code": "TOPAZ-MCP-PROTOCOL",
     "message": "`args` was given, but the program has no "
@@ -79,17 +84,26 @@ class _Progress:
 class Sandbox:
     """`size_of` says how many bytes an outcome takes as the caller will send it, for one that adds fields of its own.
 
-    Afterwards, `allowance.isolation` names the safeguards that held the checker of a check, or the worker of a run.
+    Afterwards, `allowance.isolation` names the safeguards that held the checker of a check, or the worker of a run,
+    and `allowance.tier` names the tier that a run ended on.
     """
 
     def __init__(
-        self, *, run_slots: int, spares: int, engine: Engine = DEFAULT_ENGINE, worker_command: list[str] | None = None
+        self,
+        *,
+        run_slots: int,
+        spares: int,
+        engine: Engine = DEFAULT_ENGINE,
+        tier: Tier = "auto",
+        worker_command: list[str] | None = None,
     ) -> None:
         """Starts `spares` checkers and as many workers, and returns without waiting for them."""
+        wasmtime_path = (engine == "self" and tier != "python" and wasmtime_library()) or ""
         self.engine: Engine = engine
         self.run_slots = run_slots
+        self._tier: Tier = tier if wasmtime_path else "python"
         checker_command = python_command("topaz.sandbox.checker", library_path())
-        worker_command = worker_command or python_command("topaz.sandbox.worker")
+        worker_command = worker_command or python_command("topaz.sandbox.worker", (), wasmtime_path)
         self._checkers = Supervisor(checker_command, keep=spares, most=run_slots + CONCURRENT_CHECKS, reusable=True)
         self._workers = Supervisor(worker_command, keep=spares, most=max(run_slots, spares), reusable=False)
 
@@ -170,7 +184,7 @@ class Sandbox:
         Before it is confined, the worker calls `ready(program, host, details)` of the module. Afterwards it calls the
         function which that gave, and sends back its text.
         """
-        return self._execute(image, "", (), allowance, transcript, (module, details))[1]
+        return self._execute(_run_job(image, allowance, driver=(module, details)), allowance, transcript)[1]
 
     def isolation_problem(self) -> str | None:
         """Why programs cannot run under the kernel's filter here, found by running an empty one."""
@@ -191,6 +205,7 @@ class Sandbox:
             "sources": pack(sources),
             "fix": fix,
             "engine": self.engine,
+            "tier": self._tier if _native_memory(allowance.limits) >= _LEAST_NATIVE_MEMORY else "python",
             "has_args": bool(args),
         }
         compiled = self._ask_checker(job, allowance)
@@ -201,7 +216,9 @@ class Sandbox:
         if not compiled.image:
             return progress.outcome("protocol-failure", [_ARGS_WITHOUT_MAIN])
         transcript, progress.texts = progress.transcript, compiled.texts
-        kind, payload = self._execute(compiled.image, input_text, args, allowance, transcript)
+        run_job = _run_job(compiled.image, allowance, input_text, args, report.get("seconds_in_python"))
+        lower = partial(self._lower, sources, compiled.texts, allowance)
+        kind, payload = self._execute(run_job, allowance, transcript, lower)
         if kind == frames.VALUE:
             outcome = progress.outcome("completed")
             outcome["value"] = payload.decode(errors="replace")
@@ -210,6 +227,22 @@ class Sandbox:
             outcome = progress.outcome("runtime-rejected", [fault])
         outcome["stdout"], outcome["deferred_errors"] = transcript.stdout, transcript.deferred_errors
         return outcome
+
+    def _lower(self, sources: Sources, texts: bytes, allowance: Allowance) -> bytes:
+        """The native image, or nothing. The worker's clock runs on meanwhile, so this job has a clock of its own."""
+        aside = Allowance(allowance.limits)
+        aside.seconds_left = min(allowance.seconds_left, _LOWERING_SECONDS)
+        job: messages.LowerJob = {
+            "task": "lower",
+            "seconds": aside.seconds_left,
+            "sources": pack(sources),
+            "texts": texts,
+            "memory_bytes": _native_memory(allowance.limits),
+        }
+        try:
+            return self._ask_checker(job, aside).image
+        except Stopped:
+            return b""
 
     def _describe(self, fault: bytes, texts: bytes, entry: str, allowance: Allowance) -> messages.RunDiagnostic:
         # The program has ended, so a fault in its last moment is not to be charged for being described.
@@ -242,28 +275,17 @@ class Sandbox:
 
     def _execute(
         self,
-        image: bytes,
-        input_text: str,
-        args: Sequence[str],
+        job: messages.RunJob,
         allowance: Allowance,
         transcript: Transcript,
-        driver: tuple[str, Json] | None = None,
+        lower: Callable[[], bytes] | None = None,
     ) -> tuple[bytes, bytes]:
         """The worker's last frame: its value or its fault."""
         limits = allowance.limits
-        job: messages.RunJob = {
-            "image": image,
-            "input": input_text,
-            "args": list(args),
-            "seconds": allowance.seconds_left,
-            "memory_bytes": limits.memory_bytes,
-            "output_bytes": limits.output_bytes,
-            "require_isolation": limits.require_isolation,
-            "driver": driver,
-        }
         # A worker clips each text to one character over the budget, and a character has up to four bytes.
         largest_frame = 4 * (limits.output_bytes + 1)
         with self._workers.lend(job, allowance, limits.memory_bytes) as worker:
+            worker.uncounted_bytes = frames.WASMTIME_BYTES if worker.expect(frames.HAS_WASMTIME, 1) else 0
             worker.receive_safeguards(frames.CONFINED)
             allowance.isolation = worker.isolation
             while True:
@@ -274,10 +296,42 @@ class Sandbox:
                     transcript.record(transcript.deferred_errors, payload)
                 elif kind == frames.WHEREABOUTS:
                     transcript.whereabouts = payload
+                elif kind == frames.WANTS_NATIVE and lower:
+                    with suppress(OSError):  # the next read tells why the worker has ended
+                        worker.send(frames.NATIVE_IMAGE, lower())
+                    lower = None
+                elif kind == frames.TIER:
+                    allowance.tier = "native" if payload == b"native" else "python"
                 elif kind in (frames.VALUE, frames.FAULT):
                     return kind, payload
                 else:
                     raise Stopped(Cause.GARBLED)
+
+
+def _run_job(
+    image: bytes,
+    allowance: Allowance,
+    input_text: str = "",
+    args: Sequence[str] = (),
+    seconds_in_python: float | None = None,
+    driver: tuple[str, Json] | None = None,
+) -> messages.RunJob:
+    return {
+        "image": image,
+        "input": input_text,
+        "args": list(args),
+        "seconds": allowance.seconds_left,
+        "memory_bytes": allowance.limits.memory_bytes,
+        "output_bytes": allowance.limits.output_bytes,
+        "require_isolation": allowance.limits.require_isolation,
+        "seconds_in_python": seconds_in_python,
+        "driver": driver,
+    }
+
+
+def _native_memory(limits: Limits) -> int:
+    """The rest is for the interpreter, the Python run that is held, wasmtime's compiler and the library's values."""
+    return (limits.memory_bytes - 80 * MIB) * 3 // 4
 
 
 def _add_remarks(outcome: messages.Remarks, remarks: messages.Remarks) -> None:

@@ -8,7 +8,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic refuses the one in `typing` before Python 3.12
 
-from topaz.installation import Engine
+from topaz.installation import Engine, Tier
 from topaz.sandbox.sources import PackedSources
 from topaz.text import Json
 
@@ -28,7 +28,19 @@ class CompileJob(TypedDict):
     sources: PackedSources
     fix: bool
     engine: Engine
+    tier: Tier
     has_args: bool
+
+
+class LowerJob(TypedDict):
+    """For the native image of a program that a worker is already running."""
+
+    task: Literal["lower"]
+    seconds: float
+    sources: PackedSources
+    texts: bytes
+    """The `SOURCES` frame that came with its image."""
+    memory_bytes: int
 
 
 class FaultJob(TypedDict):
@@ -49,7 +61,7 @@ class ConsultJob(TypedDict):
     question: Json
 
 
-CheckerJob = CheckJob | CompileJob | FaultJob | ConsultJob
+CheckerJob = CheckJob | CompileJob | LowerJob | FaultJob | ConsultJob
 
 
 class RunJob(TypedDict):
@@ -60,6 +72,8 @@ class RunJob(TypedDict):
     memory_bytes: int
     output_bytes: int
     require_isolation: bool
+    seconds_in_python: float | None
+    """How long it runs before it tries the native tier. None if it never does."""
     driver: tuple[str, Json] | None
     """See `Sandbox.drive`."""
 
@@ -154,10 +168,11 @@ class CheckReport(TypedDict):
 
 
 class CompileReport(TypedDict):
-    """The `REPORT` frame of a `CompileJob` or a `FaultJob`."""
+    """The `REPORT` frame of any other job."""
 
     diagnostics: list[RunDiagnostic]
     remarks: Remarks
+    seconds_in_python: NotRequired[float | None]
 
 
 CheckLimit = Literal["wall-clock", "memory", "subprocess-output"]

@@ -26,6 +26,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from math import inf
 from time import monotonic
+from typing import Literal
 
 from topaz.sandbox import frames
 from topaz.sandbox.child import Cause, Child, Stopped
@@ -57,6 +58,7 @@ class Allowance:
         self.cancelled_at = inf
         self.isolation: list[str] = []
         """The safeguards that held the child which did the work."""
+        self.tier: Literal["python", "native"] = "python"
         self.watched_by: threading.Condition | None = None
 
     @property

@@ -99,17 +99,33 @@ def interrupt_after(seconds: float, interval: float, handler: Callable[[int, Fra
     """Has the main thread call the handler after `seconds`, and then at each interval. Call it before `confine`."""
     if sys.platform == "win32":
         _signal.signal(_signal.SIGABRT, handler)
-        _thread.start_new_thread(_interrupt_without_a_timer, (seconds, interval))
+        _thread.start_new_thread(_interrupt_without_a_timer, (seconds, interval, handler))
     else:
         _signal.signal(_signal.SIGALRM, handler)
         _signal.setitimer(_signal.ITIMER_REAL, seconds, interval)
 
 
-def _interrupt_without_a_timer(seconds: float, interval: float) -> None:
+def stop_interrupting() -> None:
+    if sys.platform == "win32":
+        _signal.signal(_signal.SIGABRT, _signal.SIG_IGN)
+    else:
+        _signal.setitimer(_signal.ITIMER_REAL, 0)
+
+
+def _interrupt_without_a_timer(seconds: float, interval: float, handler: object) -> None:
     time.sleep(seconds)
-    while True:
+    while _signal.getsignal(_signal.SIGABRT) is handler:
         _thread.interrupt_main(_signal.SIGABRT)  # only calls the handler; no real signal is sent
         time.sleep(interval)
+
+
+def input_arrives_within(seconds: float) -> bool:
+    """Windows cannot wait for a pipe, and always says no."""
+    if sys.platform == "win32":
+        return False
+    import select
+
+    return bool(select.select([0], [], [], seconds)[0])
 
 
 def confine(seconds: float, memory_bytes: int) -> list[str]:

@@ -5,6 +5,9 @@ One starts for every run, so this module and those it imports stay clear of `typ
 
 from __future__ import annotations
 
+import time
+
+from topaz.compiler.tiers import TieredRun
 from topaz.runtime.faults import FaultReport, Stack
 from topaz.runtime.host import Host
 from topaz.runtime.sites import stack_at
@@ -15,11 +18,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from types import FrameType
 
+    from topaz.compiler.native.running.wasmtime import Engine
+    from topaz.compiler.tiers import Program
     from topaz.runtime.host import Outcome
     from topaz.sandbox.messages import RunJob
 
 # The supervisor's clock started a little before ours, and a busy machine may keep us waiting.
-_SHARE_OF_TIME_BEFORE_REPORTING, _REPORT_SECONDS = 0.7, 0.05
+_SHARE_OF_TIME_BEFORE_REPORTING, _SECONDS_BETWEEN_LOOKS = 0.7, 0.05
+# A job that is already waiting comes sooner than this.
+_IDLE_SECONDS = 0.005
 
 
 class PipeHost(Host):
@@ -44,11 +51,11 @@ class PipeHost(Host):
         if self._whereabouts:
             self._send_whereabouts()
 
-    def report_whereabouts(self, number: int, frame: FrameType | None) -> None:
+    def report_whereabouts(self, frame: FrameType | None) -> None:
         """Says where the program is, in case it is about to be killed. The program then goes on."""
         self._whereabouts = frames.pack_texts([str(part) for call in stack_at(frame) for part in call])
         # A frame that is half sent must be finished first.
-        if self._whereabouts and frame and frame.f_globals is not vars(frames):
+        if self._whereabouts and not _is_in_a_frame(frame):
             self._send_whereabouts()
 
     def _send_whereabouts(self) -> None:
@@ -56,38 +63,74 @@ class PipeHost(Host):
         frames.send(frames.WHEREABOUTS, payload)
 
 
-def main(parent: int) -> None:
+def _is_in_a_frame(interrupted: FrameType | None) -> bool:
+    return interrupted is None or interrupted.f_globals is vars(frames)
+
+
+def main(parent: int, wasmtime_path: str = "") -> None:
     with frames.FailureReporter():
         safeguards = system.settle_child(parent)
         from topaz.compiler.launch import prepare, warm_up
 
         warm_up()
-        serve(safeguards, prepare)
+        serve(safeguards, prepare, wasmtime_path)
 
 
-def serve(safeguards: list[str], prepare: Callable[[bytes], Callable[[Host], Outcome]]) -> None:
+def _load_engine(wasmtime_path: str) -> Engine | None:
+    from topaz.sandbox.native import load_engine
+
+    return load_engine(wasmtime_path)
+
+
+def _timed_run(program: Program, host: PipeHost, job: RunJob, engine: Engine | None) -> Callable[[], Outcome]:
+    """Starts the timer that moves a long run to native code, and later reports where the program is."""
+    patience = job["seconds_in_python"] if engine else None
+    seconds_unreported = job["seconds"] * _SHARE_OF_TIME_BEFORE_REPORTING
+    reports_due = time.monotonic() + seconds_unreported
+
+    def make_native() -> Program:
+        from topaz.sandbox.native import fetch_program
+
+        assert engine
+        return fetch_program(engine, must_gain=patience != 0)
+
+    def look(number: int, frame: FrameType | None) -> None:
+        if time.monotonic() >= reports_due:
+            host.report_whereabouts(frame)
+        elif patience and not _is_in_a_frame(frame):
+            run.move_to_native()
+
+    run = TieredRun(host, program, make_native, lambda tier, _: frames.send(frames.TIER, tier.encode()))
+    system.interrupt_after(min(patience or seconds_unreported, seconds_unreported), _SECONDS_BETWEEN_LOOKS, look)
+    return lambda: program(host) if patience is None else run.outcome(starts_native=patience == 0)
+
+
+def serve(safeguards: list[str], prepare: Callable[[bytes], Program], wasmtime_path: str = "") -> None:
     from topaz.runtime.render import render
 
     frames.send(frames.READY, " ".join(safeguards).encode())
+    # Loading wasmtime takes a few milliseconds, which an idle worker can spare.
+    is_idle = wasmtime_path and not system.input_arrives_within(_IDLE_SECONDS)
+    engine = _load_engine(wasmtime_path) if is_idle else None
     job: RunJob = frames.accept_job()
+    if wasmtime_path and not is_idle and job["seconds_in_python"] is not None:
+        engine = _load_engine(wasmtime_path)
+    frames.send(frames.HAS_WASMTIME, b"y" if engine else b"")
     host = PipeHost(job["args"], job["input"], job["output_bytes"])
     program = prepare(job["image"])
-    driven = None
     if driver := job["driver"]:
-        driven = __import__(driver[0], fromlist=["ready"]).ready(program, host, driver[1])
+        run = __import__(driver[0], fromlist=["ready"]).ready(program, host, driver[1])
     else:
-        system.interrupt_after(
-            job["seconds"] * _SHARE_OF_TIME_BEFORE_REPORTING, _REPORT_SECONDS, host.report_whereabouts
-        )
-    confinement = system.confine(job["seconds"], job["memory_bytes"])
+        run = _timed_run(program, host, job, engine)
+    confinement = system.confine(job["seconds"], job["memory_bytes"] + (frames.WASMTIME_BYTES if engine else 0))
     frames.send(frames.CONFINED, " ".join(confinement).encode())
     if job["require_isolation"] and system.SECCOMP not in confinement:
         frames.send(frames.FAILED, b"the kernel refused the system-call filter, so nothing ran")
         return
-    if driven:
-        frames.send(frames.VALUE, driven().encode())
+    if driver:
+        frames.send(frames.VALUE, run().encode())
         return
-    outcome = program(host)
+    outcome = run()
     if outcome.fault:
         frames.send(frames.FAULT, pack_fault(outcome.fault))
     else:

@@ -9,6 +9,7 @@ from topaz.installation import LANGUAGE_MODE, VERSION, Engine, bundled, compiler
 from topaz.sandbox import system
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, MOST_FINDINGS_SENT, Limits
 from topaz.sandbox.messages import CheckOutcome, RunOutcome
+from topaz.sandbox.supervisor import Allowance
 from topaz.server.results import CheckResult, Promises, ResourceProfile, RunResult
 
 DISTRIBUTION = "topaz-toolchain"
@@ -50,7 +51,8 @@ class Envelopes(NamedTuple):
             del result["profile"]
         return result
 
-    def around_run(self, outcome: RunOutcome, isolation: list[str]) -> RunResult:
+    def around_run(self, outcome: RunOutcome, allowance: Allowance) -> RunResult:
+        isolation = allowance.isolation
         bounds = self._resource_profile(self.limits.memory_bytes, isolation)
         bounds["concurrent_run_limit"] = self.run_slots
         return {
@@ -61,6 +63,7 @@ class Envelopes(NamedTuple):
             "execution_identity": {
                 "distribution": DISTRIBUTION,
                 "worker": "fresh-python-process",
+                "tier": allowance.tier,
                 "isolation": isolation,
             },
             "resource_profile": bounds,

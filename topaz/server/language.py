@@ -10,6 +10,7 @@ from topaz.sandbox.limits import CONCURRENT_CHECKS, Limits
 from topaz.sandbox.messages import CheckOutcome, RunOutcome
 from topaz.sandbox.output import json_bytes
 from topaz.sandbox.sources import ENTRY, Sources
+from topaz.sandbox.supervisor import Allowance
 from topaz.server import catalog
 from topaz.server.arguments import SOURCE_BYTES, CheckArguments, ProgramArguments, RunArguments
 from topaz.server.calls import Call, in_thread
@@ -78,7 +79,8 @@ class LanguageTools:
         if self._active_runs >= slots:
             reason = f"all run slots ({slots}) are in use; call again when a run has ended"
             busy: RunOutcome = {"status": "busy", "warnings": [], "reason": reason}
-            return Reply(self._envelopes(self._limits, SOURCE_BYTES).around_run(busy, []), is_error=True)
+            envelopes = self._envelopes(self._limits, SOURCE_BYTES)
+            return Reply(envelopes.around_run(busy, Allowance(self._limits)), is_error=True)
         # A cancelled run frees its slot at once. The next one still waits for its thread, and so for its worker's end.
         self._active_runs += 1
         try:
@@ -92,7 +94,7 @@ class LanguageTools:
         allowance, envelopes = call.allowance(limits), self._envelopes(limits, source_bytes)
 
         def result_of(outcome: RunOutcome) -> RunResult:
-            return envelopes.around_run(outcome, allowance.isolation)
+            return envelopes.around_run(outcome, allowance)
 
         outcome = self._sandbox.run(
             sources,

@@ -54,6 +54,7 @@ class SemanticIdentity(TypedDict):
 class ExecutionIdentity(TypedDict):
     distribution: str
     worker: str
+    tier: Literal["python", "native"]
     isolation: list[str]
 
 

@@ -24,7 +24,10 @@ def module_text(program: form.Program, memory_bytes: int, *, is_stressed: bool =
             f"(table funcref (elem {' '.join(f'${name}' for name in program.closures)}))",
             *(f"(global ${name} (mut {_TYPES[rep]}) ({_TYPES[rep]}.const 0))" for rep, name in program.globals),
             f"(func $mark_globals {' '.join(f'(call $mark {root})' for root in roots)})",
-            *(f'(func (export "{name}") (param i32) (result i32) (call {exports[name]} (local.get 0)))' for name in exports),
+            *(
+                f'(func (export "{name}") (param i32) (result i32) (call {exports[name]} (local.get 0)))'
+                for name in exports
+            ),
             *(writer.text() for writer in writers),
         ]
     )

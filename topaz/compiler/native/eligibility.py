@@ -8,6 +8,7 @@ from topaz.compiler.checker.facts import Facts
 from topaz.compiler.checker.types import Type
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree
+from topaz.compiler.tiers import StaysInPython
 from topaz.runtime.library.declare import Member
 from topaz.runtime.values import RuntimeType
 
@@ -15,7 +16,7 @@ UNKNOWN_TYPE = "the type of a value here is not known before the run"
 _HOST_MEMBERS_WITHOUT_FILES = ("print", "input")
 
 
-class Ineligible(Exception):
+class Ineligible(StaysInPython):
     """Its text names the place and the reason."""
 
     def __init__(self, module: Module, node: tree.Node, reason: str) -> None:

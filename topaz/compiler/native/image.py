@@ -12,9 +12,8 @@ from topaz.compiler.resolve.unit import Unit
 MOST_MEMORY_BYTES = 1 << 30
 
 
-def image_of(unit: Unit, facts: Facts, library_path: str, memory_bytes: int, *, is_stressed: bool = False) -> bytes:
+def image_of(unit: Unit, facts: Facts, memory_bytes: int = MOST_MEMORY_BYTES, *, is_stressed: bool = False) -> bytes:
     """Raises `Ineligible`. The program gets all its memory at once, but the system supplies only what it touches."""
     program = lower(unit, facts)
     memory_bytes = min(memory_bytes, MOST_MEMORY_BYTES) // PAGE_BYTES * PAGE_BYTES
-    text = module_text(program, memory_bytes, is_stressed=is_stressed)
-    return marshal.dumps((library_path, text, memory_bytes, program.tables))
+    return marshal.dumps((module_text(program, memory_bytes, is_stressed=is_stressed), memory_bytes, program.tables))

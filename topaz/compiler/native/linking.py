@@ -79,7 +79,8 @@ def _expand_calls(text: str, scratch: dict[str, str]) -> str:
 
 def _operands(text: str, start: int) -> tuple[list[str], int]:
     """The bracketed forms from `start` up to the bracket that closes their list, and the position after that."""
-    operands, depth = [], 0
+    operands: list[str] = []
+    depth = 0
     for bracket in _BRACKET.finditer(text, start):
         if bracket[0] == "(":
             start = start if depth else bracket.start()

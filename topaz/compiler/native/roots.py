@@ -21,7 +21,9 @@ def roots_of(function: form.Function) -> list[Local]:
     uses.mention(*function.parameters)
     uses.walk(function.body)
     collections = [*uses.collections, uses.position + 1]
-    return [local for local, first in uses.first.items() if collections[bisect_right(collections, first)] < uses.last[local]]
+    return [
+        local for local, first in uses.first.items() if collections[bisect_right(collections, first)] < uses.last[local]
+    ]
 
 
 class _Uses:

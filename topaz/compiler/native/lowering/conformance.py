@@ -47,7 +47,11 @@ def has_tag(b: Builder, value: Operand, consecutive_tags: Iterable[int]) -> Oper
 def constant_of(b: Builder, value: int | float | str | bool) -> Constant:
     if isinstance(value, str):
         return b.string(value)
-    return Constant(BOOL, int(value)) if isinstance(value, bool) else Constant(INT if isinstance(value, int) else FLOAT, value)
+    return (
+        Constant(BOOL, int(value))
+        if isinstance(value, bool)
+        else Constant(INT if isinstance(value, int) else FLOAT, value)
+    )
 
 
 def _tags_of(b: Builder, type_: Type) -> list[int]:

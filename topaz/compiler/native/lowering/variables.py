@@ -3,7 +3,7 @@
 | A variable that is | lives in |
 |---|---|
 | top-level, and used by some function | a global |
-| `let mut` and used by a closure; or a function declared in a block | a *cell* on the heap, whose address closures copy |
+| `let mut` and used by a closure; or a block's function | a *cell* on the heap, whose address closures copy |
 | anything else | a local, which closures copy |
 """
 

@@ -9,7 +9,7 @@ from topaz.compiler.native import layout
 from topaz.compiler.native.running import requests
 from topaz.compiler.native.running.heap import Heap
 from topaz.compiler.native.running.wasmtime import Engine, Instance
-from topaz.compiler.native.running.wasmtime import GaveUp as GaveUp
+from topaz.compiler.tiers import StaysInPython
 from topaz.runtime import faults
 from topaz.runtime.descriptions import Descriptions
 from topaz.runtime.faults import Fault, FaultReport
@@ -23,29 +23,23 @@ if TYPE_CHECKING:
 
 # Reading a long linked list takes two Python frames for each link.
 _RECURSION_LIMIT = 400_000
-_FIRST_USE = '(module (import "" "" (func)) (func (export "run") (param i32) (result i32) (call 0) (i32.const 0)))'
+# A confined worker cannot import a codec later.
+"".encode("utf-32-le")
 
 # Rough costs in microseconds. Between two pauses, native code does what would take the Python tier the first.
 _SAVED_BY_A_STRETCH, _COST_OF_A_REQUEST, _COST_OF_AN_OBJECT, _BEARABLE_LOSS = 3000, 1.0, 0.7, 30_000
 
 
 class NativeProgram:
-    """Making one imports all that it will need. Making or calling one raises `GaveUp` if the Python tier must run it.
+    """Calling one raises `StaysInPython` if it gives up.
 
     If it `must_gain`, it also gives up when copying values to and from the library costs more than it saves.
     """
 
-    def __init__(self, image: bytes, *, is_confined: bool = False, must_gain: bool = False) -> None:
-        self.library_path, self.text, self.memory_bytes, self.tables = marshal.loads(image)
+    def __init__(self, image: bytes, engine: Engine, *, must_gain: bool = False) -> None:
+        self.text, self.memory_bytes, self.tables = marshal.loads(image)
+        self.engine = engine
         self.must_gain = must_gain
-        requests.import_tables(self.tables["sites"])
-        "".encode("utf-32-le")  # imports the codec
-        self.engine = Engine(self.library_path, self.memory_bytes, is_confined=is_confined)
-        if is_confined:
-            # On its first call in a thread, wasmtime makes system calls that a confined worker may not.
-            trivial = Instance(self.engine, _FIRST_USE, lambda _: 0)
-            trivial.call(b"run", 0)
-            trivial.close()
 
     def __call__(self, host: Host) -> Outcome:
         recursion_limit = sys.getrecursionlimit()
@@ -53,13 +47,9 @@ class NativeProgram:
         try:
             return _Run(self, host).outcome()
         except (MemoryError, RecursionError):
-            raise GaveUp("a value is too large to copy") from None
+            raise StaysInPython("a value is too large to copy") from None
         finally:
             sys.setrecursionlimit(recursion_limit)
-
-    def __del__(self) -> None:
-        if hasattr(self, "engine"):
-            self.engine.close()
 
 
 class _Run:
@@ -79,11 +69,11 @@ class _Run:
             self._instance.call(b"run", 0)
             value = self._heap.read(self._heap.words[layout.OPERANDS // 8], {}, MAX_VALUES)
             return Outcome(value, self._program.tables["calls_main"], None)
-        except GaveUp:
+        except StaysInPython:
             if isinstance(self._stopped_by, Fault):
                 return Outcome(None, False, self._report(self._stopped_by))
             if isinstance(self._stopped_by, faults.FAULT_CAUSES):
-                raise GaveUp(f"the library raised {self._stopped_by!r}") from self._stopped_by
+                raise StaysInPython(f"the library raised {self._stopped_by!r}") from self._stopped_by
             if self._stopped_by:
                 raise self._stopped_by from self._stopped_by.__cause__
             raise
@@ -118,7 +108,7 @@ class _Run:
                     words[first] = heap.write(serve(*self._operands))
                     balance -= _COST_OF_A_REQUEST
                     if balance < heap.objects_copied * _COST_OF_AN_OBJECT:
-                        raise GaveUp("most of its time goes to the library, which is no faster from native code")
+                        raise StaysInPython("most of its time goes to the library, which is no faster from native code")
                 halves[layout.ANSWERED // 4] = 1
                 yield 0
         except GeneratorExit:
@@ -136,15 +126,16 @@ class _Run:
     def _report(self, fault: Fault) -> FaultReport:
         sites = self.active_sites()
         if not all(reports_faults for *_, reports_faults in sites):
-            raise GaveUp("it met a fault that only the Python tier reports")
+            raise StaysInPython("it met a fault that only the Python tier reports")
         request, context = sites[0][0], sites[-1][2]
         calls = [frame for _, frames, *_ in sites for frame in frames]
         if not calls:
-            raise GaveUp("it met a fault outside the program's own files")
+            raise StaysInPython("it met a fault outside the program's own files")
         is_arithmetic = request[0] == "binary" and all(type(operand) is int for operand in self._operands)
         notes = (f"the operands are {' and '.join(map(excerpt, self._operands))}",) if is_arithmetic else ()
         stack = tuple(call[:3] for call in calls[: faults.MAX_STACK_FRAMES])
-        return FaultReport(fault.code, fault.message + context, *calls[0][1:], notes, stack)
+        _, file, lo, hi = calls[0]
+        return FaultReport(fault.code, fault.message + context, file, lo, hi, notes, stack)
 
 
 def stack_of_frame(frame: Value, most: int) -> faults.Stack | None:

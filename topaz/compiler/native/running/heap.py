@@ -9,7 +9,8 @@ from __future__ import annotations
 from codecs import utf_32_le_decode
 
 from topaz.compiler.native import layout, objects
-from topaz.compiler.native.running.wasmtime import GaveUp, Instance
+from topaz.compiler.native.running.wasmtime import Instance
+from topaz.compiler.tiers import StaysInPython
 from topaz.runtime import values
 from topaz.runtime.descriptions import Descriptions
 from topaz.runtime.keys import freeze, thaw
@@ -95,10 +96,12 @@ class Heap:
             self.objects_copied += length >> 3
             items: list[Value] = []
             seen[word] = items
-            items += [part >> 1 if part & 1 else self.read(part, seen, most) for part in self.words[start : start + length]]
+            items += [
+                part >> 1 if part & 1 else self.read(part, seen, most) for part in self.words[start : start + length]
+            ]
             return items
         if tag not in (layout.MAP_TAG, layout.SET_TAG):
-            raise GaveUp(f"an object has the unknown tag {tag}")
+            raise StaysInPython(f"an object has the unknown tag {tag}")
         entries: dict[Value, Value] = {} if tag == layout.MAP_TAG else OrderedSet()
         seen[word] = entries
         start = halves[head + layout.STORE // 4] // 8 + 1
@@ -133,7 +136,7 @@ class Heap:
             pairs = [half for key, held in value.items() for half in (thaw(key), held)]
             return self._instance.call(b"map", self._write_array(pairs))
         if not isinstance(value, values.Opaque | values.Range | bytes | bytearray):
-            raise GaveUp(f"the library gave a `{values.kind_of(value)}`")
+            raise StaysInPython(f"the library gave a `{values.kind_of(value)}`")
         address = self._new(objects.of_words(layout.HANDLE_TAG, [0]), _HANDLE_BYTES)
         self._handles[address] = value
         return address

@@ -40,19 +40,15 @@ _PLAIN: dict[str, Server] = {
 }
 
 
-def import_tables(sites: list[Value]) -> None:
-    for (kind, *details), *_ in sites:
-        if kind == "member":
-            library.table(details[1])
-
-
 def server_of(request: tuple[Value, ...], host: Host, known: Descriptions) -> Server:
     match request:
         case ("member", is_static, table, name, type_argument, count):
             member = library.static(table, name) if is_static else library.member(table, name)
             assert member
             call = member.call
-            leading = ([host] if member.uses_host else []) + ([] if type_argument is None else [known.type(type_argument)])
+            leading = ([host] if member.uses_host else []) + (
+                [] if type_argument is None else [known.type(type_argument)]
+            )
             return count, (lambda *operands: call(*leading, *operands)) if leading else call
         case ("unary", operator):
             return 1, operators.UNARY[operator]

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ctypes
 from ctypes import byref, c_bool, c_size_t, c_uint64, c_void_p
 
+from topaz.compiler.tiers import StaysInPython
 from topaz.runtime.values import Value
 
 TYPE_CHECKING = False
@@ -20,6 +21,7 @@ _Callback = ctypes.CFUNCTYPE(c_size_t, c_void_p)
 # Larger than any structure that the library fills in for us. An export's own handle starts in the second field.
 _Structure = c_uint64 * 8
 _WASM_STACK_BYTES = 900 << 10
+_FIRST_USE = '(module (import "" "" (func)) (func (export "run") (param i32) (result i32) (call 0) (i32.const 0)))'
 _RETURNING_POINTERS = (
     "wasm_config_new",
     "wasm_engine_new_with_config",
@@ -34,14 +36,10 @@ _RETURNING_POINTERS = (
 )
 
 
-class GaveUp(Exception):
-    """The native tier cannot give this run's result, so the Python tier must."""
-
-
 class Engine:
     """`is_confined` picks the settings that need no threads, no signal handlers and no spare address space."""
 
-    def __init__(self, library_path: str, memory_bytes: int, *, is_confined: bool) -> None:
+    def __init__(self, library_path: str, *, is_confined: bool = False) -> None:
         try:
             self.library = library = ctypes.CDLL(library_path)
             for name in _RETURNING_POINTERS:
@@ -54,14 +52,19 @@ class Engine:
             }
             if is_confined:
                 settings |= dict.fromkeys(("parallel_compilation", "signals_based_traps"), c_bool(False))
-                settings |= dict.fromkeys(("memory_guard_size", "memory_reservation_for_growth"), c_uint64(0))
-                settings["memory_reservation"] = c_uint64(memory_bytes)
+                spare = ("memory_guard_size", "memory_reservation", "memory_reservation_for_growth")
+                settings |= dict.fromkeys(spare, c_uint64(0))
             config = c_void_p(library.wasm_config_new())
             for name, value in settings.items():
                 getattr(library, f"wasmtime_config_{name}_set")(config, value)
         except (OSError, AttributeError) as error:
-            raise GaveUp(f"wasmtime cannot be loaded: {error}") from None
+            raise StaysInPython(f"wasmtime cannot be loaded: {error}") from None
         self.pointer = c_void_p(library.wasm_engine_new_with_config(config))
+        if is_confined:
+            # On its first call in a thread, wasmtime makes system calls that a confined worker may not.
+            trivial = Instance(self, _FIRST_USE, lambda _: 0)
+            trivial.call(b"run", 0)
+            trivial.close()
 
     def require(self, error: int | None, trap: c_void_p | None = None) -> None:
         if not error and not trap:
@@ -75,7 +78,7 @@ class Engine:
             self.library.wasm_trap_delete(trap)
         text = ctypes.string_at(message[1], message[0]).decode(errors="replace")
         self.library.wasm_byte_vec_delete(message)
-        raise GaveUp(text.strip("\0\n"))
+        raise StaysInPython(text.strip("\0\n"))
 
     def compile(self, text: str) -> c_void_p:
         source, binary, module = text.encode(), _Structure(), c_void_p()
@@ -84,9 +87,6 @@ class Engine:
         self.library.wasm_byte_vec_delete(binary)
         self.require(error)
         return module
-
-    def close(self) -> None:
-        self.library.wasm_engine_delete(self.pointer)
 
 
 class Instance:
@@ -100,9 +100,13 @@ class Instance:
         self._callback = _Callback(answer)
         self._instance, imported, trap = _Structure(), _Structure(), c_void_p()
         no_values = c_void_p(self._library.wasm_functype_new(_Structure(), _Structure()))
-        self._library.wasmtime_func_new_unchecked(self._context, no_values, self._callback, None, None, byref(imported, 8))
+        self._library.wasmtime_func_new_unchecked(
+            self._context, no_values, self._callback, None, None, byref(imported, 8)
+        )
         self._library.wasm_functype_delete(no_values)
-        error = self._library.wasmtime_instance_new(self._context, module, imported, c_size_t(1), self._instance, byref(trap))
+        error = self._library.wasmtime_instance_new(
+            self._context, module, imported, c_size_t(1), self._instance, byref(trap)
+        )
         self._library.wasmtime_module_delete(module)
         if error or trap:
             self.close()
@@ -120,7 +124,9 @@ class Instance:
     def call(self, name: bytes, argument: int) -> int:
         """Of an export from one i32 to another."""
         given, result, trap, one = _Structure(0, argument), _Structure(), c_void_p(), c_size_t(1)
-        error = self._library.wasmtime_func_call(self._context, self._export(name), given, one, result, one, byref(trap))
+        error = self._library.wasmtime_func_call(
+            self._context, self._export(name), given, one, result, one, byref(trap)
+        )
         self._engine.require(error, trap)
         number: int = result[1] & 0xFFFF_FFFF
         return number

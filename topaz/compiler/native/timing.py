@@ -1,0 +1,27 @@
+"""When a run should move to native code. A run asks this before it starts, so it imports none of the other steps."""
+
+from topaz.compiler.resolve.unit import Unit
+from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import descendants
+from topaz.installation import Tier
+
+# About half of what lowering and compiling take. A run that then ends at once has lost little, and a long one too.
+_SECONDS_FOR_ANY_PROGRAM, _SECONDS_FOR_A_CHARACTER = 0.012, 0.000_004
+_REPEATING = (tree.For, tree.While, tree.Loop, tree.Comprehension, tree.Range, tree.Lambda)
+
+
+def seconds_in_python(unit: Unit, tier: Tier) -> float | None:
+    """How long the program runs in Python before it tries the native tier. None if it never does."""
+    if tier == "native":
+        return 0.0
+    modules = [module for module in unit.modules if not module.is_std]
+    if tier == "python" or not any(_can_repeat(node) for module in modules for node in descendants(module.program)):
+        return None
+    return _SECONDS_FOR_ANY_PROGRAM + _SECONDS_FOR_A_CHARACTER * sum(len(module.source.text) for module in modules)
+
+
+def _can_repeat(node: tree.Node) -> bool:
+    """Code that runs only once is never worth compiling."""
+    if isinstance(node, tree.FunctionDecl):
+        return any(isinstance(inner, tree.Call | tree.Pipe) for inner in descendants(node.body))
+    return isinstance(node, _REPEATING)
