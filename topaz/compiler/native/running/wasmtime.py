@@ -9,6 +9,7 @@ from __future__ import annotations
 import ctypes
 from ctypes import byref, c_bool, c_size_t, c_uint64, c_void_p
 
+from topaz.compiler.native.layout import PAGE_BYTES
 from topaz.compiler.tiers import StaysInPython
 from topaz.runtime.values import Value
 
@@ -52,8 +53,9 @@ class Engine:
             }
             if is_confined:
                 settings |= dict.fromkeys(("parallel_compilation", "signals_based_traps"), c_bool(False))
-                spare = ("memory_guard_size", "memory_reservation", "memory_reservation_for_growth")
-                settings |= dict.fromkeys(spare, c_uint64(0))
+                settings |= dict.fromkeys(("memory_guard_size", "memory_reservation_for_growth"), c_uint64(0))
+                # A memory still gets the size that it declares. With none reserved, wasmtime would write all of it.
+                settings["memory_reservation"] = c_uint64(PAGE_BYTES)
             config = c_void_p(library.wasm_config_new())
             for name, value in settings.items():
                 getattr(library, f"wasmtime_config_{name}_set")(config, value)
