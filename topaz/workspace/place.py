@@ -83,16 +83,28 @@ class Workspace:
         if self.id not in (None, found):
             raise WorkspaceError("workspace_changed", "the workspace now has another id; start the server again")
 
-    def scan(self, skip: Callable[[str], bool] = lambda name: False) -> Scan:
-        """The files in scope, without reading any. Folders whose name `skip` accepts are not entered."""
+    def scan(
+        self, skip: Callable[[str], bool] = lambda name: False, entering: Callable[[str], None] = lambda folder: None
+    ) -> Scan:
+        """The files in scope, without reading any. Folders whose name `skip` accepts are not entered.
+
+        `entering` is given the path of each of the others, before it is listed.
+        """
         policy = self.policy
-        scan = self.files.scan(lambda folder: policy.leads_into_scope(folder) and not skip(folder.rpartition("/")[2]))
+
+        def enter(folder: str) -> bool:
+            if is_wanted := policy.leads_into_scope(folder) and not skip(folder.rpartition("/")[2]):
+                entering(folder)
+            return is_wanted
+
+        scan = self.files.scan(enter)
         if "" in policy.directories:
             return scan
         return Scan(
             {path: stamp for path, stamp in scan.files.items() if policy.covers(path)},
             {path: error for path, error in scan.problems.items() if not path or policy.leads_into_scope(path)},
             skipped=list(filter(policy.leads_into_scope, scan.skipped)),
+            has_hard_links=scan.has_hard_links,
         )
 
     def admit(self, path: str, *, is_new: bool = False) -> str:

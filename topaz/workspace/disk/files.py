@@ -68,6 +68,8 @@ class Scan:
     """The symbolic links that were passed over."""
     skipped: list[str] = field(default_factory=list)
     """The folders that `enter` refused."""
+    has_hard_links: bool = False
+    """Whether a file has a second name, through which it can change while nothing happens in its folder."""
 
 
 def sha256(data: bytes) -> str:
@@ -349,6 +351,8 @@ def _scan_folder(folder: Folder, prefix: str, enter: Callable[[str], bool], scan
             if entry.is_file(follow_symlinks=False):
                 it = entry.stat(follow_symlinks=False) if HAS_DESCRIPTORS else folder.status(name)
                 files[path] = make_stamp(Stamp, (it.st_size, it.st_mtime_ns, it.st_ctime_ns, it.st_dev, it.st_ino))
+                if it.st_nlink > 1:
+                    scan.has_hard_links = True
             elif entry.is_dir(follow_symlinks=False):
                 if not enter(path):
                     scan.skipped.append(path)

@@ -1,12 +1,15 @@
-"""Keeps the tables in step with the files. Every question first looks at the folder, so no answer is out of date."""
+"""Keeps the tables in step with the files. Every question first asks what has changed, so that it sees each edit."""
 
+import sys
 import threading
 from collections.abc import Callable
 from functools import cached_property
+from operator import itemgetter
 from typing import TypeVar
 
 from topaz.text import Json
 from topaz.workspace.disk.files import Scan, Stamp
+from topaz.workspace.disk.watching import Watch
 from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats.markdown.resolving import Resolver, folded
 from topaz.workspace.formats.obsidian_settings import Exclusions, read_exclusions
@@ -15,7 +18,7 @@ from topaz.workspace.notes.note import is_markdown
 from topaz.workspace.place import Workspace
 from topaz.workspace.policy import is_switched_on
 from topaz.workspace.vault.records import Entry, Memory, Records
-from topaz.workspace.vault.summary import Summary, summarise
+from topaz.workspace.vault.summary import Mention, Summary, summarise
 
 _T = TypeVar("_T")
 
@@ -51,6 +54,16 @@ class Snapshot:
                 paths.setdefault(alias, []).append(path)
         return paths
 
+    @cached_property
+    def tags_by_path(self) -> dict[str, tuple[str, ...]]:
+        """With one object for each tag, which makes counting them in thousands of matches three times as fast."""
+        return {path: tuple(map(sys.intern, entry.facts.tags)) for path, entry in self.notes.items()}
+
+    def mentions(self, named_like: str | None = None) -> list[tuple[str, Mention]]:
+        """In order, with the note that holds each: all links, or those whose target has this path's name."""
+        paths, rows = self.paths_by_id, self.records.mentions(named_like)
+        return sorted(((paths[row[0]], Mention._make(row[1:])) for row in rows if row[0] in paths), key=itemgetter(0))
+
     def gaps(self, *, of_properties: bool = False) -> Json:
         """The fields in which an answer says what it could not take into account."""
         problems = list(self.unreadable.values())
@@ -69,6 +82,7 @@ class Index:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self._watch = Watch(workspace.root, workspace.scan)
         self._lock = threading.Lock()
         self._entries: dict[str, Entry] = {}
         self._settled: tuple[object, Snapshot] | None = None
@@ -80,16 +94,19 @@ class Index:
         is_frozen = is_switched_on("NOUZ_READ_ONLY") and not is_switched_on("NOUZ_CACHE_WRITE")
         return Records(Memory() if is_frozen else self.workspace.store)
 
-    def ask(self, question: Callable[[Snapshot], _T], progress: Progress = ignore_progress) -> _T:
-        """The question changes nothing, since it is asked again if another process wrote the tables meanwhile."""
+    def ask(self, question: Callable[[Snapshot], _T], progress: Progress = ignore_progress, *, afresh: bool = False) -> _T:
+        """The question changes nothing, since it is asked again if another process wrote the tables meanwhile.
+
+        With `afresh` the folder is walked, even if nothing is known to have happened in it.
+        """
         with self._lock:
             while True:
-                answer = question(self._snapshot(progress))
+                answer = question(self._snapshot(self._watch.scan(afresh=afresh), progress))
                 if self._records.is_as_left():
                     return answer
 
-    def _snapshot(self, progress: Progress) -> Snapshot:
-        scan, exclusions = self.workspace.scan(), read_exclusions(self.workspace.files)
+    def _snapshot(self, scan: Scan, progress: Progress) -> Snapshot:
+        exclusions = read_exclusions(self.workspace.files)
         if failure := scan.problems.get(""):
             raise failure
         if not self._records.is_as_left():

@@ -19,7 +19,7 @@ from topaz.workspace.vault.relinking import Relinking
 def move_note(index: Index, client: str, note: str, to: str) -> Json:
     workspace = index.workspace
     with workspace.store.writing():
-        old, new, unaffected = index.ask(lambda snapshot: _survey(workspace, snapshot, note, to))
+        old, new, unaffected = index.ask(lambda snapshot: _survey(workspace, snapshot, note, to), afresh=True)
         if new == old:
             return {"status": "unchanged", "path": old, "updated": []}
         workspace.files.require_free(new, make_folders=True, moving=old)
@@ -41,7 +41,7 @@ def _survey(workspace: Workspace, snapshot: Snapshot, note: str, to: str) -> tup
     if to.strip().endswith("/") or any(path.startswith(folder + "/") for path in snapshot.files):
         to = posixpath.join(folder, posixpath.basename(old))
     new = new_path(workspace, to)
-    linking = {source for path in (old, new) for source, _ in snapshot.records.mentions(path)}
+    linking = {source for path in (old, new) for source, _ in snapshot.mentions(path)}
     return old, new, snapshot.notes.keys() - linking - {old}
 
 

@@ -57,15 +57,14 @@ def get_links(workspace: Workspace, snapshot: Snapshot, note: str = "", offset: 
     if "" not in workspace.policy.directories:
         fields["hint"] = "only the allowed folders are seen, so a link that leads out of them is listed as broken"
     if not note:
-        mentions = [(path, it) for path, it in snapshot.records.mentions() if path in snapshot.notes]
-        return _paged({"broken": _broken(snapshot, mentions)}, offset, fields)
+        return _paged({"broken": _broken(snapshot, snapshot.mentions())}, offset, fields)
     path, resolve = find_note(workspace, snapshot, note), snapshot.resolver.resolve
     own = list(mentions_of(frontmatter.read(workspace.read(path).text)))
     outgoing = [(target, it) for it in own if (target := resolve(it.target, path, it.is_wikilink))]
     backlinks = [
         (source, it)
-        for source, it in snapshot.records.mentions(path)
-        if source in snapshot.notes and source != path and resolve(it.target, source, it.is_wikilink) == path
+        for source, it in snapshot.mentions(path)
+        if source != path and resolve(it.target, source, it.is_wikilink) == path
     ]
     lists = {"outgoing": _lines(outgoing), "backlinks": _lines(backlinks)}
     return _paged(lists | {"broken": _broken(snapshot, [(path, it) for it in own])}, offset, {"path": path} | fields)

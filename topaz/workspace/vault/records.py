@@ -14,15 +14,16 @@ from topaz.workspace.vault.summary import Facts, Mention, Summary, Words
 from topaz.workspace.vault.terms import TOKENISER
 
 # Raise it whenever `summarise` would give another answer for the same file.
-_VERSION = 1
+_VERSION = 2
 _TABLES = (
     f"""CREATE VIRTUAL TABLE vault_words USING fts5({", ".join(Words._fields)}, tokenize = "{TOKENISER}")""",
     "CREATE TABLE vault_notes (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT, facts TEXT NOT NULL)",
+    # The links to one name lie side by side, so that a note's backlinks are read in one go.
     """CREATE TABLE vault_links (
-        note INTEGER NOT NULL, name TEXT NOT NULL, target TEXT NOT NULL, is_wikilink INTEGER NOT NULL,
-        line INTEGER NOT NULL, text TEXT NOT NULL)""",
+        name TEXT NOT NULL, note INTEGER NOT NULL, place INTEGER NOT NULL, target TEXT NOT NULL,
+        is_wikilink INTEGER NOT NULL, line INTEGER NOT NULL, text TEXT NOT NULL,
+        PRIMARY KEY (name, note, place)) WITHOUT ROWID""",
     "CREATE INDEX vault_links_by_note ON vault_links (note)",
-    "CREATE INDEX vault_links_by_name ON vault_links (name)",
     "CREATE TABLE vault_revision (token TEXT NOT NULL)",
     "INSERT INTO vault_revision VALUES (hex(randomblob(16)))",
 )
@@ -85,8 +86,8 @@ class Records:
                 number = db.execute("INSERT INTO vault_notes VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
                 columns = ", ".join(Words._fields)
                 db.execute(f"INSERT INTO vault_words (rowid, {columns}) VALUES (?, ?, ?, ?, ?, ?)", (number, *words))
-                links = [(number, name_key(mention.target), *mention) for mention in mentions]
-                db.executemany("INSERT INTO vault_links VALUES (?, ?, ?, ?, ?, ?)", links)
+                links = [(name_key(it.target), number, place, *it) for place, it in enumerate(mentions)]
+                db.executemany("INSERT INTO vault_links VALUES (?, ?, ?, ?, ?, ?, ?)", links)
                 entries[path] = Entry(number, stamp, facts)
             token = uuid.uuid4().hex
             self._revision = token if self.is_as_left() else None
@@ -101,12 +102,11 @@ class Records:
     def matching(self, query: str) -> set[int]:
         return {row[0] for row in self._store.query("SELECT rowid FROM vault_words WHERE vault_words MATCH ?", query)}
 
-    def mentions(self, named_like: str | None = None) -> list[tuple[str, Mention]]:
-        """With the path of the note that holds each: all links, or those whose target has this path's name."""
+    def mentions(self, named_like: str | None = None) -> list[sqlite3.Row]:
+        """All links, or those whose target has this path's name: the id of a note, and then a `Mention`'s fields."""
         condition, values = ("1", []) if named_like is None else ("name = ?", [name_key(named_like)])
-        statement = f"""SELECT path, target, is_wikilink, line, text FROM vault_links JOIN vault_notes ON id = note
-            WHERE {condition} ORDER BY path, vault_links.rowid"""
-        return [(path, Mention(*rest)) for path, *rest in self._store.query(statement, *values)]
+        statement = f"SELECT note, {', '.join(Mention._fields)} FROM vault_links WHERE {condition} ORDER BY note, place"
+        return self._store.query(statement, *values)
 
     def _stored_revision(self) -> str:
         return str(self._store.query("SELECT token FROM vault_revision")[0][0])

@@ -74,7 +74,7 @@ class Search:
         if query and not phrases:
             fields["hint"] = "the query has no letter or digit, and punctuation is not indexed"
         paths = sorted_by(snapshot, paths, sort) if sort else paths
-        counts = Counter(chain.from_iterable([snapshot.notes[path].facts.tags for path in paths]))
+        counts = Counter(chain.from_iterable(map(snapshot.tags_by_path.__getitem__, paths)))
         common = heapq.nsmallest(_MOST_TAGS, counts.items(), key=lambda item: (-item[1], item[0]))
         fields["tags"] = dict(first_that_fit(((paging.clipped(tag, 100), n) for tag, n in common), _TAG_CHARS))
         matches = self._matches(snapshot, paths[offset : offset + limit], phrases, near, show)
@@ -113,14 +113,16 @@ def _ranked(
     snapshot: Snapshot, query: str, phrases: list[str], near: dict[str, Nearness], allowed: Collection[str]
 ) -> list[str]:
     records, path_of = snapshot.records, snapshot.paths_by_id.get
-    by_id = (records.scores(any_of(phrases)) or records.scores(any_of(phrases, as_prefixes=True))) if phrases else {}
+    by_words = records.scores(any_of(phrases)) if phrases else {}
+    by_id = by_words or (records.scores(any_of(phrases, as_prefixes=True)) if phrases else {})
     scores = {path: score for number, score in by_id.items() if (path := path_of(number, "")) in allowed}
     best = max(scores.values(), default=0) or 1
     for path in heapq.nlargest(_MOST_BY_MEANING, (it for it in near if it in allowed), key=near.__getitem__):
         if near[path].score:
             scores.setdefault(path, 0)
     scores = {path: it / best + (near[path].score if path in near else it / best) for path, it in scores.items()}
-    for number in records.matching(any_of([" ".join(terms_of(query))])) if phrases else ():
+    whole = [" ".join(terms_of(query))]
+    for number in records.matching(any_of(whole)) if by_words and whole != phrases else by_words:
         if (path := path_of(number, "")) in scores:
             scores[path] += 1
     named = sorted(snapshot.resolver.candidates(query), key=lambda path: name_of(path) != query)

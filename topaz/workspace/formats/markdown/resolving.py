@@ -32,10 +32,17 @@ class Resolver:
         for path in paths:
             self._named.setdefault(name_key(path), []).append(path)
         self._endings: dict[str, dict[str, list[str]]] = {}
+        self._resolved: dict[tuple[str, str, bool], str | None] = {}
 
     def resolve(self, target: str, source: str, is_wikilink: bool = True) -> str | None:
         """The file that a link in the note at `source` leads to, or None if it is broken."""
-        target, folder = nfc(target), posixpath.dirname(source)
+        link = (target, source.rpartition("/")[0], is_wikilink)
+        if link not in self._resolved:  # a much-linked note has thousands of links, from a few folders
+            self._resolved[link] = self._resolve(*link)
+        return self._resolved[link]
+
+    def _resolve(self, target: str, folder: str, is_wikilink: bool) -> str | None:
+        target = nfc(target)
         if is_relative(target) or not is_wikilink:
             beside = self._at(posixpath.normpath(posixpath.join(folder, target)))
             if beside or is_relative(target):
