@@ -196,6 +196,11 @@ def test_signs_and_mixes(notes):
         )
 
 
+def test_a_bare_address_is_signed_as_a_reference_though_it_is_not_embedded(notes):
+    notes.put({"bookmark.md": "https://a.example"})
+    assert notes.call("recalc_signs")["updated"] == 1 and notes.signs() == {"bookmark.md": "r"}
+
+
 def test_suggest_metadata_gives_the_sign_for_the_level(notes):
     notes.put(TREE)
     fields = ("level", "sign", "sign_auto", "sign_source", "artifact_sign", "confident")

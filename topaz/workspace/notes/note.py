@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from topaz.workspace.formats import properties
 from topaz.workspace.formats.frontmatter import NoteText
+from topaz.workspace.formats.markdown.body import Body
 from topaz.workspace.notes import chunks, metadata, tags
 from topaz.workspace.notes.metadata import Link, level_of, text_of
 
@@ -26,8 +27,9 @@ class Note(NamedTuple):
     aliases: list[str]
     links: list[Link]
     lead_key: str
-    """Of the text that stands for the whole note; empty if the body is blank."""
+    """Of the text that stands for the whole note; empty if a reader sees no text."""
     chunk_keys: list[str]
+    """One for each chunk; empty likewise."""
 
     @property
     def name(self) -> str:
@@ -41,7 +43,7 @@ class Note(NamedTuple):
 def summarise(path: str, sha256: str, document: NoteText, overlay: Mapping[str, Any] | None = None) -> Note:
     """`overlay` is laid over the frontmatter."""
     values = {**document.spellings, **(overlay or {})}
-    lead = lead_of(document.body)
+    lead, *of_chunks = embedded_texts(document.body)
     return Note(
         path,
         sha256,
@@ -55,16 +57,25 @@ def summarise(path: str, sha256: str, document: NoteText, overlay: Mapping[str, 
         properties.aliases_of(values),
         metadata.links_of(values),
         lead and text_key(lead),
-        [text_key(text) for text in chunk_texts(document.body)],
+        [text and text_key(text) for text in of_chunks],
     )
 
 
 def lead_of(body: str) -> str:
-    return chunks.with_unix_line_ends(body[: 2 * EMBEDDED_CHARS])[:EMBEDDED_CHARS] if body.strip() else ""
+    return embedded_texts(body)[0]
 
 
-def chunk_texts(body: str) -> list[str]:
-    return [chunk.text[:EMBEDDED_CHARS] for chunk in chunks.split(body)]
+def embedded_texts(body: str) -> list[str]:
+    """What a reader sees: of the note's start, and then of each chunk.
+
+    Comments, markup and addresses recur from note to note, so a model would find notes alike by them.
+    """
+    markdown = Body(chunks.with_unix_line_ends(body))
+    texts = [markdown.readable()]
+    for chunk in chunks.split(body):
+        # The overlap alone would only repeat the chunk before.
+        texts.append(markdown.readable(chunk.body_start, chunk.end) and markdown.readable(chunk.start, chunk.end))
+    return [text[:EMBEDDED_CHARS] for text in texts]
 
 
 def text_key(text: str) -> str:

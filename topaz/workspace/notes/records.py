@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _TABLES = {
     # Raise the version whenever `summarise` would give another answer for the same file.
-    "notes": (3, "CREATE TABLE notes_entries (path TEXT PRIMARY KEY, entry TEXT NOT NULL)"),
+    "notes": (4, "CREATE TABLE notes_entries (path TEXT PRIMARY KEY, entry TEXT NOT NULL)"),
     "signs": (
         1,
         """CREATE TABLE signs_computed (

@@ -62,7 +62,8 @@ class Spaces:
         return [note for note in self._notes if note.lead_key not in self._stored or self.missing_chunks(note)]
 
     def missing_chunks(self, note: Note) -> list[str]:
-        return [key for key in note.chunk_keys if not ((found := self._stored.get(key)) and found.is_chunk)]
+        keys = filter(None, note.chunk_keys)
+        return [key for key in keys if not ((found := self._stored.get(key)) and found.is_chunk)]
 
     def cosines(self, vector: Vector) -> dict[str, float]:
         """With each note's vector, by path."""

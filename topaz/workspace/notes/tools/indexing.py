@@ -10,7 +10,7 @@ from topaz.workspace.notes.embedding.model import EmbeddingError
 from topaz.workspace.notes.graph import Graph
 from topaz.workspace.notes.index import Progress
 from topaz.workspace.notes.metadata import ARTIFACT_LEVEL
-from topaz.workspace.notes.note import chunk_texts, lead_of, text_key
+from topaz.workspace.notes.note import EMBEDDED_CHARS, Note, embedded_texts, lead_of, text_key
 from topaz.workspace.notes.paging import page
 from topaz.workspace.notes.records import Computed
 from topaz.workspace.notes.signs import computed_sign
@@ -116,15 +116,16 @@ def embed_notes(vault: Vault, graph: Graph, progress: Progress, *, rebuild: bool
     texts = dict.fromkeys([etalon.text for etalon in vault.config.etalons] if rebuild else [], False)
     for note in pending:
         if body := vault.body_of(note):
-            texts.setdefault(lead_of(body), False)
-            texts |= dict.fromkeys(chunk_texts(body), True)
+            lead, *of_chunks = embedded_texts(body)
+            texts.setdefault(lead, False)
+            texts |= dict.fromkeys(filter(None, of_chunks), True)
     found, failure = vectors.of_texts(texts, progress, is_chunk=texts.__getitem__, afresh=rebuild, is_confirmed=True)
     # Under `--directory`, a vector that none of these notes uses may belong to a note out of sight.
     if not failure and "" in vault.workspace.policy.directories:
         _drop_unused_vectors(vault, graph)
     done, stored = set(map(text_key, found)), vectors.stored()
     new_chunks = [sum(key in done for key in keys) for keys in missing]
-    failed = sum(not done.issuperset([note.lead_key, *note.chunk_keys]) for note in pending)
+    failed = sum(not done.issuperset([note.lead_key, *filter(None, note.chunk_keys)]) for note in pending)
     vault.spaces(graph).of_chunks  # noqa: B018  # built now, so that the first search need not
     return Embedding(
         sum(note.lead_key in stored for note in notes), sum(map(bool, new_chunks)), sum(new_chunks), failed, failure
@@ -157,8 +158,8 @@ def calibrate_cores(vault: Vault) -> Json:
 
 def recalc_signs(vault: Vault, progress: Progress, dry_run: bool = False) -> Json:
     graph, config = vault.index.scan(), vault.config
-    notes = [note for note in vault.embeddable(graph) if note.level not in (0, 1)]
-    leads = {note.path: lead_of(body) for note in notes if (body := vault.body_of(note))}
+    notes = [note for path in graph.paths if (note := graph.notes[path]).level not in (0, 1)]
+    leads = {note.path: text for note in notes if not vault.is_meta_root(note) and (text := _signed_text(vault, note))}
     notes = [note for note in notes if note.path in leads]
     wanted = [leads[note.path] for note in notes if note.working_level != ARTIFACT_LEVEL]
     try:
@@ -182,6 +183,12 @@ def recalc_signs(vault: Vault, progress: Progress, dry_run: bool = False) -> Jso
         vault.records.put_computed(computed)
     failures = {"errors": len(notes) - len(computed), "embedding_error": failure} if failure else {}
     return {"updated": len(computed), "dry_run": dry_run, **failures}
+
+
+def _signed_text(vault: Vault, note: Note) -> str:
+    body = vault.body_of(note) or ""
+    # Raw material is signed by its keywords, and `https://` is one of them.
+    return body.strip()[:EMBEDDED_CHARS] if note.working_level == ARTIFACT_LEVEL else lead_of(body)
 
 
 def recalc_core_mix(vault: Vault) -> Json:

@@ -6,10 +6,10 @@ from typing import Any
 
 from topaz.text import Json
 from topaz.workspace.errors import WorkspaceError
+from topaz.workspace.formats.markdown.body import Body
 from topaz.workspace.formats.properties import listed
 from topaz.workspace.notes import metadata, tag_suggestions, tags
 from topaz.workspace.notes.bridges import semantic_bridges
-from topaz.workspace.notes.chunks import with_unix_line_ends
 from topaz.workspace.notes.config import Config
 from topaz.workspace.notes.embedding.model import EmbeddingError
 from topaz.workspace.notes.graph import Graph
@@ -82,7 +82,7 @@ def suggest_parents(vault: Vault, path: str, top_n: int = 3) -> Json:
 
 def _for_bridges(vault: Vault, graph: Graph, note: Note, body: str, meaning: Meaning) -> Meaning:
     """A long note that indexing has not reached is compared by its whole text, if the model takes so much."""
-    text = with_unix_line_ends(body)
+    text = Body(body).readable()
     if meaning.vector is not None and len(text) > EMBEDDED_CHARS and vault.spaces(graph).missing_chunks(note):
         with suppress(EmbeddingError):
             return meaning._replace(vector=vault.vectors().of_text(text))
