@@ -53,7 +53,7 @@ def test_an_index_of_another_version_is_rebuilt_and_keeps_its_vectors(notes_comm
 
 
 def test_search_indexes_first_and_shows_control_characters(notes_command):
-    found = notes_command("search", "v(0, 1, 0, 1)", "--top-k", "2")
+    found = notes_command("search", "v(0, 1, 0, 1)", "--chunks", "--top-k", "2")
     assert re.findall(r"(?m)^ \d.*", found.stdout) == [f" 1.0000  {MARKUP}  # Part", " 0.5000  Top.md"]
     assert "[2J" in found.stdout and "\x1b" not in found.stdout
     missing = notes_command("search", "x", "--note", "none.md")
@@ -69,3 +69,52 @@ def test_without_the_extra_it_says_what_to_install(tmp_path, endpoint, words):
         command, cwd=tmp_path, env=environment(endpoint.url), input=b"", capture_output=True, timeout=60
     )
     assert done.returncode == 1 and b"pip install '.[notes]'" in done.stderr
+
+
+def _found(notes_command, *words, **variables):
+    result = json.loads(notes_command("search", *words, "--json", **variables).stdout)
+    return [match["path"] for match in result["matches"]], result.get("hint", "")
+
+
+def test_search_needs_no_model_and_no_extra(shell, endpoint):
+    shell.write({"obsidian/food/Bread.md": f"# Dough\nKnead it. {HOSTILE} #bake", "obsidian/b.md": "kneading"})
+    program = "import sys; sys.modules['numpy'] = None; from topaz.cli import main; sys.exit(main())"
+
+    def search(*words):
+        command = [sys.executable, "-c", program, "notes", "search", *words, "--data-dir", "data"]
+        env = environment(endpoint.url)
+        return subprocess.run(command, cwd=shell.folder, env=env, capture_output=True, text=True, timeout=60)
+
+    found = search("knead", "--tag", "bake", "--folder", "food")
+    assert found.stdout.startswith("food/Bread.md  # Dough\n    Knead it.") and "b.md" not in found.stdout
+    assert "[2J" in found.stdout and "\x1b" not in found.stdout
+    assert "no note in" in search("zebra").stderr and not endpoint.requests
+
+
+def test_search_fuses_words_with_the_vectors_that_are_stored(notes_command, shell, endpoint):
+    def meant(seen):
+        vectors = [[1, 0] if re.search("loaf|bread", text) else [0, 1] for text in seen.texts]
+        return 200, {"data": [{"index": index, "embedding": it} for index, it in enumerate(vectors)]}
+
+    endpoint.interfere = meant
+    shell.write({"vault/words.md": "oven", "vault/meaning.md": "a loaf", "vault/both.md": "the oven holds a loaf"})
+    assert _found(notes_command, "bread oven") == (["words.md", "both.md"], "")
+    notes_command("index")
+    paths, hint = _found(notes_command, "bread oven")
+    assert (paths[0], set(paths), hint) == ("both.md", {"both.md", "meaning.md", "words.md"}, "")
+    assert "another model" in _found(notes_command, "bread oven", EMBED_MODEL="other")[1]
+    endpoint.refuse_everything()
+    paths, hint = _found(notes_command, "bread oven")
+    assert paths == ["words.md", "both.md"] and "only words were searched" in hint
+
+
+def test_only_what_a_reader_sees_is_embedded(notes_command, shell, endpoint):
+    hidden = "%%\n" + "private\n\n" * 400 + "%%\n\n"
+    drawing = "```compressed-json\n" + "N4Ig private\n" * 200 + "```\n"
+    seen = '# Title\n<b class="private">Seen</b> [here](https://private.example) <!-- private -->\n\n'
+    shell.write({"vault/a.md": seen + hidden + drawing + "\n# End\nv(0, 0, 1, 0)", "vault/url.md": "https://a.example"})
+    assert notes_command("index").status == 0
+    assert not re.search("private|example|N4Ig", " ".join(endpoint.texts)) and all(endpoint.texts)
+    assert "Title\nSeen here\n\nEnd\nv(0, 0, 1, 0)" in endpoint.texts
+    result = json.loads(notes_command("search", "v(0, 0, 1, 0)", "--chunks", "--json").stdout)
+    assert result["matches"][0]["heading"] == "End" and "unembedded_notes" not in result

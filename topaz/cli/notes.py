@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import sys
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,15 +21,18 @@ if TYPE_CHECKING:
     from topaz.workspace.notes.graph import Graph
     from topaz.workspace.notes.tools.indexing import Embedding
     from topaz.workspace.notes.vault import Vault
+    from topaz.workspace.place import Workspace
 
 _SYNOPSIS = """index [--embeddings | --no-embeddings] [--rebuild] [--json]
-       topaz notes search QUERY [--top-k N] [--note PATH] [--score-mode MODE] [--json]
+       topaz notes search QUERY [--top-k N] [--folder DIR] [--tag TAG]... [--json]
+       topaz notes search QUERY --chunks [--top-k N] [--note PATH] [--score-mode MODE] [--json]
        topaz notes map [--out FILE] [--embeddings | --no-embeddings]"""
 _ABOUT = (
-    "Index a folder of Markdown notes, search it by meaning, or draw it as one HTML page. The folder is --workspace, "
+    "Index a folder of Markdown notes, search it, or draw it as one HTML page. The folder is --workspace, "
     "else OBSIDIAN_ROOT, else ./obsidian if there is one, else the current folder."
 )
 _EXCERPT_COLUMNS = 100
+_MOST_MATCHES = 50
 _MOST_LISTED = 20
 _MOST_NAMED = 3
 
@@ -40,6 +44,10 @@ def main(words: list[str]) -> int:
     if action is None:
         parser.error(f"`topaz notes` has no action `{options.action[0]}`" if options.action else "an action is missing")
     try:
+        if action == "search" and not (options.chunks or options.note or options.score_mode):
+            return _search_notes(_workspace(options), options)
+        if action == "search" and (options.folder or options.tag):
+            parser.error("`--folder` and `--tag` do not go with `--chunks`, `--note` or `--score-mode`")
         require_extra()
         return _ACTIONS[action](_open(options), options)
     except WorkspaceError as error:
@@ -55,9 +63,12 @@ def _parser(action: str | None) -> Parser:
     if action == "search":
         parser.add_argument("query", nargs="+", metavar="QUERY", help="what to look for, in your own words")
         parser.add_argument("--top-k", type=int, default=8, metavar="N", help="how many matches, up to 50 (default 8)")
-        parser.add_argument("--note", default="", metavar="PATH", help="search only this note")
-        modes = ("auto", "raw", "centered")
-        parser.add_argument("--score-mode", choices=modes, default="auto", help="whether to subtract the mean vector")
+        parser.add_argument("--folder", default="", metavar="DIR", help="only notes in this folder of the vault")
+        parser.add_argument("--tag", action="append", default=[], help="only notes with this tag")
+        parser.add_argument("--chunks", action="store_true", help="embed what is new, and find passages by meaning")
+        parser.add_argument("--note", default="", metavar="PATH", help="as --chunks, in this note only")
+        centring = "as --chunks, and whether to subtract the mean vector"
+        parser.add_argument("--score-mode", choices=("auto", "raw", "centered"), help=centring)
     else:
         embeds = "embed new and changed text (default: in the modes prizma and sloi)"
         parser.add_argument("--embeddings", action=argparse.BooleanOptionalAction, help=embeds)
@@ -69,15 +80,19 @@ def _parser(action: str | None) -> Parser:
     return parser
 
 
-def _open(options: argparse.Namespace) -> Vault:
-    from topaz.workspace.notes import config
-    from topaz.workspace.notes.vault import Vault
+def _workspace(options: argparse.Namespace) -> Workspace:
     from topaz.workspace.place import Workspace
     from topaz.workspace.policy import policy_from_flags
 
     root = options.workspace or os.environ.get("OBSIDIAN_ROOT") or ("obsidian" if os.path.isdir("obsidian") else ".")
-    workspace = Workspace(os.path.expanduser(root), options.data_dir, policy_from_flags("review", (), ()))
-    return Vault(workspace, config.load(os.environ, tell), os.environ)
+    return Workspace(os.path.expanduser(root), options.data_dir, policy_from_flags("review", (), ()))
+
+
+def _open(options: argparse.Namespace) -> Vault:
+    from topaz.workspace.notes import config
+    from topaz.workspace.notes.vault import Vault
+
+    return Vault(_workspace(options), config.load(os.environ, tell), os.environ)
 
 
 def _scan(vault: Vault) -> Graph:
@@ -130,19 +145,54 @@ def _index(vault: Vault, options: argparse.Namespace) -> int:
     return 1 if result["errors"] else 0
 
 
-def _search(vault: Vault, options: argparse.Namespace) -> int:
+def _query(options: argparse.Namespace) -> str:
+    if not (query := " ".join(options.query)).strip():
+        raise ToolError("the query is blank")
+    return query
+
+
+def _search_notes(workspace: Workspace, options: argparse.Namespace) -> int:
+    from topaz.workspace.vault.index import Index
+    from topaz.workspace.vault.search import Search
+
+    query, limit = _query(options), min(max(options.top_k, 1), _MOST_MATCHES)
+    search = Search(workspace, result_chars=sys.maxsize)
+    with ProgressBar("reading") as bar:
+        result = Index(workspace).ask(
+            lambda snapshot: search.notes(snapshot, query, options.folder, options.tag, limit=limit), bar.show
+        )
+    if options.json:
+        print(json_line(result), end="")
+        return 0
+    for match in result["matches"]:
+        _show_match(match["path"], match["heading"], match["snippet"], indent=4)
+    problems = result.get("problems", [])
+    for remark in [*problems, *filter(None, [result.get("hint")])]:
+        tell(remark)
+    if unnamed := result.get("problems_total", 0) - len(problems):
+        tell(f"and {counted(unnamed, 'more problem')}; `topaz notes index` lists them")
+    if not result["matches"]:
+        left_out = f"; Obsidian's settings leave out {counted(n, 'note')}" if (n := result.get("left_out")) else ""
+        tell(f"no note in {workspace.root} matches{left_out}")
+    return 0
+
+
+def _show_match(place: str, heading: str, text: str, indent: int) -> None:
+    say(place + (f"  # {heading}" if heading else ""))
+    for line in textwrap.wrap(" ".join(text.split()), _EXCERPT_COLUMNS - indent, max_lines=2, placeholder="…"):
+        say(" " * indent + line)
+
+
+def _search_chunks(vault: Vault, options: argparse.Namespace) -> int:
     from topaz.workspace.notes.tools.searching import search_chunks
 
-    query = " ".join(options.query)
-    if not query.strip():
-        raise ToolError("the query is blank")
-    graph = _scan(vault)
+    query, graph = _query(options), _scan(vault)
     if options.note and vault.admit(options.note) not in graph.notes:
         raise ToolError(f"the vault has no note `{options.note}`")
     work = _embed(vault, graph)
     if work.failure and not work.embedded:
         raise ToolError(work.failure)
-    result = search_chunks(vault, query, options.top_k, options.note, options.score_mode)
+    result = search_chunks(vault, query, options.top_k, options.note, options.score_mode or "auto")
     if "error" in result:
         raise ToolError(result["error"])
     if work.failure:
@@ -151,10 +201,8 @@ def _search(vault: Vault, options: argparse.Namespace) -> int:
         print(json_line(result), end="")
         return 0
     for match in result["matches"]:
-        say(f"{match['score']:7.4f}  {match['path']}" + (f"  # {match['heading']}" if match["heading"] else ""))
-        text = " ".join(match["text"][match["body_start_char"] - match["start_char"] :].split())
-        for line in textwrap.wrap(text, _EXCERPT_COLUMNS - 9, max_lines=2, placeholder="…"):
-            say(" " * 9 + line)
+        text = match["text"][match["body_start_char"] - match["start_char"] :]
+        _show_match(f"{match['score']:7.4f}  {match['path']}", match["heading"], text, indent=9)
     if not result["matches"]:
         tell(result.get("hint") or "there is no text to search")
     return 0
@@ -187,4 +235,4 @@ def _map(vault: Vault, options: argparse.Namespace) -> int:
     return 0
 
 
-_ACTIONS = {"index": _index, "search": _search, "map": _map}
+_ACTIONS = {"index": _index, "search": _search_chunks, "map": _map}

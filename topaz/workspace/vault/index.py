@@ -94,7 +94,9 @@ class Index:
         is_frozen = is_switched_on("NOUZ_READ_ONLY") and not is_switched_on("NOUZ_CACHE_WRITE")
         return Records(Memory() if is_frozen else self.workspace.store)
 
-    def ask(self, question: Callable[[Snapshot], _T], progress: Progress = ignore_progress, *, afresh: bool = False) -> _T:
+    def ask(
+        self, question: Callable[[Snapshot], _T], progress: Progress = ignore_progress, *, afresh: bool = False
+    ) -> _T:
         """The question changes nothing, since it is asked again if another process wrote the tables meanwhile.
 
         With `afresh` the folder is walked, even if nothing is known to have happened in it.

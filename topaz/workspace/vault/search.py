@@ -44,8 +44,9 @@ _SHOWN_CHARS = 4000
 
 
 class Search:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, result_chars: int = paging.RESULT_CHARS) -> None:
         self._workspace = workspace
+        self._result_chars = result_chars
 
     def notes(
         self,
@@ -78,7 +79,7 @@ class Search:
         common = heapq.nsmallest(_MOST_TAGS, counts.items(), key=lambda item: (-item[1], item[0]))
         fields["tags"] = dict(first_that_fit(((paging.clipped(tag, 100), n) for tag, n in common), _TAG_CHARS))
         matches = self._matches(snapshot, paths[offset : offset + limit], phrases, near, show)
-        shown, cut = paging.page(matches, offset, len(paths), fields)
+        shown, cut = paging.page(matches, offset, len(paths), fields, self._result_chars)
         return cut | fields | {"matches": shown}
 
     def _nearness(self, snapshot: Snapshot, query: str) -> dict[str, Nearness]:
