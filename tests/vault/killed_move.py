@@ -12,6 +12,7 @@ from interrupting import UNINTERRUPTED, arm, in_turn
 from support import write_files
 from vault_client import files_in
 
+from topaz.workspace.errors import WorkspaceError
 from topaz.workspace.formats.markdown.body import Body
 from topaz.workspace.place import Workspace
 from topaz.workspace.policy import Policy
@@ -41,12 +42,20 @@ def trial(folder, step):
     def report():
         left = [(path.replace("new/z", "a"), data) for path, data in files_in(vault).items() if path.endswith(".md")]
         is_whole = len(left) == len(BEFORE) and all(data in (BEFORE[path], AFTER[path]) for path, data in left)
-        workspace = opened()
+        workspace, refusal = opened(), ""
+        if (vault / "a.md").exists() and any(data != BEFORE[path] for path, data in left):
+            try:
+                move_note(Index(workspace), "", "a", "new/z.md")
+            except WorkspaceError as error:
+                refusal = error.message
         Review(workspace).settle()
         writes = workspace.activity.all()
         if applied := sum(write.status == "applied" for write in writes):
             Review(workspace).undo(writes)
-        print(json.dumps({"is_whole": is_whole, "applied": applied, "is_restored": files_in(vault) == BEFORE}))
+        outcome = {"is_whole": is_whole, "applied": applied, "is_restored": files_in(vault) == BEFORE}
+        move_note(Index(workspace), "", "a", "new/z.md")
+        is_moved = {path.replace("new/z", "a"): data for path, data in files_in(vault).items()} == AFTER
+        print(json.dumps(outcome | {"refusal": refusal, "is_moved_at_last": is_moved}))
 
     return in_turn(prepare, killed, report)
 

@@ -115,5 +115,6 @@ def test_a_kill_at_any_step_loses_nothing(tmp_path):
     }
     command = [sys.executable, tests / "vault" / "killed_move.py", tmp_path]
     trials = [json.loads(line) for line in subprocess.check_output(command, env=env, timeout=300).splitlines()]
-    assert all(trial["is_whole"] and trial["is_restored"] for trial in trials), trials
+    assert all(trial["is_whole"] and trial["is_restored"] and trial["is_moved_at_last"] for trial in trials), trials
+    assert {trial["applied"] for trial in trials if "topaz workspace undo" in trial["refusal"]} == {1, 2, 3}
     assert {trial["applied"] for trial in trials} == {0, 1, 2, 3, 4}

@@ -124,6 +124,10 @@ class Activity:
             f"status = 'applied' AND (before_hash IS NULL OR moved_from IS NOT NULL) AND {later}", write.id
         )
 
+    def unfinished_moves(self, path: str) -> list[Write]:
+        """Of the file at this path: those that were planned, and are not known to have been made."""
+        return self._select("moved_from = ? AND status != 'applied'", path)
+
     def is_undone(self, change_id: str) -> bool:
         undoings = self._select("undoes = ?", change_id)
         return any(undoing.status == "applied" and not self.is_undone(undoing.id) for undoing in undoings)

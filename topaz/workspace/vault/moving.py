@@ -22,6 +22,7 @@ def move_note(index: Index, client: str, note: str, to: str) -> Json:
         old, new, unaffected = index.ask(lambda snapshot: _survey(workspace, snapshot, note, to), afresh=True)
         if new == old:
             return {"status": "unchanged", "path": old, "updated": []}
+        _require_no_half_made_move(workspace, old)
         workspace.files.require_free(new, make_folders=True, moving=old)
         moved = workspace.read(old)
         edits, problems = _edits(workspace, old, new, unaffected)
@@ -43,6 +44,19 @@ def _survey(workspace: Workspace, snapshot: Snapshot, note: str, to: str) -> tup
     new = new_path(workspace, to)
     linking = {source for path in (old, new) for source, _ in snapshot.mentions(path)}
     return old, new, snapshot.notes.keys() - linking - {old}
+
+
+def _require_no_half_made_move(workspace: Workspace, path: str) -> None:
+    """Links that a killed move has rewritten lead nowhere yet, so another move would miss them or shift them twice."""
+    for move in workspace.activity.unfinished_moves(path):
+        for edit in workspace.activity.of_operation(move.operation_id):
+            now = workspace.files.read_if_present(edit.path) if edit.kind == "edit" else None
+            if now and now.sha256 == edit.after_hash:
+                message = (
+                    f"a move of {path!r} was interrupted after some links had been rewritten; "
+                    f"the user must first run `topaz workspace undo {move.operation_id}`"
+                )
+                raise WorkspaceError("write_uncertain", message)
 
 
 def _edits(workspace: Workspace, old: str, new: str, unaffected: set[str]) -> tuple[list[Change], list[str]]:
