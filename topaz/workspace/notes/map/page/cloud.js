@@ -113,7 +113,7 @@ class Cloud {
 
     const unseen = this.matches ? this.matches.length - marked.length : 0;
     let status = this.vault.notes.length ? "" : "This folder has no notes.";
-    if (unseen) status = `${counted(unseen, "matching note")} without a vector can be seen only “By links”.`;
+    if (unseen) status = `${counted(unseen, "matching note")} can be seen only “By links”.`;
     if (this.selected && !selected) status = "This note has no vector, so it can be seen only “By links”.";
     byId("cloud-status").textContent = status;
   }
