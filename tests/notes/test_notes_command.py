@@ -77,17 +77,18 @@ def _found(notes_command, *words, **variables):
 
 
 def test_search_needs_no_model_and_no_extra(shell, endpoint):
-    shell.write({"obsidian/food/Bread.md": f"# Dough\nKnead it. {HOSTILE} #bake", "obsidian/b.md": "kneading"})
+    shell.write({"obsidian/food/Bread.md": f"# Dough\nKnead it. {HOSTILE} #bake", "obsidian/b.md": "kneading --fast"})
     program = "import sys; sys.modules['numpy'] = None; from topaz.cli import main; sys.exit(main())"
 
     def search(*words):
-        command = [sys.executable, "-c", program, "notes", "search", *words, "--data-dir", "data"]
+        command = [sys.executable, "-c", program, "notes", "search", "--data-dir", "data", *words]
         env = environment(endpoint.url)
         return subprocess.run(command, cwd=shell.folder, env=env, capture_output=True, text=True, timeout=60)
 
     found = search("knead", "--tag", "bake", "--folder", "food")
     assert found.stdout.startswith("food/Bread.md  # Dough\n    Knead it.") and "b.md" not in found.stdout
     assert "[2J" in found.stdout and "\x1b" not in found.stdout
+    assert search("--", "--fast").stdout == "b.md\n    kneading --fast\n"
     assert "no note in" in search("zebra").stderr and not endpoint.requests
 
 

@@ -40,7 +40,9 @@ _MOST_NAMED = 3
 def main(words: list[str]) -> int:
     action = words[0] if words and words[0] in _ACTIONS else None
     parser = _parser(action)
-    options = parser.parse(words[1:] if action else words)
+    end = words.index("--") if action == "search" and "--" in words else len(words)
+    options = parser.parse(words[bool(action) : end])
+    options.after_dashes = words[end + 1 :]
     if action is None:
         parser.error(f"`topaz notes` has no action `{options.action[0]}`" if options.action else "an action is missing")
     try:
@@ -61,7 +63,8 @@ def _parser(action: str | None) -> Parser:
     if action is None:
         parser.add_argument("action", nargs="*", help=argparse.SUPPRESS)
     if action == "search":
-        parser.add_argument("query", nargs="+", metavar="QUERY", help="what to look for, in your own words")
+        query = "what to look for, in your own words; put one that begins with `-` last, after `--`"
+        parser.add_argument("query", nargs="*", metavar="QUERY", help=query)
         parser.add_argument("--top-k", type=int, default=8, metavar="N", help="how many matches, up to 50 (default 8)")
         parser.add_argument("--folder", default="", metavar="DIR", help="only notes in this folder of the vault")
         parser.add_argument("--tag", action="append", default=[], help="only notes with this tag")
@@ -146,7 +149,7 @@ def _index(vault: Vault, options: argparse.Namespace) -> int:
 
 
 def _query(options: argparse.Namespace) -> str:
-    if not (query := " ".join(options.query)).strip():
+    if not (query := " ".join([*options.query, *options.after_dashes])).strip():
         raise ToolError("the query is blank")
     return query
 

@@ -19,7 +19,7 @@ _LONGEST_NAME = 250
 def find_note(workspace: Workspace, snapshot: Snapshot, given: str) -> str:
     name = _bare(given)
     candidates = [path for path in snapshot.resolver.candidates(name) if is_markdown(path)]
-    # `plan.md` and `/plan` are paths, but `plan` is a name, which a note in a folder may have too.
+    # `plan.md` and `[[/plan]]` are paths, but `plan` is a name, which a note in a folder may have too.
     if is_markdown(name) or "/" in given:
         whole = [path for path in candidates if path.count("/") == name.count("/")]
         candidates = [path for path in whole if path in (name, name + SUFFIX)] or whole or candidates

@@ -33,7 +33,8 @@ def snippet_of(text: str, phrases: list[str], chunk: int = 0) -> Json:
         place = next((word.start() for word in _WORD.finditer(shown) if rarest in terms_of(word[0])), 0)
     else:
         start = max(0, chunks.split(note.body)[chunk].body_start - len(note.body) + len(body.text)) if chunk else 0
-        shown, place = body.readable(start, start + _OPENING_CHARS), 0
+        below_heading = next((it.end for it in body.headings if it.start == start), start)
+        shown, place = body.readable(below_heading, below_heading + _OPENING_CHARS), 0
     above = [it for it in body.headings if it.start <= start < len(body.text)]
     heading = clipped(body.readable(above[-1].start, above[-1].end), EXCERPT_CHARS) if above else ""
     return {"heading": heading, "snippet": excerpt(shown, place, 0, len(shown))}
