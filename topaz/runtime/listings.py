@@ -16,6 +16,11 @@ ENTRY = structural_shape("key", "value")
 EVERY_KEY = object()
 
 
+def entries_as_stored(entries: dict[Value, Value]) -> list[Value]:
+    """`m.entries`, for a map whose keys need no thawing."""
+    return [(ENTRY, key, value) for key, value in entries.items()]
+
+
 class _FirstKeys:
     """Those of `collection` are `keys[removed:]`."""
 

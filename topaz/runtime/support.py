@@ -10,7 +10,7 @@ from topaz.runtime.conformance import conforms, has_outline, note_change, note_s
 from topaz.runtime.faults import Fault
 from topaz.runtime.library.options import flattened
 from topaz.runtime.library.prelude import snapshot
-from topaz.runtime.listings import Listing
+from topaz.runtime.listings import Listing, entries_as_stored
 from topaz.runtime.render import render, render_float
 from topaz.runtime.values import Value
 
@@ -41,7 +41,7 @@ def _public(module: Value, names: str) -> dict[str, Value]:
 
 NAMES: dict[str, Value] = {
     **{kind.__name__: kind for kind in (type, int, float, str, bool, tuple, list, range, deque, Listing, ZeroDivisor)},
-    **{function.__name__: function for function in (len, abs, sqrt, ord, chr, sorted, fail)},
+    **{function.__name__: function for function in (len, abs, sqrt, ord, chr, sorted, fail, entries_as_stored)},
     **{
         function.__name__: function
         for function in (render, render_float, snapshot, flattened, conforms, has_outline, note_change, note_store)

@@ -42,6 +42,8 @@ def property_value(g: Emitter, node: tree.Member, member: Member, receiver: py.E
         return py.call("Listing", receiver, py.constant(member.name))
     if name == "Map.keys" and is_own_key(g.type_of(node.receiver).arguments[0]):
         return py.call("list", receiver)
+    if name == "Map.entries" and is_own_key(g.type_of(node.receiver).arguments[0]):
+        return py.call("entries_as_stored", receiver)
     if name == "Map.values":
         return py.call("list", py.method(receiver, "values"))
     return py.call(g.linkage.member(member), receiver)
@@ -66,9 +68,9 @@ def _keyed(g: Emitter, node: tree.Call, name: str, key: tree.Expr, values: list[
     return py.constant(None)
 
 
-def _view(g: Emitter, member: Member, receiver: py.Expr) -> py.Expr:
+def _view(member: Member, receiver: py.Expr) -> py.Expr:
     if member.qualified_name == "JSONValue.asArray":
-        return py.call(g.linkage.member(member), receiver, py.constant(True))
+        return py.method(receiver, "as_array_view")
     return receiver if member.name == "scalars" else py.call("Listing", receiver, py.constant("keys"))
 
 
@@ -77,7 +79,7 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
     name = plan.member.qualified_name
     written = [value for value, _ in sorted(plan.arguments, key=lambda argument: argument[1])]
     if node in g.stand_ins.views:
-        return _view(g, plan.member, values[0])
+        return _view(plan.member, values[0])
     if name in _FORMS:
         return _FORMS[name](*values)
     if name == "print":
@@ -87,6 +89,8 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
         return py.choice(is_present, py.tuple_of(py.name("SOME"), payload), py.name("NONE"))
     if name in ("Map.getOr", "Map.containsKey", "Map.insert", "Set.contains", "Set.add"):
         return _keyed(g, node, name, written[0], values)
+    if name == "Set.toArray" and plan.receiver and is_own_key(g.type_of(plan.receiver).arguments[0]):
+        return py.call("list", values[0])
     if name == "string.byteLength" and isinstance(text := values[0], ast.Name):
         return py.choice(py.method(text, "isascii"), py.call("len", text), py.call(g.linkage.member(plan.member), text))
     if name == "Math.sqrt":

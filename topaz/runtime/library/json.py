@@ -8,7 +8,7 @@ from topaz.runtime.library.declare import Table
 from topaz.runtime.library.json_decoder import decode
 from topaz.runtime.library.json_encoder import PathError, encode
 from topaz.runtime.library.json_parser import MalformedJSON
-from topaz.runtime.library.json_tree import KINDS, Elements, JSONValue, exact_int
+from topaz.runtime.library.json_tree import KINDS, JSONValue, exact_int
 from topaz.runtime.values import ERR, NONE, OK, SOME, RuntimeType, Value, structural_shape
 
 JSON = Table("JSON")
@@ -110,11 +110,9 @@ def length(value: JSONValue) -> Value:
 
 
 @JSON_VALUE.method("asArray() -> Option<Array<JSONValue>>")
-def as_array(value: JSONValue, only_to_read: bool = False) -> Value:
+def as_array(value: JSONValue) -> Value:
     """A new array of an array's elements, or `None` for any other kind."""
-    if type(value.node) is not list:
-        return NONE
-    return (SOME, Elements(value.node) if only_to_read else list(Elements(value.node)))
+    return (SOME, list(map(JSONValue, value.node))) if type(value.node) is list else NONE
 
 
 @JSON_VALUE.method("keys() -> Option<Array<string>>")
