@@ -32,6 +32,12 @@ _FORMS = (
     'match open("data.txt") { case Ok(opened) => { using file = opened <<block>>; print("{opened.read()}") }; '
     "case Err(why) => print(why) }",
     'print("{RoundingMode.HalfEven} {BigInt.fromInt(<<int>>) * BigInt.fromInt(<<int>>) < BigInt.fromInt(9)}")',
+    'let price = Decimal.fromInt(<<int>>); print("{(price * price - price + price).round(<<int>> % 70)}")',
+    'print("{<<int>> in <<int>>..<<int>>} {<<int>> in (0..<<<int>>)} {hide(<<int>>) in 0..hide(<<int>>)}")',
+    "let cells = [Some(<<int>>), None]; if cells[<<int>> % 2] != None && !(None in cells.slice(0, 1)) <<block>>",
+    'let same = hide(<<int>>) == <<int>>; if !same || hide(<<bool>>) { print("{same}") }',
+    'for [a, b] in [[<<int>>, <<int>>], <<ints>>] { print("{a * b % 7}") }',
+    'match <<ints>> { case [a, b] => print("{a / 2} {b}"); case [a, .., b] => print("{a + b}"); case _ => {} }',
     'let range = <<int>>..<<int>> by 0 + <<int>>; print("{range} {<<int>> in range}")',
     "let mut keys: Set<int | float | bool> = set {}; keys.add(+<<int>>); keys.add(+<<float>>); keys.add(!<<bool>>); "
     'print("{keys} {1 in keys} {keys.contains(true)} {keys.contains(0.0)}")',

@@ -6,7 +6,7 @@ the walk. They are used only after a look at the values shows that none of that 
 
 from __future__ import annotations
 
-from _functools import cmp_to_key  # type: ignore[import-not-found]  # `functools` would import `collections`
+from _functools import cmp_to_key, partial  # type: ignore[import-not-found]  # `functools` would import `collections`
 
 from topaz.runtime.faults import NOT_COMPARABLE, Fault
 from topaz.runtime.values import Null, Opaque, Value, describe_kind, kind_of
@@ -16,6 +16,7 @@ MAX_DEPTH = 128
 
 _SCALARS = frozenset((int, str, float, bool, type(None), Null, bytes))
 _ORDERED_SCALARS = frozenset((int, str, float, bytes))
+_PLAIN_KEYS = ({int}, {str})
 _DIFFERENT = -1
 _WORTH_A_SCAN = 16
 _INSERTION_SORT_LIMIT = 20
@@ -141,8 +142,10 @@ def sort_values(items: list[Value]) -> list[Value]:
 
 def sort_by_keys(items: list[Value], keys: list[Value]) -> list[Value]:
     """A new array in the order of `keys`, which has one key for each item."""
-    order = sorted(range(len(keys)), key=keys.__getitem__) if _sort_natively(keys) else _exact_order(keys)
-    return [items[position] for position in order]
+    if {*map(type, keys)} in _PLAIN_KEYS or _sort_natively(keys):
+        # Python asks for each item's key once, in order, and `next` takes the item for a default that it never needs.
+        return sorted(items, key=partial(next, iter(keys)))
+    return [items[position] for position in _exact_order(keys)]
 
 
 def _exact_order(keys: list[Value]) -> list[int]:

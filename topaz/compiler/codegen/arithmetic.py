@@ -101,6 +101,8 @@ def operation(
 ) -> py.Expr:
     """`left` and `right` are the values of the `written` operands."""
     kind, right_kind = map(g.kind_of, written)
+    if kind == right_kind and kind in ("BigInt", "Decimal") and operator in ("+", "-", "*"):
+        return py.arithmetic(left, operator, right, g.site(node))
     if kind != right_kind or kind not in ("int", "float", "string") or not _is_defined(operator, kind):
         return g.helper(g.linkage.link("binary", operator), node, left, right)
     if operator == "**":
@@ -150,6 +152,8 @@ def _binary(g: Emitter, node: tree.Binary) -> py.Expr:
     if operator == "in" and (keyed := _keys_searched(g, node)):
         key, collection = g.values((node.left, keyed))
         return py.compare(key, "in", collection)
+    if operator == "in" and (test := _between(g, node)):
+        return test
     left, right = g.values((node.left, node.right))
     if operator in _ARITHMETIC:
         return operation(g, node, operator, (node.left, node.right), left, right)
@@ -223,13 +227,24 @@ def _keys_searched(g: Emitter, node: tree.Binary) -> tree.Expr | None:
     return listed_collection(g.facts, node.right) if are_own_keys else None
 
 
+def _between(g: Emitter, node: tree.Binary) -> py.Expr | None:
+    """`n in low..high`, which needs no range."""
+    span = without_parens(node.right)
+    if not isinstance(span, tree.Range) or span.step or g.kind_of(node.left) != "int":
+        return None
+    n, low, high = g.pin(*g.values((node.left, span.low, span.high)))
+    return py.all_of(py.compare(n, ">=", low), py.compare(n, "<=" if span.inclusive else "<", high))
+
+
 def _membership(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) -> py.Expr | None:
     item, collection = g.type_of(node.left), g.type_of(node.right)
     if collection.kind == "Set" and is_own_key(item):
         return py.compare(left, "in", right)
     if collection.kind == "Set" and g.is_simple(right):  # otherwise a key's fault could come before `right` has run
         return py.compare(as_key(g, node, node.left, left), "in", right)
-    if collection.kind == "Array" and is_own_key(item) and is_own_key(collection.arguments[0]):
+    if collection.kind == "Array" and (
+        _is_one_of_a_kind(left) or (is_own_key(item) and is_own_key(collection.arguments[0]))
+    ):
         return py.compare(left, "in", right)
     if collection.kind == "range" and primitive_of(item).kind == "int":
         return py.compare(left, "in", py.method(right, "items"))

@@ -26,6 +26,7 @@ from topaz.compiler.codegen.linkage import Linkage
 from topaz.compiler.codegen.ranges import Ranges
 from topaz.compiler.codegen.snapshots import Snapshots
 from topaz.compiler.codegen.stand_ins import StandIns
+from topaz.compiler.codegen.truth_values import with_truth_values_known
 from topaz.compiler.codegen.usage import Frame, usage_of
 from topaz.compiler.registry import RuleTable
 from topaz.compiler.resolve.unit import Unit
@@ -86,7 +87,7 @@ class Body:
 
 class Emitter:
     def __init__(self, unit: Unit, facts: Facts) -> None:
-        self.facts = facts
+        self.facts = facts = with_truth_values_known(facts)
         self.usage = usage_of(unit, facts)
         conditions = Conditions(facts, self.usage, [module.program for module in unit.modules])
         self.ranges = Ranges(facts, self.usage, conditions.limits)
@@ -300,6 +301,8 @@ class Emitter:
         # A block with no tail is blamed at its closing brace, where it ran off its end.
         blamed = tree.Node(node.hi - 1, node.hi) if isinstance(node, tree.Block) and not node.tail else node
         python_type = {"int": "int", "float": "float", "bool": "bool", "string": "str"}.get(wanted.kind)
+        if wanted.kind == "Array" and (wanted.arguments[0].is_unknown or wanted.arguments[0].is_rigid):
+            python_type = "list"
         if python_type is None:
             return self.helper("guard", blamed, value, self.linkage.type(wanted))
         refusal = self.helper("guard", blamed, py.name(SCRATCH), self.linkage.type(wanted))

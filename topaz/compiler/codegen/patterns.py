@@ -29,9 +29,14 @@ class Matching:
         """False if the tests also bind or fault, or may fail where the checker took them to hold."""
         self._unpacked: py.Block = []
         self._visit(pattern, subject)
-        payloads = pattern.arguments if isinstance(pattern, tree.ConstructorPattern) else []
-        if len(self.bindings) == len(payloads) > 1 and all(isinstance(part, tree.NamePattern) for part in payloads):
-            self._unpacked = [py.unpack([SCRATCH, *(name for name, _ in self.bindings)], subject)]
+        if isinstance(pattern, tree.ConstructorPattern):
+            self._unpack_at_once(pattern.arguments, subject, SCRATCH)
+        elif isinstance(pattern, tree.ListPattern) and not pattern.rest:
+            self._unpack_at_once(pattern.before, subject)
+
+    def _unpack_at_once(self, parts: list[tree.Pattern], subject: py.Expr, *skipped: str) -> None:
+        if len(self.bindings) == len(parts) > 1 and all(isinstance(part, tree.NamePattern) for part in parts):
+            self._unpacked = [py.unpack([*skipped, *(name for name, _ in self.bindings)], subject)]
 
     def assignments(self) -> py.Block:
         return self._unpacked or [py.assign(name, value) for name, value in self.bindings]

@@ -115,6 +115,8 @@ class Ranges:
                 matched[node.pattern] = partial(self._element, node.iterable)
             elif isinstance(node, tree.NamePattern | tree.TypedPattern):
                 self._bind(node.name, matched.get(node, _anything))
+            elif isinstance(node, tree.ListPattern) and facts.types[node] is _INT_ARRAY:
+                matched.update(dict.fromkeys([*node.before, *node.after], partial(self._read, _ELEMENTS)))
             elif isinstance(node, tree.Assign):
                 assigned.append(node)
             elif node in facts.nominals:

@@ -17,7 +17,8 @@ MAX_SCALE = 2**32 - 1
 MAX_QUOTIENT_DIGITS = 10_000_000
 """A scale alone can ask for gigabytes of `1 / 3`."""
 
-_WORTH_PADDING = 64
+_LAST_PLACES = {scale: EXACT.scaleb(1, -scale) for scale in range(65)}
+"""For the scales at which padding with zeros costs less than finding out that there is nothing to round."""
 
 
 class Decimal(Keyed):
@@ -127,10 +128,13 @@ def to_int(x: Decimal) -> Value:
 @DECIMAL.method("round(scale: int, mode: RoundingMode = RoundingMode.HalfEven) -> Decimal")
 def round_to(x: Decimal, scale: int, mode: RoundingMode = HALF_EVEN) -> Decimal:
     """Rounded to at most `scale` fractional digits. It never pads with zeros. A negative scale is fault TPZ5001."""
-    _require_scale(scale)
-    if scale > _WORTH_PADDING and scale >= scale_of(x):
-        return x
-    return Decimal(x.key.quantize(EXACT.scaleb(1, -scale), mode.rounding, EXACT))
+    last_place = _LAST_PLACES.get(scale)
+    if last_place is None:
+        _require_scale(scale)
+        if scale >= scale_of(x):
+            return x
+        last_place = EXACT.scaleb(1, -scale)
+    return Decimal(x.key.quantize(last_place, mode.rounding, EXACT))
 
 
 @DECIMAL.method(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from topaz.runtime.library.common import optional
 from topaz.runtime.library.declare import Table
 from topaz.runtime.library.regex_search import searcher
 from topaz.runtime.library.regex_syntax import InvalidPattern, Syntax
@@ -88,19 +87,13 @@ def find_all(regex: Regex, text: str) -> list[Match]:
 @REGEX.method("split(text: string) -> Array<string>")
 def split(regex: Regex, text: str) -> list[str]:
     """The pieces around the matches, empty ones included. Captures are not inserted."""
-    pieces = []
-    piece_start = 0
-    for start, end, _ in regex.searcher.scan(text):
-        pieces.append(text[piece_start:start])
-        piece_start = end
-    pieces.append(text[piece_start:])
-    return pieces
+    return regex.searcher.split(text)
 
 
 @REGEX.method("replaceAll(text: string, replacement: string) -> string")
 def replace_all(regex: Regex, text: str, replacement: str) -> str:
     """Replaces every match. The replacement is plain text: `$1` means nothing in it."""
-    return replacement.join(split(regex, text))
+    return replacement.join(regex.searcher.split(text))
 
 
 @MATCH.property("start: int")
@@ -124,7 +117,7 @@ def match_text(match: Match) -> str:
 @MATCH.property("groups: Array<Option<string>>")
 def groups(match: Match) -> list[Value]:
     """What each capture group took, or `None` if it took no part. Index 0 is the first group, not the whole match."""
-    return [optional(capture) for capture in match.captures]
+    return [NONE if capture is None else (SOME, capture) for capture in match.captures]
 
 
 @MATCH.property("named: Map<string, string>")

@@ -70,6 +70,15 @@ class Searcher:
             yield found
             start = found[1] + (found[0] == found[1])
 
+    def split(self, text: str) -> list[str]:
+        pieces = []
+        piece_start = 0
+        for start, end, _ in self.scan(text):
+            pieces.append(text[piece_start:start])
+            piece_start = end
+        pieces.append(text[piece_start:])
+        return pieces
+
 
 class Native(Searcher):
     """`re` tries each start afresh, so `a.*b` would take quadratic time to fail. With such a pattern and a long text,
@@ -99,6 +108,12 @@ class Native(Searcher):
         if self.nullable:
             return super().scan(text)
         return ((found.start(), found.end(), found.groups()) for found in self.compiled.finditer(text))
+
+    def split(self, text: str) -> list[str]:
+        if self.nullable or (self.starts and len(text) > self.short):
+            return super().split(text)
+        # Python puts each match's captures between the pieces.
+        return self.compiled.split(text)[:: self.compiled.groups + 1]
 
     def scan_starts(self, text: str, start: int, starts: Starts) -> Iterator[Found]:
         marks = starts.marks(text)

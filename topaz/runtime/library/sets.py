@@ -50,19 +50,23 @@ def to_array(elements: OrderedSet) -> list[Value]:
 @SET.method("union(other: Set<T>) -> Set<T>")
 def union(elements: OrderedSet, other: OrderedSet) -> OrderedSet:
     """A new set: these elements, then those of `other` that are not among them."""
-    return _set_of_keys([*elements, *[Unmatchable(key.key) if type(key) is Unmatchable else key for key in other]])
+    if Unmatchable in map(type, other):
+        return _set_of_keys([*elements, *[Unmatchable(key.key) if type(key) is Unmatchable else key for key in other]])
+    joined = OrderedSet(elements)
+    joined.update(other)  # which, unlike a new set, reuses the hashes
+    return joined
 
 
 @SET.method("intersection(other: Set<T>) -> Set<T>")
 def intersection(elements: OrderedSet, other: OrderedSet) -> OrderedSet:
     """A new set of the elements that are also in `other`, in this set's order."""
-    return _set_of_keys([key for key in elements if key in other and type(key) is not Unmatchable])
+    return OrderedSet({key: None for key in elements if key in other and type(key) is not Unmatchable})
 
 
 @SET.method("difference(other: Set<T>) -> Set<T>")
 def difference(elements: OrderedSet, other: OrderedSet) -> OrderedSet:
     """A new set of the elements that are not in `other`, in this set's order."""
-    return _set_of_keys([key for key in elements if key not in other or type(key) is Unmatchable])
+    return OrderedSet({key: None for key in elements if key not in other or type(key) is Unmatchable})
 
 
 @SET.method("add(x: T) -> ()", mutates=True)
