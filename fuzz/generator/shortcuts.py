@@ -228,6 +228,32 @@ def _generic_keys(w: Writer, wanted: Type) -> str | None:
 
 
 @states("appends", 2)
+def _append_deep_within(w: Writer) -> str:
+    w.helper("Noted", "enum Noted { Note(int, string) }")
+    name = w.fresh()
+    text = w.pick((f"{name}.head.text", f'({name}.last ?? "")'))
+    head, last, note = (w.pick((_appended(w, text), w.exact(STRING))) for _ in range(3))
+    start = '{ head: { text: "a" }, last: Some("b"), note: Noted.Note(0, "") }'
+    changed = f"{{ last: Some({last}), head: {{ text: {head} }}, note: Noted.Note({w.exact(INT)}, {note}) }}"
+    step = f'let before = {w.pick((name, "0"))}; {name} = {changed}; print("{{before}} {{{name}}}")'
+    return f"{{ let mut {name} = {start}; for _ in 0..1 {{ {step} }}; }}"
+
+
+@states("appends", 2)
+def _append_to_a_parameter(w: Writer) -> str:
+    """Through a copy of it, which may or may not be its last use."""
+    function, text = w.fresh("f"), w.fresh()
+    with w.body(STRING):
+        old = w.declare(STRING)
+        before = w.statements(1)
+        copy = w.declare(STRING, True)
+        body = f"{before}let mut {copy} = {old}; {w.statements(1)}{copy} = {_appended(w, copy)}; {copy}"
+    declaration = f"function {function}({old}: string, n: int) -> string {{ {body} }}"
+    uses = f'let mut {text} = [1, 2].reduce("a", {function}); {text} = {function}({text}, 3); print({text})'
+    return f"{{ {declaration}; {uses} }}"
+
+
+@states("appends", 2)
 def _append_through_a_call(w: Writer) -> str:
     text, page, longer, turned = w.fresh(), w.fresh(), w.fresh("f"), w.fresh("f")
     with w.body(STRING):

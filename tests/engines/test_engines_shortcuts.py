@@ -2,12 +2,15 @@
 
 import ast
 import tomllib
+from random import Random
 
 import pytest
 from support import ENGINES, REPOSITORY, analyze, run
 
 from topaz.compiler.codegen import generate
 from topaz.runtime import conformance, library
+from topaz.runtime.library import maps as library_maps
+from topaz.runtime.listings import Listing
 
 GROWTH = tomllib.loads((REPOSITORY / "bench" / "growth.toml").read_text(encoding="utf-8"))["program"]
 
@@ -99,3 +102,19 @@ def test_each_mutator_of_a_map_or_set_is_known_to_the_listings():
     tables = map(library.table, ("Map", "Set"))
     mutators = {member.qualified_name for table in tables for member in table.members.values() if member.mutates}
     assert mutators == {"Map.insert", "Map.update", "Set.add", "Map.remove", "Map.clear", "Set.remove", "Set.clear"}
+
+
+def test_a_listing_follows_any_order_of_changes():
+    random = Random(1)
+    maps = [{} for _ in range(10)]
+    for _ in range(20_000):
+        entries, key = random.choice(maps[: random.choice((1, 10))]), random.randrange(12)
+        change = random.choices((library_maps.insert, library_maps.remove, library_maps.clear), (30, 20, 1))[0]
+        change(*(entries, key, 0)[: change.__code__.co_argcount])
+        if entries:
+            position = random.choice((0, 0, random.randrange(len(entries))))
+            assert Listing(entries, "keys")[position] == list(entries)[position]
+
+
+def test_a_comparison_with_none_needs_no_guard():
+    assert "guard" not in names_in("let cells = [Some(1)]\nif cells[0] != None && !(None in cells) { 1 } else { 2 }")

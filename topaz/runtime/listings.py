@@ -1,8 +1,8 @@
 """`m.keys[i]` and its kin, without making the array.
 
-A Python dict can only be walked from its start, past the gap that each removed key has left. So the first keys of the
-map that was last asked are kept in a list, which doubles as needed. Adding a key cannot change those, since it goes to
-the end. Whatever removes one must call `note_removal`.
+A Python dict can only be walked from its start, past the gap that each removed key has left. So the first keys of each
+map that was lately asked are kept in a list, which doubles as needed. Adding a key cannot change those, since it goes
+to the end. Whatever removes one must call `note_removal`.
 """
 
 from __future__ import annotations
@@ -15,6 +15,9 @@ from topaz.runtime.values import Value, structural_shape
 ENTRY = structural_shape("key", "value")
 EVERY_KEY = object()
 
+_MOST_KNOWN = 8
+"""Enough for a loop that takes turns among a few maps. Each stays in memory while it is known."""
+
 
 def entries_as_stored(entries: dict[Value, Value]) -> list[Value]:
     """`m.entries`, for a map whose keys need no thawing."""
@@ -22,36 +25,47 @@ def entries_as_stored(entries: dict[Value, Value]) -> list[Value]:
 
 
 class _FirstKeys:
-    """Those of `collection` are `keys[removed:]`."""
+    """`keys[start]` is the first key of the `collection`. Unless it `has_gaps`, the next ones follow it."""
 
-    collection: Value = None
-    keys: list[Value]
-    removed = 0
+    __slots__ = ("collection", "has_gaps", "keys", "present", "start")
 
-    def begin(self, collection: Value, count: int) -> None:
-        self.collection, self.keys, self.removed = collection, list(islice(collection, count)), 0
+    def __init__(self, collection: Value, count: int) -> None:
+        self.collection = collection  # kept alive so that its `id` stays its own
+        self.keys = list(islice(collection, count))
+        self.present = set(self.keys)
+        self.start = 0
+        self.has_gaps = False
+
+    def remove(self, key: Value) -> None:
+        self.present.remove(key)
+        self.has_gaps |= self.keys[self.start] in self.present
+        while self.start < len(self.keys) and self.keys[self.start] not in self.present:
+            self.start += 1
 
 
-_first = _FirstKeys()
+_known: dict[int, _FirstKeys] = {}
 
 
 def _key_at(collection: Value, position: int) -> Value:
     if position == len(collection) - 1:
         return next(reversed(collection))
-    if collection is not _first.collection:
-        _first.begin(collection, position + 1)
-    elif _first.removed + position >= len(_first.keys):
-        _first.begin(collection, 2 * max(position + 1, len(_first.keys)))
-    return _first.keys[_first.removed + position]
+    first = _known.get(id(collection))
+    if first is None and len(_known) == _MOST_KNOWN:
+        del _known[next(iter(_known))]
+    if first is None or (position and first.has_gaps):
+        first = _known[id(collection)] = _FirstKeys(collection, position + 1)
+    elif first.start + position >= len(first.keys):
+        first = _known[id(collection)] = _FirstKeys(collection, 2 * max(position + 1, len(first.keys)))
+    return first.keys[first.start + position]
 
 
 def note_removal(collection: Value, key: Value) -> None:
     """`key` is frozen, and need not have been there; or it is `EVERY_KEY`."""
-    if collection is _first.collection:
-        if _first.keys[_first.removed : _first.removed + 1] == [key]:
-            _first.removed += 1
-        else:
-            _first.collection = None
+    first = _known.get(id(collection))
+    if first and key is EVERY_KEY:
+        del _known[id(collection)]
+    elif first and key in first.present:
+        first.remove(key)
 
 
 class Listing:

@@ -20,8 +20,8 @@ from topaz.compiler.codegen import (
     patterns,
     variables,
 )
-from topaz.compiler.codegen.appending import expect_appends_through_calls
 from topaz.compiler.codegen.emitter import Emitter
+from topaz.compiler.codegen.handover import expect_appends_through_calls
 from topaz.compiler.resolve.unit import Unit, initialisation_contexts
 from topaz.runtime.values import Value
 

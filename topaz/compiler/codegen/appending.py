@@ -12,7 +12,7 @@ it. So where a string is about to be replaced by a longer version of itself, its
     text = None             # or the next append would find a second reference
 
 If anything else still holds the string, Python copies it, so this is never wrong. The same is done for a new record
-that replaces the old, and for `text = extended(text, piece)`, whose caller lets go for the length of the call.
+or Option that replaces the old. `handover` does it across a call.
 """
 
 import ast
@@ -21,7 +21,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
+from topaz.compiler.checker.facts import Construction, LibraryCall
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Type
 from topaz.compiler.checker.value_flow import parts_within
@@ -79,14 +79,25 @@ def concatenation(g: Emitter, node: tree.Expr, root: Binding | None) -> Concaten
     return Concatenation(head, rest) if reads_root else None
 
 
-def _appended_fields(g: Emitter, node: tree.Expr, root: Binding) -> dict[tree.FieldValue, Concatenation]:
-    """Those of a new record, as in `Page { ...page, body: page.body + piece }`."""
-    if not isinstance(node, tree.Update | tree.RecordLiteral):
-        return {}
-    last = {field.name.text: field for field in node.fields}
-    if not 0 < len(field_names(g.type_of(node))) <= WIDEST_REBUILT_RECORD:
-        return {}
-    return {field: joined for field in last.values() if (joined := concatenation(g, field.value, root))}
+def _parts_of(g: Emitter, node: tree.Expr) -> list[tree.Expr | None]:
+    """For a node that builds a record, an Option or an enum value: what it gives for each part of the tuple."""
+    if isinstance(node, tree.Update | tree.RecordLiteral):
+        names, given = field_names(g.type_of(node)), {field.name.text: field.value for field in node.fields}
+        return [given.get(name) for name in names] if len(names) <= WIDEST_REBUILT_RECORD else []
+    plan = g.facts.calls.get(node) if isinstance(node, tree.Call) else None
+    if isinstance(plan, LibraryCall) and plan.member.qualified_name in ("Some", "Ok"):
+        return [value for value, _ in plan.arguments]
+    return [*plan.arguments] if isinstance(plan, Construction) else []
+
+
+def _appended_parts(g: Emitter, node: tree.Expr, root: Binding) -> dict[tree.Expr, Concatenation]:
+    """Those of a new value, at any depth, as in `Page { ...page, body: page.body + piece }`."""
+    found: dict[tree.Expr, Concatenation] = {}
+    for part in _parts_of(g, node):
+        if part and part not in g.facts.guards:
+            joined = concatenation(g, part, root)
+            found |= {part: joined} if joined else _appended_parts(g, part, root)
+    return found
 
 
 def appends_in(g: Emitter, value: tree.Expr, root: Binding | None) -> list[tree.Expr]:
@@ -105,7 +116,7 @@ def appends_in(g: Emitter, value: tree.Expr, root: Binding | None) -> list[tree.
         elif isinstance(node, tree.Block):
             if node.tail and not any(isinstance(statement, tree.Defer) for statement in node.statements):
                 pending.append(node.tail)
-        elif concatenation(g, node, root) or _appended_fields(g, node, root):
+        elif concatenation(g, node, root) or _appended_parts(g, node, root):
             found.append(node)
     return found
 
@@ -161,26 +172,32 @@ def append(
     return py.name(text)
 
 
-def _append_in_record(g: Emitter, node: tree.Expr, root: Binding, let_go: LetGo) -> py.Expr:
-    """The record is first built with those fields empty, to take the old one's place. Then it is built again."""
-    stretch, appended = Stretch(g), _appended_fields(g, node, root)
-    halves = {field: (g.temporary(), g.temporary()) for field in appended}
+def _append_within(g: Emitter, node: tree.Expr, root: Binding, let_go: LetGo) -> py.Expr:
+    """The value is first built with those parts empty, to take the old one's place. Then it is built again."""
+    stretch, appended = Stretch(g), _appended_parts(g, node, root)
+    halves = {part: (g.temporary(), g.temporary()) for part in appended}
 
-    def set_aside(field: tree.FieldValue) -> py.Expr:
-        values = g.in_order([lambda: g.value(appended[field].head), lambda: _rest_of(g, appended[field])])
-        g.out += map(py.assign, halves[field], values)
+    def set_aside(part: tree.Expr) -> py.Expr:
+        values = g.in_order([lambda: g.value(appended[part].head), lambda: _rest_of(g, appended[part])])
+        g.out += map(py.assign, halves[part], values)
         return _EMPTY
 
-    g.substitutes.update({field.value: partial(set_aside, field) for field in appended})
-    record = g.temporary()
-    g.emit(py.assign(record, g.value(node)))
-    let_go(py.name(record))
-    stretch.forget_temporaries(record, *(half for pair in halves.values() for half in pair))
-    parts = {name: py.item(py.name(record), at) for at, name in enumerate(field_names(g.type_of(node)), 1)}
-    for field, (text, piece) in halves.items():
+    def filled(part: tree.Expr | None, hollow: py.Expr) -> py.Expr:
+        if part in halves:
+            return py.name(halves[part][0])
+        if part is None or part in g.facts.guards or not _appended_parts(g, part, root):
+            return hollow
+        inner = [filled(value, py.item(hollow, at)) for at, value in enumerate(_parts_of(g, part), 1)]
+        return py.tuple_of(py.item(hollow, 0), *inner)
+
+    g.substitutes.update({part: partial(set_aside, part) for part in appended})
+    whole = g.temporary()
+    g.emit(py.assign(whole, g.value(node)))
+    let_go(py.name(whole))
+    stretch.forget_temporaries(whole, *(half for pair in halves.values() for half in pair))
+    for text, piece in halves.values():
         g.emit(py.assign(text, py.arithmetic(py.name(text), "+", py.name(piece))))
-        parts[field.name.text] = py.name(text)
-    return py.tuple_of(py.item(py.name(record), 0), *parts.values())
+    return filled(node, py.name(whole))
 
 
 def expect_appends(g: Emitter, appends: list[tree.Expr], root: Binding | None, let_go: LetGo, local: str = "") -> None:
@@ -191,7 +208,7 @@ def expect_appends(g: Emitter, appends: list[tree.Expr], root: Binding | None, l
             head, rest = partial(g.value, joined.head), partial(_rest_of, g, joined)
             g.substitutes[node] = partial(append, g, head, rest, let_go, local)
         else:
-            g.substitutes[node] = partial(_append_in_record, g, node, root, let_go)
+            g.substitutes[node] = partial(_append_within, g, node, root, let_go)
 
 
 def append_to_entry(g: Emitter, plan: LibraryCall) -> bool:
@@ -207,54 +224,3 @@ def append_to_entry(g: Emitter, plan: LibraryCall) -> bool:
         expect_appends(g, appends, root, lambda stand_in: g.emit(py.assign_item(entries, written, stand_in)))
         g.emit(py.assign_item(entries, written, g.value(value)))
     return True
-
-
-def expect_appends_through_calls(g: Emitter) -> None:
-    """Finds each `text = extended(text, piece)` whose function appends to that parameter."""
-    prepared: dict[Binding, bool] = {}
-    for assignment in g.facts.assignments:
-        if handover := _handover(g, assignment):
-            argument, callee, parameter = handover
-            if parameter not in prepared:
-                prepared[parameter] = _expect_appends_in_results(g, callee, parameter)
-            if prepared[parameter]:
-                g.substitutes[argument] = partial(_moved, g, g.facts.names[argument])
-
-
-def _handover(g: Emitter, node: tree.Assign) -> tuple[tree.Expr, tree.FunctionDecl, Binding] | None:
-    """The argument, the function and its parameter, if a variable is passed to a call whose result replaces it."""
-    variable, call = g.facts.names.get(node.target), node.value
-    plan = g.facts.calls.get(call) if isinstance(call, tree.Call) and node.operator == "=" else None
-    if not (isinstance(plan, FunctionCall | MethodCall) and plan.function.declaration and variable):
-        return None
-    if variable in g.usage.globals or variable in g.usage.captured or not may_hold_text(variable.type):
-        return None
-    # The variable is empty until the call returns, so nothing may read it, and nothing may jump past the store.
-    parts = list(descendants(call))
-    reads = [part for part in parts if isinstance(part, tree.Name) and g.facts.names.get(part) is variable]
-    if len(reads) != 1 or any(isinstance(part, tree.Break | tree.Continue) for part in parts):
-        return None
-    is_method = isinstance(plan, MethodCall)
-    positions = {value: slot + is_method for value, slot in plan.arguments if slot >= 0}
-    if isinstance(plan, MethodCall):
-        positions[plan.receiver] = 0
-    if reads[0] not in positions:
-        return None
-    parameter = plan.function.declaration.signature.parameters[positions[reads[0]]]
-    return reads[0], plan.function.declaration, g.facts.definitions[parameter.name]
-
-
-def _expect_appends_in_results(g: Emitter, function: tree.FunctionDecl, parameter: Binding) -> bool:
-    results = [function.body, *(leaving.value for leaving in g.usage.returns.get(function, ()) if leaving.value)]
-    appends = [node for result in results for node in appends_in(g, result, parameter) if node not in g.substitutes]
-    if parameter in g.usage.captured or not appends:
-        return False
-    local = g.identifier(parameter)
-    expect_appends(g, appends, parameter, lambda stand_in: g.emit(py.assign(local, stand_in)), local)
-    return True
-
-
-def _moved(g: Emitter, variable: Binding) -> py.Expr:
-    """Its value, which the variable then no longer holds: `(text, text := None)[0]`."""
-    identifier = g.identifier(variable)
-    return py.item(py.tuple_of(py.name(identifier), py.walrus(identifier, py.constant(None))), 0)

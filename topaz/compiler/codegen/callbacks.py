@@ -6,8 +6,9 @@ from contextlib import nullcontext
 
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.codegen import py
-from topaz.compiler.codegen.appending import appends_in, expect_appends, leaving_no_references
+from topaz.compiler.codegen.appending import appends_in, expect_appends, leaving_no_references, may_hold_text
 from topaz.compiler.codegen.emitter import Emitter
+from topaz.compiler.codegen.handover import handed_over
 from topaz.compiler.codegen.kinds import is_own_key
 from topaz.compiler.codegen.loops import append, each, items_of, new_list
 from topaz.compiler.codegen.optionals import as_key
@@ -116,8 +117,12 @@ def _reduce(g: Emitter, callback: _Callback, items: tuple[py.Expr, bool], initia
     g.emit(py.assign(result, initial))
 
     def inside() -> None:
-        g.emit(py.assign(total, py.name(result)))
-        callback.replace(lambda value: py.assign(result, value))
+        if callback.value and may_hold_text(g.type_of(callback.node)):
+            arguments = [handed_over(result), py.name(element)]
+            g.emit(py.assign(result, call_value(g, callback.node, callback.value, arguments)))
+        else:
+            g.emit(py.assign(total, py.name(result)))
+            callback.replace(lambda value: py.assign(result, value))
 
     each(g, callback.node, element, items, inside)
     return py.name(result)
