@@ -27,6 +27,20 @@ def test_a_file_is_read_whole_and_is_portable_with_no_warning(file):
     assert rendered([*analysis.diagnostics, *analysis.warnings]) == ""
 
 
+@pytest.mark.parametrize("file", FILES)
+def test_a_file_without_assert_passes_the_strictest_profile(file):
+    analysis = analyze(helpers.without_assert(helpers.as_one_text(file)), "agent-pack")
+    assert rendered([*analysis.diagnostics, *analysis.warnings]) == ""
+
+
+def test_under_that_profile_a_helper_still_stops_and_says_why():
+    once = fixed('print(parseInt("7") + 1)\n', "agent-pack")
+    twice = fixed(once + 'print(parseInt("x") + 1)\n', "agent-pack")
+    assert twice.count("function unwrap") == 1 and not analyze(twice, "agent-pack").diagnostics
+    result = run(twice)
+    assert result.stdout == ["8"] and "parseInt('x') gave no value" in result.fault.message
+
+
 def test_case_mapping_is_that_of_unicode_or_stops():
     letters = [chr(code) for code in range(sys.maxunicode) if chr(code).upper() != chr(code).lower()]
     is_promised = [letter for letter in letters if letter < "ƀ" or "Ά" <= letter <= "ώ" or "Ѐ" <= letter <= "ԯ"]

@@ -14,6 +14,7 @@ from topaz.installation import bundled
 # The formatter keeps a declaration's first and last line at the margin, and all others off it.
 _DECLARATION = re.compile(r"^((?://.*\n)*)export (function (\w+).*?) \{\n(?:.*\n)+?\}", re.MULTILINE)
 _FREE_NAME = re.compile(r"(?<![\w.$])([a-z]\w*(?=\()|[A-Z]\w*)")
+_ASSERTION = re.compile(r'assert\((.*?), (".*"|\w+)\)$', re.MULTILINE)
 
 
 class Source(NamedTuple):
@@ -49,6 +50,11 @@ def free_names(code: str) -> list[str]:
 
 def renamed(code: str, names: Callable[[str], str]) -> str:
     return _FREE_NAME.sub(lambda name: names(name[0]) if name[0] in sources() else name[0], code)
+
+
+def without_assert(code: str) -> str:
+    """For a profile that forbids `assert`. A `match` that no arm fits stops the run too, and shows the reason."""
+    return _ASSERTION.sub(r"match \2 { case _ if \1 => () }", code)
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import count
 
-from topaz.compiler.helpers import renamed, sources
+from topaz.compiler.helpers import renamed, sources, without_assert
 from topaz.diagnostics import Helper
 
 
@@ -48,5 +48,6 @@ class ModuleHelpers:
         if helper.name in self._declared:
             return False
         if helper.name in self._functions:
-            return _essence(self._functions[helper.name]) in (_essence(helper.text), _essence(helper.signature + "{}"))
+            forms = (helper.text, without_assert(helper.text), helper.signature + "{}")
+            return _essence(self._functions[helper.name]) in map(_essence, forms)
         return helper.name not in self._mentioned

@@ -19,11 +19,15 @@ _INSTEAD = {
 }
 
 
+def forbids_assert(profile: str | None) -> bool:
+    return profile not in (None, "test-profile")
+
+
 def profile_findings(unit: Unit, facts: Facts, profile: str) -> tuple[Diagnostic, ...]:
     findings = []
     for module in sorted(unit.modules, key=lambda module: module.source.name):
         for lo, hi, rule, form in sorted(_restricted_forms(module, facts)) if not module.is_std else ():
-            if (profile, rule) != ("test-profile", "no-assert"):
+            if rule != "no-assert" or forbids_assert(profile):
                 findings.append(
                     Diagnostic(
                         Code.PROFILE_DISALLOWED_FORM,

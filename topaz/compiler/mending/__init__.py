@@ -163,15 +163,19 @@ class _Mending:
 
     def fixed_text(self, name: str) -> str:
         text, needs = self.copies.by_name[name].certain()
-        added = declaring(needs, text, parse(SourceFile(name, text)).program) if needs else None
+        if not needs:
+            return text
+        added = declaring(needs, text, parse(SourceFile(name, text)).program, self.restrictions.profile)
         return apply_edits(text, [added]) if added else text
 
     def analysis(self) -> Analysis:
         programs = {module.source.name: module.program for module in self.first.unit.modules}
 
         def offered(fixes: tuple[Fix, ...], source: SourceFile) -> tuple[Fix, ...]:
-            program = programs.get(source.name)
-            return tuple(self_contained(fix, source.text, program) if fix.needs and program else fix for fix in fixes)
+            program, profile = programs.get(source.name), self.restrictions.profile
+            return tuple(
+                self_contained(fix, source.text, program, profile) if fix.needs and program else fix for fix in fixes
+            )
 
         told = [
             replace(
