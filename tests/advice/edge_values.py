@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from datetime import date
 from typing import NamedTuple
 
@@ -43,6 +44,11 @@ def literal(value, language):
         return f"{'vec!' if language == 'rs' else ''}[{', '.join(literal(element, language) for element in value)}]"
     suffix = "" if language != "rs" else "_f64" if isinstance(value, float) else "_i64"
     return f"({value}{suffix})" if math.copysign(1, value) < 0 or language == "js" else f"{value}{suffix}"
+
+
+def divided(text):
+    """Ints in Topaz, for someone to whom `/` keeps the fraction."""
+    return Code("", f"({text})", f"({text})", rs=re.sub(r"\d+", r"\g<0>_f64", f"({text})"))
 
 
 def keyed(pairs):
@@ -97,6 +103,9 @@ KINDS = {
     "test": ("(int) -> bool", [function("", "n", "n > 1"), function("", "n", "n < 9")]),
     "compare": ("(int, int) -> int", [function("", "a, b", "b - a"), function("", "a, b", "a * a - b * b")]),
     "fresh": ("", [[1, 2]]),
+    "division": ("", [divided("7 / 2"), divided("-7 / 2"), divided("8 / 4")]),
+    "quotient": ("", [divided("7 / 2 * 3"), divided("1 - 7 / 4"), divided("2 / 3 + 2 / 3")]),
+    "rounded": ("", [Code("", f"Math.floor({x})", js=f"Math.floor({x})") for x in (2.5, -2.5, 0.5)]),
     "unknown": ("", [Code("", "missing")]),
     "to an Option": (
         "(int) -> Option<int>",

@@ -14,6 +14,7 @@ from topaz.runtime import library
 
 RECORDINGS = Path(__file__).with_name("recorded_rows.json")
 MOST_TRIALS = 16
+KNOWN_BY_THEIR_TEXT = ("natural", "fresh", "division", "quotient", "rounded")
 
 # Where an operand's kind allows more than makes sense for it: by its name, or by a name of the row and its own.
 NARROWED = {
@@ -98,7 +99,7 @@ class Row(NamedTuple):
             slot = name.rstrip("=")
             if kind.startswith("="):
                 written[name] = kind[1:]
-            elif kind in ("natural", "fresh") or self.form.parameters.get(name) == "natural":
+            elif kind in KNOWN_BY_THEIR_TEXT or self.form.parameters.get(name) == "natural":
                 written[name] = literal(trial[name], "topaz")
             else:
                 annotation = f": {KINDS[kind][0]}" if KINDS[kind][0] else ""

@@ -87,3 +87,11 @@ def test_hundreds_of_mistakes_are_all_fixed(line):
     source = "".join(line.replace("N", str(number)) + "\n" for number in range(500))
     result = pipeline.fix(MemoryLoader({"main.tpz": source}))
     assert (result.counts, result.analysis.diagnostics) == ({"main.tpz": 500}, ())
+
+
+@pytest.mark.parametrize("form", ["xs as int", "7[1:]", '"{xs:.2f}"', "missing[1:]"])
+def test_a_placeholder_that_no_round_replaces_is_taken_back(form):
+    source = f"let xs = [1]\nlet bad = {form}\nlet size = xs.len()"
+    assert fixed(source) == source.replace("len()", "length")
+    diagnostics = analyze(source).diagnostics
+    assert "__" not in rendered(diagnostics) and not diagnostics[0].fixes

@@ -3,6 +3,7 @@
 from topaz.compiler.advice.calls import swapped_reduce
 from topaz.compiler.advice.expectations import is_taken_as_wrapped
 from topaz.compiler.advice.forms import opened
+from topaz.compiler.advice.live_loops import minding_the_loop
 from topaz.compiler.advice.near_values import one_step_away
 from topaz.compiler.advice.pairs import fields_in_order
 from topaz.compiler.advice.site import Advice, Site, advises, fits, kind_of, sample_of
@@ -117,7 +118,8 @@ def _iterable(site: Site) -> Advice | None:
             "go through `$table.{}`, `$table.{}` or `$table.{}`".format(*views)
             + ", as in `for { key, value } in $table.entries { ... }`"
         )
-        return site.rewrite(node, text, "Iterating over a map", table=node).doubted(not is_clear)
+        advice = site.rewrite(node, text, "Iterating over a map", table=node).doubted(not is_clear)
+        return minding_the_loop(site, advice, node, [node]) if views[0] != "keys" else advice
     if kind == "Set":
         return site.rewrite(node, "write `$items.toArray()`", "Set", items=node)
     if kind == "range":

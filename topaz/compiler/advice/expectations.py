@@ -97,6 +97,17 @@ def _is_about_absence(pattern: tree.Node) -> bool:
     return is_wrapper or isinstance(pattern, tree.NullLiteral)
 
 
+def is_shown(site: Site, node: tree.Node) -> bool:
+    """Whether the value is printed or put into text as it is."""
+    for use in destinations(site, node):
+        user = site.parent(use)
+        is_joined = isinstance(user, tree.Binary) and "string" in (site.kind(user.left), site.kind(user.right))
+        is_printed = isinstance(user, tree.Call) and site.text(user.callee) in ("print", "str", "console.log")
+        if is_joined or is_printed or isinstance(user, tree.Interpolation):
+            return True
+    return False
+
+
 def operations_on(site: Site, node: tree.Node) -> Iterator[tuple[str, Type]]:
     """Each operator that the value meets, with the type on its other side. Being stored counts as `=`."""
     for use in destinations(site, node):

@@ -97,6 +97,12 @@ def _special_call(site: Site, name: str, call: tree.Call) -> Advice | None:
         return site.rewrite(
             call, "an error is any value: write just `$reason`", "Custom error types", reason=arguments[0]
         )
+    if name == "parseint" and isinstance(outer, tree.Binary) and outer.operator == "||":
+        advice = _listed_call(site, name, call)
+        return advice and advice.doubted().adding('unlike `parseInt`, it finds no number in `"12px"` or `"1.5"`')
+    if name == "len" and numbers.divides_a_shown_int(site, call):
+        advice = _listed_call(site, name, call)
+        return advice and advice.doubted().adding("`/` on ints drops the fraction: to keep it, `toFloat` both sides")
     if name.rpartition(".")[2] in ("floor", "ceil", "round") and site.kind(arguments[0]) == "int":
         advice = numbers.math_on_ints(site, call, name.rpartition(".")[2], arguments)
         return advice.doubted(name == "round") if advice else None  # Python rounds a tie to the even number

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from topaz.compiler.advice import numbers
 from topaz.compiler.advice.effects import is_fresh
 from topaz.compiler.advice.expectations import is_taken_as_wrapped, is_wrapped
+from topaz.compiler.advice.live_loops import minding_the_loop
+from topaz.compiler.advice.quotients import is_one_division, may_be_a_quotient
 from topaz.compiler.advice.rewriting import Operand
 from topaz.compiler.advice.site import Advice, Site, kind_of
 from topaz.compiler.advice.survey import plain
@@ -102,6 +104,14 @@ def is_natural(node: tree.Expr) -> bool:
     return isinstance(node, tree.IntLiteral) or (isinstance(node, tree.Member) and node.name.text == "length")
 
 
+def _has_receiver(site: Site, use: Use, kind: str) -> bool:
+    if test := {"quotient": may_be_a_quotient, "division": is_one_division}.get(kind):
+        return use.receiver is not None and test(site.survey, use.receiver)
+    if kind == "rounded":
+        return use.receiver is not None and numbers.is_rounded(site, use.receiver)
+    return _is_of_kind(use.receiver_type or UNKNOWN, kind)
+
+
 def matching(site: Site, forms: Sequence[Form], use: Use) -> list[Form]:
     def fits(form: Form) -> bool:
         if use.arguments is None or len(form.parameters) != len(use.arguments):
@@ -109,8 +119,9 @@ def matching(site: Site, forms: Sequence[Form], use: Use) -> list[Form]:
         if form.gives == "nothing" and not site.is_statement(use.whole):
             return False
         pairs = zip(use.arguments, form.parameters.items(), strict=True)
-        has_receiver = _is_of_kind(use.receiver_type or UNKNOWN, form.receiver)
-        return has_receiver and all(_fits(site, given, name, kind, use.receiver_type) for given, (name, kind) in pairs)
+        return _has_receiver(site, use, form.receiver) and all(
+            _fits(site, given, name, kind, use.receiver_type) for given, (name, kind) in pairs
+        )
 
     return list(filter(fits, forms))
 
@@ -165,7 +176,21 @@ def _applied(site: Site, form: Form, use: Use) -> Advice:
         template = f"{{ {template} }}"
     node = None if is_bare or site.is_stage(use.whole) else use.whole
     advice = numbers.rewrite_with_floats(site, node, f"{opening}`{template}`{rest}", form.section, operands)
+    if use.receiver and _may_be_half_open(site, use.receiver):
+        advice = advice.doubted().adding("mind that `..` includes its end, and `..<` leaves it out")
+    if form.gives == "view":
+        advice = minding_the_loop(
+            site, advice, use.whole, [part for part in operands.values() if not isinstance(part, str)]
+        )
     return advice.doubted(not is_clear)
+
+
+def _may_be_half_open(site: Site, receiver: tree.Expr) -> bool:
+    """`(0..n).rev()` stops before `n` in Rust. An author who writes `..<` somewhere knows the difference."""
+    span = without_parens(receiver)
+    if not (isinstance(span, tree.Range) and span.inclusive and site.text(span.low) == "0"):
+        return False
+    return not site.text(span.high).endswith("- 1") and "..<" not in site.source.text
 
 
 def opened(site: Site, node: tree.Node, template: str, wrapper: str) -> str:

@@ -2,10 +2,11 @@
 
 import re
 
+from topaz.compiler.advice.live_loops import is_changed_in
 from topaz.compiler.advice.site import Advice, Site, called_member, positional
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
-from topaz.diagnostics import Edit, Fix
+from topaz.diagnostics import Edit, Fix, Helper
 
 _BY_KEY = "sorting takes a key, not a comparator"
 _WAYS = "`sortBy(x => x.key)` in place, or `sortedBy(x => x.key)` for a new Array; negate a number to descend"
@@ -30,27 +31,24 @@ def as_loop(site: Site, access: tree.Member, call: tree.Call) -> Fix | None:
     if any(isinstance(node, tree.Return | tree.Propagate) for node in descendants(step.body)):
         return None
     names = [parameter.name.text for parameter in step.parameters]
+    if is_changed_in(site, step.body, access.receiver, "".join(names[1:2])):
+        return None
+    needs: tuple[Helper, ...] = ()
     if len(names) == 1:
-        header = f"for {names[0]} in $items"
+        before, after = f"for {names[0]} in ", ""
     elif len(names) == 2 and site.found.kind == "Array":
-        header = f"for {{ first: {names[1]}, second: {names[0]} }} in enumerated($items)"
+        helper = site.survey.helpers["enumerated"]
+        before, after, needs = f"for {{ first: {names[1]}, second: {names[0]} }} in {helper.name}(", ")", (helper,)
     else:
         return None
     # The body is a lambda's already, so it stays as it is, and is no operand to keep from being repeated.
     opening, closing = (" ", end) if isinstance(step.body, tree.Block) else (" { ", f" }}{end}")
-    heading = (
-        site.rewrite(access.receiver, "`enumerated($items)`", items=access.receiver).fix if len(names) == 2 else None
-    )
-    if len(names) == 2 and heading is None:
-        return None
-    name = site.survey.helpers["enumerated"].name
-    before, after = header.replace("enumerated(", f"{name}(").split("$items")
     edits = (
         Edit(call.lo, call.lo, before),
         Edit(access.receiver.hi, step.body.lo, after + opening),
         Edit(step.body.hi, call.hi, closing),
     )
-    return Fix("make it a `for` loop", edits, heading.needs if heading else ())
+    return Fix("make it a `for` loop", edits, needs)
 
 
 def with_comparator(site: Site, call: tree.Call, is_in_place: bool) -> Advice:

@@ -2,6 +2,7 @@
 
 from topaz.compiler.advice import forms
 from topaz.compiler.advice.declarations import longer_method_name
+from topaz.compiler.advice.effects import is_fresh
 from topaz.compiler.advice.expectations import destinations, expected_type
 from topaz.compiler.advice.forms import Use
 from topaz.compiler.advice.lambdas import as_loop, only_argument
@@ -43,6 +44,15 @@ def _missing_member(site: Site) -> Advice | None:
     access = _access(site)
     if access is None:
         return None
+    name, receiver = access.name.text, site.found
+    advice = _for_member(site, access)
+    if name.startswith("__") and not advice.fix:
+        # The parser's advice wrote this name, so it would mean nothing to the author.
+        return advice._replace(message=f"no fix is certain for a value of type `{types.widen(receiver)}` here")
+    return advice
+
+
+def _for_member(site: Site, access: tree.Member) -> Advice:
     name, receiver = access.name.text, site.found
     signatures = signatures_of(receiver)
     if name in signatures:
@@ -113,8 +123,12 @@ def _from_elsewhere(site: Site, access: tree.Member) -> Advice | None:
     advice = forms.advice_from(site, forms.member_forms(site.found, access.name.text), use)
     if advice and call and plain(access.name.text) in ("foreach", "each"):
         return advice._replace(fix=as_loop(site, access, call))
-    is_text_wanted = call and access.name.text == "collect" and _is_collected_as_text(site, call)
-    return site.rewrite(call, 'write `$r.join("")`', "Array", r=access.receiver) if is_text_wanted else advice
+    if call and access.name.text == "collect":
+        if _is_collected_as_text(site, call):
+            return site.rewrite(call, 'write `$r.join("")`', "Array", r=access.receiver)
+        if site.kind(access.receiver) == "Array" and is_fresh(site.survey, access.receiver):
+            return site.rewrite(call, "write `$r`: it is a new Array already", "Array", r=access.receiver)
+    return advice
 
 
 def _is_collected_as_text(site: Site, call: tree.Call) -> bool:

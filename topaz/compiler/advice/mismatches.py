@@ -97,6 +97,8 @@ def _print(site: Site) -> Advice | None:
         return advice
     if site.found.kind == "template":
         return as_plain_string(site, site.node)
+    if isinstance(site.node, tree.Expr) and numbers.is_rounded(site, site.node):
+        return site.rewrite(site.node, 'write `"{truncate($x)}"`, since a rounded float shows as `3.0`', x=site.node)
     text = 'write `"{$value}"`: `print` takes a string, so interpolate the value'
     advice = site.rewrite(site.node, text, "Interpolation", value=site.node)
     if site.found.kind not in ("Option", "Result"):

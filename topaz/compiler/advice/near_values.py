@@ -1,16 +1,21 @@
 """Values that are one step away from what was meant: still wrapped, not yet called, or the `()` of a mutator."""
 
+from collections.abc import Iterator
+
 from topaz.compiler.advice.expectations import is_wrapped
 from topaz.compiler.advice.lambdas import only_argument, with_comparator
 from topaz.compiler.advice.results import unwrapping
 from topaz.compiler.advice.site import Advice, Site, called_member, replacement
 from topaz.compiler.checker import types
-from topaz.compiler.checker.facts import LibraryCall
+from topaz.compiler.checker.facts import FunctionCall, LibraryCall
+from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.topics import Topic
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 
 _MAP_MEMBERS = ("get", "getOr", "set", "put", "update", "containsKey", "insert")
+_LOOPS = (tree.For, tree.While, tree.Loop, tree.Lambda)
+_MOST_CALLS = 20
 _COPYING = {"sort": "$items.sorted()", "sortBy": "$items.sortedBy($key)", "reverse": "reversedCopy($items)"}
 
 
@@ -73,7 +78,8 @@ def as_a_value(site: Site, call: tree.Call) -> Advice | None:
     return advice
 
 
-def _may_be_read_again(site: Site, items: tree.Expr, call: tree.Call) -> bool:
+def _may_be_read_again(site: Site, items: tree.Expr, call: tree.Node, depth: int = 3) -> bool:
+    """Whether anything looks at the array after the call, by this name or by one that it came from."""
     root = without_parens(items)
     while isinstance(root, tree.Member | tree.Index):
         if isinstance(root, tree.Member) and site.kind(root.receiver) == "Map":
@@ -83,11 +89,42 @@ def _may_be_read_again(site: Site, items: tree.Expr, call: tree.Call) -> bool:
     statement = site.parent(call)
     if binding is None or (isinstance(statement, tree.Assign) and site.text(statement.target) == site.text(items)):
         return False
-    holders = (tree.For, tree.While, tree.Loop, tree.Lambda, tree.FunctionDecl)
-    around = site.enclosing(call, *holders)
-    may_recur = around is not None and not around.lo <= binding.name.lo < around.hi
-    uses = [use for use in site.survey.uses_of.get(binding, []) if use is not root and (may_recur or use.lo > call.lo)]
-    return any(not _reads_only_the_length(site, use) for use in uses)
+
+    def may_come_later(use: tree.Node) -> bool:
+        return use.lo > call.lo or _may_recur(site, call, binding) or _may_recur(site, use, binding, loops=())
+
+    uses = [use for use in site.survey.uses_of.get(binding, []) if use is not root]
+    if any(may_come_later(use) and not _reads_only_the_length(site, use) for use in uses):
+        return True
+    return any(
+        not depth or _may_be_read_again(site, given, place, depth - 1) for given, place in _origins(site, binding)
+    )
+
+
+def _may_recur(site: Site, node: tree.Node, binding: Binding, loops: tuple[type[tree.Node], ...] = _LOOPS) -> bool:
+    """Whether the node is in a function or loop that the variable outlives."""
+    around = site.enclosing(node, tree.FunctionDecl, *loops)
+    return around is not None and not around.lo <= binding.name.lo < around.hi
+
+
+def _origins(site: Site, binding: Binding) -> Iterator[tuple[tree.Expr, tree.Node]]:
+    """The expressions that the variable takes its value from, each with the place where it does."""
+    holder = site.enclosing(binding.name, tree.Let, tree.For, tree.ForClause, tree.Lambda, tree.FunctionDecl)
+    if isinstance(holder, tree.Let):
+        yield holder.value, holder
+    elif isinstance(holder, tree.For | tree.ForClause):
+        yield holder.iterable, holder
+    elif isinstance(holder, tree.Lambda):
+        call = site.parent(holder)
+        if isinstance(call, tree.Call) and isinstance(call.callee, tree.Member):
+            yield call.callee.receiver, call
+    elif isinstance(holder, tree.FunctionDecl):
+        for use in site.survey.uses.get(holder.signature.name.text, [])[:_MOST_CALLS]:
+            call = site.call_of(use)
+            plan = site.facts.calls.get(call) if call else None
+            if call and isinstance(plan, FunctionCall) and binding.name.text in plan.function.names:
+                slot = plan.function.names.index(binding.name.text)
+                yield from ((value, call) for value, given_for in plan.arguments if given_for == slot)
 
 
 def _reads_only_the_length(site: Site, use: tree.Name) -> bool:

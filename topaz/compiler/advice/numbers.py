@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from itertools import count
 
-from topaz.compiler.advice.expectations import operations_on
-from topaz.compiler.advice.quotients import has_division, may_be_a_quotient
+from topaz.compiler.advice.expectations import is_shown, operations_on
+from topaz.compiler.advice.quotients import has_division, is_one_division, may_be_a_quotient
 from topaz.compiler.advice.rewriting import Operand
 from topaz.compiler.advice.site import Advice, Site, kind_of, positional
 from topaz.compiler.checker.facts import LibraryCall
@@ -69,7 +69,17 @@ def _as_real_variable(site: Site, number: tree.Expr) -> Advice | None:
     if not is_arithmetic or any(kind_of(other) == "int" for _, other in operations_on(site, let.value)):
         return None
     text = "convert before dividing, since ints divide to an int: `real($value)`"
-    return rewrite_with_floats(site, let.value, text, CONVERTING, {"value": let.value})
+    advice = rewrite_with_floats(site, let.value, text, CONVERTING, {"value": let.value})
+    # `"{weeks} weeks"` may well be meant to show a whole number.
+    return advice.doubted(is_shown(site, let.value))
+
+
+def divides_a_shown_int(site: Site, divisor: tree.Expr) -> bool:
+    """`print(total / len(xs))` shows a fraction in Python, and nothing here would say that it is lost."""
+    quotient = site.parent(divisor)
+    if not (isinstance(quotient, tree.Binary) and quotient.operator == "/" and quotient.right is divisor):
+        return False
+    return site.kind(quotient.left) != "float" and is_shown(site, quotient)
 
 
 def as_float(site: Site, node: tree.Expr, is_operand: bool = False) -> Advice:
@@ -134,10 +144,9 @@ def math_on_ints(site: Site, call: tree.Call, name: str, arguments: list[tree.Ex
     if name not in ("floor", "ceil", "round") or len(arguments) > 1 or not may_be_a_quotient(site.survey, number):
         return None
     template, operands = f"truncate(Math.{name}(real($n)))", {"n": number}
-    if isinstance(number, tree.Binary) and number.operator == "/" and name != "round":
-        sides = {"a": number.left, "b": number.right}
-        if not any(has_division(site.survey, side) for side in sides.values()):
-            template, operands = f"divide{'Down' if name == 'floor' else 'Up'}($a, $b)", sides
+    if isinstance(number, tree.Binary) and is_one_division(site.survey, number) and name != "round":
+        template = f"divide{'Down' if name == 'floor' else 'Up'}($a, $b)"
+        operands = {"a": number.left, "b": number.right}
     template, is_clear = whole_number_as_wanted(site, call, template)
     text = f"`/` on ints has dropped the fraction already: write `{template}`"
     return rewrite_with_floats(site, call, text, "float to int", operands).doubted(not is_clear)

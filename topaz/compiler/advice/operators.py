@@ -1,7 +1,7 @@
 """Operands that an operator does not take."""
 
 from topaz.compiler.advice import numbers
-from topaz.compiler.advice.expectations import destinations, expected_type, is_wrapped
+from topaz.compiler.advice.expectations import destinations, expected_type, is_shown, is_wrapped
 from topaz.compiler.advice.forms import holds_no_collection
 from topaz.compiler.advice.mismatches import truth_of
 from topaz.compiler.advice.mutation import extending
@@ -76,7 +76,9 @@ def _operands(site: Site) -> Advice | None:
             return Advice(
                 "`&&` and `||` give only bools: choose a value with `if test { a } else { b }`", "if and else"
             )
-        return truth_of(site, right if kinds[0] == "bool" else left)
+        advice = truth_of(site, right if kinds[0] == "bool" else left)
+        # Elsewhere `ready && count` gives the count itself.
+        return advice and advice.doubted(is_shown(site, site.node))
     advice = _either_side(site, left, right)
     for rule in (_of_text, _of_arrays, _of_numbers, _listed):
         advice = advice or rule(site, left, operator, right)
@@ -201,7 +203,8 @@ def _of_numbers(site: Site, left: tree.Expr, operator: str, right: tree.Expr) ->
     if other != "float":
         return None
     fraction = right if whole is left else left
-    if numbers.is_rounded(site, fraction) and (operator == "%" or is_target):
+    is_counting = operator in ("+", "-") and is_shown(site, site.node)  # `Math.floor(x) + 1` shows no `.0` elsewhere
+    if numbers.is_rounded(site, fraction) and (operator == "%" or is_target or is_counting):
         return numbers.as_int(site, fraction)
     if operator == "%":
         return site.tip("`%` is for ints; for floats write `x - y * Math.floor(x / y)`", "Arithmetic")
@@ -213,7 +216,8 @@ def _of_numbers(site: Site, left: tree.Expr, operator: str, right: tree.Expr) ->
         )
         fix = insertion("make it a float", let.value.hi, ".0")
         advice = Advice(text, numbers.CONVERTING, fix, site.label(let.value, "an int"))
-        return advice.doubted(_is_used_as_an_int(site, let))
+        # Tried on a copy, the suggestion would only raise errors where the int is wanted.
+        return advice.doubted()._replace(is_likely=False) if _is_used_as_an_int(site, let) else advice
     if start := _fold_start(site, whole):
         text = f"the starting value sets the type of the fold: write `{start.value}.0`"
         return Advice(text, "Array.reduce", insertion("make it a float", start.hi, ".0"), site.label(start, "an int"))

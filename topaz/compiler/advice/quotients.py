@@ -13,7 +13,7 @@ from topaz.compiler.advice.survey import Survey
 from topaz.compiler.checker.facts import FunctionCall, MethodCall
 from topaz.compiler.checker.types import UNKNOWN, primitive_of
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import children, pattern_names
+from topaz.compiler.syntax.walk import children, pattern_names, without_parens
 
 _DIVISION = "/"
 
@@ -25,6 +25,14 @@ def may_be_a_quotient(survey: Survey, node: tree.Node) -> bool:
 def has_division(survey: Survey, node: tree.Node) -> bool:
     """Whether the expression itself divides."""
     return _DIVISION in _sources(survey, node)
+
+
+def is_one_division(survey: Survey, node: tree.Expr) -> bool:
+    """Whether it is `a / b`, and neither side has lost a fraction before."""
+    node = without_parens(node)
+    if not (isinstance(node, tree.Binary) and node.operator == "/"):
+        return False
+    return not has_division(survey, node.left) and not has_division(survey, node.right)
 
 
 def _reached(survey: Survey) -> set[str]:

@@ -162,7 +162,7 @@ class _Mending:
         return Counter(name for name, _ in changes if self.copies.may_rewrite(name))
 
     def fixed_text(self, name: str) -> str:
-        text, needs = self.copies.by_name[name].certain()
+        text, needs = self.copies.by_name[name].with_fixes()
         if not needs:
             return text
         added = declaring(needs, text, parse(SourceFile(name, text)).program, self.restrictions.profile)

@@ -93,7 +93,11 @@ class Findings:
     def fixed(self) -> list[Finding]:
         """The mistakes of the author's that a certain change has mended."""
         known = [finding for alike in self._known.values() for finding in alike]
-        return [found for found in known if found.change and found.change.whole.is_certain and not found.cause]
+        return [found for found in known if self._is_fixed(found) and not found.cause]
+
+    def _is_fixed(self, finding: Finding) -> bool:
+        change = finding.change
+        return change is not None and self._copies.by_name[finding.diagnostic.source.name].is_a_fix(change)
 
     def told(self) -> list[Diagnostic]:
         """In the first round's order. If later ones added any, by stage, file and line."""
@@ -120,7 +124,11 @@ class Findings:
     def _with_whole_fix(self, finding: Finding) -> Diagnostic:
         """A fix that took several rounds is offered as one."""
         found, change = finding.diagnostic, finding.change
-        if change is None or not change.whole.is_certain or (found.fixes and not change.whole.is_compound):
+        if change is None or not change.whole.is_certain:
+            return found
+        if not self._is_fixed(finding):
+            return replace(found, fixes=())
+        if found.fixes and not change.whole.is_compound:
             return found
         edits = tuple(self._copies.by_name[found.source.name].edits_of(change))
         title = finding.title

@@ -16,6 +16,9 @@ from typing import NamedTuple
 from topaz.diagnostics import Edit, Helper, SourceFile
 from topaz.text import line_end_of, with_line_end
 
+# What the parser's advice writes where the right Topaz depends on types, as in `x.__format__(".2f")`.
+_PLACEHOLDER = re.compile(r"\.__\w+__\(")
+
 
 class Change:
     """A fix or a stand-in that was applied. One that edits what another wrote joins it, and the two count as one."""
@@ -76,6 +79,7 @@ class WorkingCopy:
         self._starts = [0, *accumulate(len(piece.text) for piece in pieces)]
         self.text = "".join(piece.text for piece in pieces)
         self._edits: dict[Change, list[Edit]] | None = None
+        self._unfinished = {piece.change.whole for piece in pieces if piece.change and _PLACEHOLDER.search(piece.text)}
 
     def apply(self, edits: list[tuple[Edit, Change]]) -> None:
         """The edits are of the present text, in order, and do not overlap."""
@@ -132,11 +136,15 @@ class WorkingCopy:
                     edits.append(Edit(before.lo, piece.hi, before.text + piece.text))
         return self._edits.get(change.whole, [])
 
-    def certain(self) -> tuple[str, list[Helper]]:
-        """The original with the certain changes alone, and the helpers that they call."""
+    def is_a_fix(self, change: Change) -> bool:
+        """Whether it is certain, and later rounds have replaced every placeholder that it wrote."""
+        return change.whole.is_certain and change.whole not in self._unfinished
+
+    def with_fixes(self) -> tuple[str, list[Helper]]:
+        """The original with the fixes alone, and the helpers that they call."""
         texts, needs = [], {}
         for piece in self._pieces:
-            if piece.change and piece.change.whole.is_certain:
+            if piece.change and self.is_a_fix(piece.change):
                 needs[piece.change.whole] = piece.change.whole.needs
                 texts.append(piece.text)
             else:

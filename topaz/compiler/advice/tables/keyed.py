@@ -36,6 +36,7 @@ _MAP = table(
         "$r.entries",
         "each has `key` and `value`",
         _WALK,
+        "view",
         js="[...$r].map(([key, value]) => ({ key, value }))",
     ),
     fix("keySet into_keys", "", "$r.keys", "it is a property, with no parentheses", _WALK, py="list($r.keys())"),

@@ -5,6 +5,8 @@ from topaz.compiler.advice.tables.rows import fix, guess, table, tip
 _CONVERTING = "Converting between types"
 _LOGARITHMS = "log ln log2 log10 atan atan2 asin acos sinh cosh tanh"
 _NO_LOGARITHMS = "`Math` has no logarithms or inverse trigonometry; powers are written with `**`"
+_TRUNCATING = "toInt toLong int int64 trunc truncate"
+_KEEPS_FRACTION = "`/` on ints would drop the fraction first"
 
 _INT = table(
     "int",
@@ -21,8 +23,16 @@ _INT = table(
     fix("pow power", "exponent: int", "$r ** $exponent", py="pow($r, $exponent)"),
     fix("pow power powf", "exponent: float", "real($r) ** $exponent", py="math.pow($r, $exponent)"),
     fix("toFloat toDouble double float64 f64 to_f asFloat", "", "toFloat($r)", section=_CONVERTING, rs="$r as f64"),
+    fix(_TRUNCATING, "r: division", "$r", "`/` on ints truncates already", py="int($r)"),
+    fix(_TRUNCATING, "r: quotient", "truncate(real($r))", _KEEPS_FRACTION, py="int($r)"),
+    fix("floor", "r: quotient", "truncate(Math.floor(real($r)))", _KEEPS_FRACTION, gives="whole", py="math.floor($r)"),
+    fix("ceil", "r: quotient", "truncate(Math.ceil(real($r)))", _KEEPS_FRACTION, gives="whole", py="math.ceil($r)"),
     fix(
-        "toInt toLong int int64 trunc truncate clone __as_int__",
+        "round", "r: quotient", "truncate(Math.round(real($r)))", _KEEPS_FRACTION, gives="whole", rs="$r.round() as i64"
+    ),
+    fix("__as_unsigned__", "", "unsigned($r)", rs="u64::try_from($r).unwrap()"),
+    fix(
+        f"{_TRUNCATING} clone __as_int__",
         "",
         "$r",
         "it is an int, and `/` on ints truncates",
@@ -77,9 +87,11 @@ _FLOAT = table(
     fix("ceil", "", "truncate(Math.ceil($r))", gives="whole", py="math.ceil($r)"),
     fix("round rounded", "", "truncate(Math.round($r))", gives="whole", rs="$r.round() as i64"),
     fix("toInt int toLong to_i asInt int64 __as_int__", "", "truncate($r)", py="int($r)"),
+    fix("__as_unsigned__", "", "truncate($r).atLeast(0)", rs="$r as u64"),
     fix("trunc truncate", "", "truncate($r)", gives="whole", py="math.trunc($r)"),
     fix("roundToInt roundToLong", "", "truncate(Math.floor($r + 0.5))", js="Math.round($r)"),
     fix("round roundTo", "places: natural", "roundTo($r, $places)", py="round($r, $places)"),
+    fix("toString str string", "r: rounded", '"{truncate($r)}"', "a rounded float shows as `3.0`", js="String($r)"),
     fix("toFixed", "places: int", "toFixed($r, $places)", js="$r.toFixed($places)"),
     guess("format toPrecision", "places: int", "toFixed($r, $places)", "that gives so many places after the point"),
     guess("toLocaleString", "", "withCommas(toFixed($r, 2))"),
@@ -112,7 +124,7 @@ _FLOAT = table(
 _BOOL = table(
     "Comparison and logic",
     fix("not", "", "!$r", py="not $r"),
-    fix("toInt int __as_int__", "", "if $r { 1 } else { 0 }", py="int($r)"),
+    fix("toInt int __as_int__ __as_unsigned__", "", "if $r { 1 } else { 0 }", py="int($r)"),
 )
 
 _BIG = (

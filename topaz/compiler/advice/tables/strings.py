@@ -15,7 +15,7 @@ _MEASURING = (
         _CHARACTERS,
         py="len($r)",
     ),
-    fix("count", "part: string", "$r.split($part).length - 1", py="$r.count($part)"),
+    fix("count", "part: string", "occurrences($r, $part)", py="$r.count($part)"),
     fix("isEmpty empty", "", '$r == ""', rs="$r.is_empty()"),
     fix("isNotEmpty nonEmpty", "", '$r != ""', py="len($r) > 0"),
     fix("isBlank", "", '$r.trim() == ""', js='$r.trim() === ""'),
@@ -78,7 +78,7 @@ _PARTS = (
         py="ord($r)",
     ),
     guess(
-        "__as_int__",
+        "__as_int__ __as_unsigned__",
         "",
         "$r.codePointAt(0)",
         "that is a character's code, where `toInt($r)` parses",

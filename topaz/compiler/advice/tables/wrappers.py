@@ -28,8 +28,10 @@ _OPTION = table(
     fix("and_then bind then", "f: fn1", "$r.flatMap($f)", rs="$r.and_then($f)"),
     fix("map_or", "fallback: any, f: fn1", "$r.map($f) ?? $fallback", rs="$r.map_or($fallback, $f)"),
     fix("is_some_and exists", "f: test", "$r.map($f) ?? false", rs="$r.is_some_and($f)"),
+    fix("cloned clone", "r: flat", "$r", "it is a value, so it needs no copy", rs="$r.as_ref().cloned()"),
+    fix("cloned clone", "", "$r.map(each => each.clone())", rs="$r.as_ref().cloned()"),
     fix(
-        "cloned copied clone as_ref as_deref ok",
+        "copied as_ref as_deref ok",
         "",
         "$r",
         "it is an Option, and holds its value directly",

@@ -9,7 +9,8 @@ A remedy's edits are a fix only if they are right or loud: the program then does
 or faults. Otherwise the remedy is a guess, and its edits are offered as a suggestion.
 
 Where the right Topaz depends on types, a rule writes a call that no library has, such as `x.__format__(".2f")`. That
-parses, and the checker's advice, which knows the type of `x`, replaces it in the next round of mending.
+parses, and the checker's advice, which knows the type of `x`, replaces it in the next round of mending. If it cannot,
+the author's text stays as it was.
 
 This package is imported only for a text that the lexer, the layout or the grammar has already refused.
 """

@@ -8,9 +8,10 @@ from topaz.diagnostics import Edit
 
 _MESSAGE = "there are no casts"
 _FLOATS = words("float Float double Double f64")
-_INTS = words("int Int long i32 i64 u32 u64 usize isize")
+_UNSIGNED = words("u64 usize")
+_INTS = words("int Int long i32 i64 isize") | _UNSIGNED
 # These wrap around or round, which a plain conversion would not.
-_NARROW_FLOATS, _NARROW_INTS = words("f32"), words("u8 i8 u16 i16")
+_NARROW_FLOATS, _NARROW_INTS = words("f32"), words("u8 i8 u16 i16 u32")
 
 CASTS = under(
     sections.OPERATORS,
@@ -58,7 +59,10 @@ def cast(scene: Scene) -> Remedy | None:
             edits = [scene.before(first, "toFloat("), scene.after(last, ")")]
     else:
         advice = f"there is one int type; `toInt({value})` parses a string, and a recipe truncates a float"
-        edits, section = [*scene.parenthesise(first, last), scene.after(last, ".__as_int__()")], sections.FLOAT_TO_INT
+        # A negative index faults by itself.
+        is_index = scene.within("index") and scene.kind(at + 2) == "]"
+        call = ".__as_unsigned__()" if target in _UNSIGNED and not is_index else ".__as_int__()"
+        edits, section = [*scene.parenthesise(first, last), scene.after(last, call)], sections.FLOAT_TO_INT
     # An operand that ends in braces may be the last branch of an `if`.
     is_guess = target in _NARROW_FLOATS | _NARROW_INTS or scene.kind(last) == "}"
     return Remedy(_MESSAGE, advice, section, "convert the value", (*edits, removal), is_guess=is_guess)

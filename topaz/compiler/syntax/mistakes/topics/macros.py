@@ -3,6 +3,7 @@
 from topaz.compiler.syntax import sections
 from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
 from topaz.compiler.syntax.mistakes.topics.formats import filled
+from topaz.compiler.syntax.mistakes.topics.ranges import minding_ranges
 
 _MESSAGE = "Topaz has no macros"
 _INSTEAD = {
@@ -41,7 +42,7 @@ def macro(scene: Scene) -> Remedy | None:
     else:
         advice = _INSTEAD.get(name, "call a function, without the `!`")
         remedy = Remedy(_MESSAGE, advice, "", "remove the `!`", (scene.replace(at, at, ""),), is_guess=name != "assert")
-    return remedy._replace(covers=scene[closer].hi)
+    return minding_ranges(scene, remedy._replace(covers=scene[closer].hi))
 
 
 def _formatting(scene: Scene, name: str) -> Remedy:

@@ -55,18 +55,46 @@ def inclusive_range(scene: Scene) -> Remedy | None:
 
 def _all_ranges(scene: Scene) -> Remedy:
     dots = scene.draft.places("..")
-    edits = [scene.replace(place + 1, place + 1, "") for place in dots if scene.kind(place + 1) == "="]
-    plain = [place for place in dots if scene.ends_operand(place - 1) and scene.kind(place + 1) not in ("=", "]")]
-    remedy = Remedy("there is no `..=`", f"write `..`: {_RANGES}", sections.CONTROL, "write `..`", tuple(edits))
-    if not plain or scene.draft.places("..<"):
+    edits = tuple(scene.replace(place + 1, place + 1, "") for place in dots if scene.kind(place + 1) == "=")
+    remedy = Remedy("there is no `..=`", f"write `..`: {_RANGES}", sections.CONTROL, "write `..`", edits)
+    plain = _doubtful_ranges(scene)
+    if not plain:
         return remedy
-    # `0..xs.length` surely stops before its end. `1..n` and `0..n - 1` may be meant either way.
-    are_counts = all(
-        scene.text(place - 1) == "0"
-        and not scene[place].in_pattern
-        and not scene.holds(place, scene.expression_end(place + 1, "{", "=>"), "-")
-        for place in plain
-    )
-    edits += [scene.after(place, "<") for place in plain]
+    # Beside a `..=`, `0..n` surely stops before its end. `1..n` and `0..n - 1` may be meant either way.
+    are_counts = all(_starts_at_zero(scene, place) for place in plain)
+    edits += tuple(scene.after(place, "<") for place in plain)
     title = "write `..` for `..=`, and `..<` for `..`"
-    return remedy._replace(title=title, edits=tuple(edits), is_guess=not are_counts)
+    return remedy._replace(title=title, edits=edits, is_guess=not are_counts)
+
+
+def minding_ranges(scene: Scene, remedy: Remedy) -> Remedy:
+    """Whoever writes `println!` may take `..` to stop before its end, so the fix of the first one minds them all."""
+    macros = scene.draft.places("println")
+    if not macros or scene.at != macros[0] + 1 or not remedy.edits:
+        return remedy
+    plain = _doubtful_ranges(scene)
+    if not plain or any(scene.kind(place + 1) == "=" for place in scene.draft.places("..")):
+        return remedy
+    ends = [scene.expression_end(place + 1, "{", "=>") for place in plain]
+    are_lengths = all(
+        _starts_at_zero(scene, place) and scene.written(end - 2, end) == "len()"
+        for place, end in zip(plain, ends, strict=True)
+    )
+    return remedy._replace(
+        help=f"{remedy.help}; check the ranges of this file too: {_RANGES}",
+        title=f"{remedy.title}, and write `..<` for `..`",
+        edits=(*remedy.edits, *(scene.after(place, "<") for place in plain)),
+        is_guess=remedy.is_guess or not are_lengths,
+    )
+
+
+def _doubtful_ranges(scene: Scene) -> list[int]:
+    """The `..` of each range, unless a `..<` somewhere shows that the author knows the difference."""
+    dots = () if scene.draft.places("..<") else scene.draft.places("..")
+    return [place for place in dots if scene.ends_operand(place - 1) and scene.kind(place + 1) not in ("=", "]")]
+
+
+def _starts_at_zero(scene: Scene, dots: int) -> bool:
+    """`0..n`, but not `0..n - 1`."""
+    is_shortened = scene.holds(dots, scene.expression_end(dots + 1, "{", "=>"), "-")
+    return scene.text(dots - 1) == "0" and not scene[dots].in_pattern and not is_shortened
