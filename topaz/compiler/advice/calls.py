@@ -7,6 +7,7 @@ from topaz.compiler.advice.lambdas import only_argument, with_comparator, with_i
 from topaz.compiler.advice.near_values import as_a_value
 from topaz.compiler.advice.printing import as_print
 from topaz.compiler.advice.site import Advice, Site, advises, called_member, positional
+from topaz.compiler.advice.snippets import RANGE, level_of
 from topaz.compiler.advice.tables import MISCALLED
 from topaz.compiler.checker.facts import FunctionCall, LibraryCall, MethodCall
 from topaz.compiler.checker.library_types import function_of
@@ -159,10 +160,26 @@ def _stage(site: Site) -> Advice | None:
 @advises(Topic.COMPOSITION)
 def _shift(site: Site) -> Advice | None:
     shift = site.parent(site.node)
-    if not isinstance(shift, tree.Binary) or site.kind(site.node) != "int":
+    if not isinstance(shift, tree.Binary):
         return None
-    text = "there are no bit operators: for a non-negative int, a shift is `$n / 2 ** $k`"
-    return site.tip(text, "Bit operations", n=shift.left, k=shift.right)
+    # Here `>>` groups to the right, and binds so loosely that `n >> 1 == 0` has a bool on its right.
+    while isinstance(outer := site.parent(shift), tree.Binary) and outer.operator == ">>":
+        shift = outer
+    number, count = shift.left, shift.right
+    while isinstance(number, tree.Binary) and level_of(number) > RANGE:
+        number = number.right
+    while isinstance(count, tree.Binary) and level_of(count) > RANGE:
+        count = count.left
+    if site.kind(number) != "int":
+        return None
+    text = "there are no bit operators: to shift right, write `divideDown($n, 2 ** $k)`"
+    tip = site.tip(text, "Bit operations", n=number, k=count)
+    if site.kind(count) != "int":
+        return tip
+    if (number, count) == (shift.left, shift.right):
+        return site.rewrite(shift, text, n=number, k=count)
+    edits = (Edit(number.lo, number.lo, "("), Edit(count.hi, count.hi, ")"))
+    return tip._replace(fix=Fix("group the shift", edits))
 
 
 @advises(Topic.STRAY_PLACEHOLDER)

@@ -29,6 +29,8 @@ _SPELLINGS = {
     "Regex": "RegExp Regexp",
     "Bytes": "bytes Uint8Array",
 }
+_LEFT_SHIFT = re.compile(r"<<|lshift__|\* 2 \*\* ")
+"""As written, and as each round of mending leaves it."""
 _TOPAZ_NAMES = {foreign: name for name, spellings in _SPELLINGS.items() for foreign in spellings.split()}
 _BEHAVING_OTHERWISE = {
     **dict.fromkeys(
@@ -111,6 +113,8 @@ def _meant(site: Site, name: str, first: tree.NamedType) -> tuple[str, str, bool
         examples = {"Array": "Array<int>", "Set": "Set<int>", "Option": "Option<int>", "Map": "Map<string, int>"}
         text = f"write `{meant}`" + (f", as in `{examples[meant]}`" if meant in examples else "")
         difference = _BEHAVING_OTHERWISE.get(name)
+        if name in ("u8", "u16", "u32", "u64") and _LEFT_SHIFT.search(site.source.text):
+            difference = "a shift then faults or grows, where it would have dropped its high bits"
         return meant, f"{text}; {difference}" if difference else text, difference is None
     if name in ("number", "Number", "num"):
         is_whole = not site.survey.may_have_fractions

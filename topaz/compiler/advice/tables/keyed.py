@@ -77,7 +77,8 @@ _SET = table(
     fix("has includes containsKey", "x: T", "$r.contains($x)", "or `$x in $r`", js="$r.has($x)"),
     fix("delete discard erase", "x: T", "$r.remove($x)", js="$r.delete($x)"),
     fix("toList values keys iter into_iter to_vec collect list", "", "$r.toArray()", js="[...$r.values()]"),
-    fix("intersect", "other: Set", "$r.intersection($other)", js="new Set([...$r].filter(x => $other.has(x)))"),
+    fix("__or__", "other: Set", "$r.union($other)", js="new Set([...$r, ...$other])"),
+    fix("intersect __and__", "other: Set", "$r.intersection($other)", js="new Set([...$r].filter(x => $other.has(x)))"),
     fix(
         "subtract subtracting minus",
         "other: Set",

@@ -51,6 +51,13 @@ _INT = table(
     fix("floorDiv", "m: int", "divideDown($r, $m)", py="$r // $m"),
     fix("divmod", "m: int", "{ first: divideDown($r, $m), second: modulo($r, $m) }", py="divmod($r, $m)"),
     guess("div", "m: int", "$r / $m", "it truncates", "Arithmetic"),
+    fix("__and__ __iand__ and", "other: int", "bitAnd($r, $other)", py="$r & $other"),
+    fix("__or__ __ior__ or", "other: int", "bitOr($r, $other)", py="$r | $other"),
+    fix("__xor__ __ixor__ xor", "other: int", "bitXor($r, $other)", py="$r ^ $other"),
+    fix("__invert__ inv", "", "-$r - 1", section="Bit operations", py="~$r"),
+    fix("__lshift__ __ilshift__ shl", "count: int", "$r * 2 ** $count", section="Bit operations", py="$r << $count"),
+    fix("__rshift__ __irshift__ shr", "count: int", "divideDown($r, 2 ** $count)", py="$r >> $count"),
+    fix("count_ones bit_count countOneBits", "", "countOnes($r)", py="$r.bit_count()"),
     fix("sign signum", "", "$r.atLeast(-1).atMost(1)", rs="$r.signum()"),
     fix("gcd", "other: int", "commonDivisor($r, $other)", py="math.gcd($r, $other)"),
     guess("lcm", "other: int", "$r / commonDivisor($r, $other) * $other"),
@@ -124,6 +131,9 @@ _FLOAT = table(
 _BOOL = table(
     "Comparison and logic",
     fix("not", "", "!$r", py="not $r"),
+    fix("__xor__ __ixor__ xor", "other: bool", "$r != $other", py="$r ^ $other"),
+    guess("__and__ __iand__ and", "other: bool", "$r && $other", "that skips the right side if the left is false"),
+    guess("__or__ __ior__ or", "other: bool", "$r || $other", "that skips the right side if the left is true"),
     fix("toInt int __as_int__ __as_unsigned__", "", "if $r { 1 } else { 0 }", py="int($r)"),
 )
 

@@ -27,7 +27,6 @@ _LOOK_ALIKES = {
     **dict(zip("≤≥≠×÷→⇒…、。", ("<=", ">=", "!=", "*", "/", "->", "=>", "...", ",", "."), strict=True)),
     **dict.fromkeys("−–—‐‑", "-"),
 }
-_NO_BIT_OPERATORS = "Topaz has no bit operators; use arithmetic: `n % 2` for the low bit, `n / 2` and `n * 2` to shift"
 
 
 def pass_stray(lexer: LexerState, lo: int) -> int:
@@ -57,7 +56,7 @@ def pass_stray(lexer: LexerState, lo: int) -> int:
             edit = Edit(lo - 1, raw.end(), written)
         _report(lexer, lo, "there are no raw strings", advice, edit, sections.STRINGS, is_guess)
         return raw.end() if character == "#" else lexer.add("NAME", lo, raw.end())
-    handler = {"#": _hash, "@": _at, "&": _ampersand, "^": _caret, "$": _dollar, "\\": _backslash}.get(character)
+    handler = {"#": _hash, "@": _at, "&": _ampersand, "^": _bit_operator, "$": _dollar, "\\": _backslash}.get(character)
     return (handler or _other)(lexer, lo)
 
 
@@ -147,22 +146,16 @@ def _ampersand(lexer: LexerState, lo: int) -> int:
         advice += "; to change a value, return the new one" if is_guess else ""
         _report(lexer, lo, "Topaz has no references or borrowing", advice, edit, is_guess=is_guess)
         return borrow.end()
-    advice = f"for bools write `&&`, and for sets `a.intersection(b)`. {_NO_BIT_OPERATORS}"
-    if _TYPE_ALIAS.search(lexer.text, max(lo - 200, 0), lo):
-        advice = "there are no intersection types: write one record type with all the fields"
+    if not _TYPE_ALIAS.search(lexer.text, max(lo - 200, 0), lo):
+        return _bit_operator(lexer, lo)
+    advice = "there are no intersection types: write one record type with all the fields"
     _report(lexer, lo, "a single `&` is not an operator", advice)
-    return _as_operator(lexer, lo)
+    return lexer.add("*", lo, lo + 1)
 
 
-def _caret(lexer: LexerState, lo: int) -> int:
-    _report(
-        lexer, lo, "`^` is not an operator", f"a power is `a ** b`, and `a != b` is xor on bools. {_NO_BIT_OPERATORS}"
-    )
-    return _as_operator(lexer, lo)
-
-
-def _as_operator(lexer: LexerState, lo: int) -> int:
-    return lexer.add("*=", lo, lo + 2) if lexer.text.startswith("=", lo + 1) else lexer.add("*", lo, lo + 1)
+def _bit_operator(lexer: LexerState, lo: int) -> int:
+    """No rule of the grammar takes this kind, so the parser stops here, and its advice knows the operands."""
+    return lexer.add("BIT_OPERATOR", lo, lo + 1)
 
 
 def _dollar(lexer: LexerState, lo: int) -> int:

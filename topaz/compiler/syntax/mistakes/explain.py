@@ -11,6 +11,7 @@ from topaz.compiler.syntax.mistakes.topics import (
     annotations,
     arms,
     bindings,
+    bits,
     blocks,
     casts,
     collections,
@@ -45,6 +46,7 @@ from topaz.diagnostics import Code, Diagnostic, Edit, Fix, Label, SourceFile
 _RULES: tuple[Rule, ...] = (
     formats.literal_braces,
     formats.format_specifier,
+    bits.bit_operator,
     modules.imports,
     *modules.MODULES,
     declarations.classes,

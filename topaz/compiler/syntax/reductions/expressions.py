@@ -37,7 +37,9 @@ class ExpressionReductions(LiteralReductions):
     def prefixed(self, operator: Token, operand: tree.Expr) -> tree.Expr:
         if operator.kind == "~":
             advice = "use `!` on a bool; for an int, `~n` is `-n - 1`"
-            self.report(Code.BIT_OPERATOR, operator, "Topaz has no bit operators, and `~` is reserved", advice)
+            edits = (Edit(operator.lo, operator.hi, "("), Edit(operand.hi, operand.hi, ").__invert__()"))
+            message = "Topaz has no bit operators, and `~` is reserved"
+            self.report(Code.BIT_OPERATOR, operator, message, advice, Fix("use arithmetic", edits))
         return tree.Unary(operator.lo, operand.hi, operator.kind, operand)
 
     def power(self, base: tree.Expr, operator: Token, exponent: tree.Expr) -> tree.Expr:

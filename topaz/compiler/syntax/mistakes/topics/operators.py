@@ -6,7 +6,6 @@ from topaz.compiler.syntax.mistakes.shapes import Habit, under
 from topaz.compiler.syntax.tokens import words
 from topaz.diagnostics import Edit
 
-_NO_BITS = "Topaz has no bit operators"
 _UNWRAP = "give a default with `value ?? 0`, or unwrap with `if let Some(v) = value { ... }`"
 _TYPE_TEST = "test a union's member with a typed pattern: `match value { case n: int => ...; case _ => ... }`"
 _NO_PREFIX_STAR = "there is no prefix `*`"
@@ -23,22 +22,6 @@ OPERATORS = under(
     Habit("!= • ·=", "there is no `!==`", "write `!=`, which compares by value and never converts", {"0-1": "!="}),
     Habit("< • ·>", "there is no `<>`", "write `!=`", {"0-1": "!="}),
     Habit("• = ·<", "there is no `=<`", "write `<=`", {"0-1": "<="}),
-    Habit(
-        "VALUE < • ·< VALUE",
-        _NO_BITS,
-        "to shift left, multiply: `$0 * 2 ** $3`; to append to an array, `$0.push($3)`",
-        guess={"1-2": "* 2 **"},
-    ),
-    Habit("< • ·<", _NO_BITS, "to shift left, multiply by a power of 2"),
-    Habit("< • <=", _NO_BITS, "to shift left, multiply: `a *= 2 ** n`"),
-    Habit("GT_JOINED > • =/>", _NO_BITS, "to shift right, divide: `a / 2 ** n`"),
-    Habit(
-        "• |",
-        "a single `|` is not an operator",
-        f"for bools write `||`, for sets `a.union(b)`, and to pipe, `|>`. {_NO_BITS}",
-        when="after-value",
-        guess={"0": "||"},
-    ),
     Habit("START and • ANY", "there is no `and`", "write `&&`", {"0": "&&"}, at=0),
     Habit("START or • ANY", "there is no `or`", "write `||`", {"0": "||"}, at=0),
     Habit("• rem", "there is no `rem`", "write `%`", {"0": "%"}, "after-value"),
@@ -52,7 +35,7 @@ OPERATORS = under(
     Habit(
         "• div", "there is no `div`", "write `/`, which rounds ints toward zero", when="after-value", guess={"0": "/"}
     ),
-    Habit("• xor/shl/shr/ushr", _NO_BITS, "use arithmetic, or `!=` on bools", when="after-value"),
+    Habit("• xor/shl/shr/ushr", "Topaz has no bit operators", "use arithmetic, or `!=` on bools", when="after-value"),
     Habit(
         "• is not None/null/true/false",
         "there is no `is`",
