@@ -73,9 +73,7 @@ def _operands(site: Site) -> Advice | None:
             mark = site.node.operator_lo if isinstance(site.node, tree.Binary) else 0
             return advice._replace(fix=replacement(tree.Node(mark, mark + 2), "??")).doubted(not is_same)
         if "bool" not in kinds and not isinstance(site.parent(site.node), tree.If | tree.While):
-            return Advice(
-                "`&&` and `||` give only bools: choose a value with `if test { a } else { b }`", "if and else"
-            )
+            return _choosing_a_value(site, left, operator, right)
         advice = truth_of(site, right if kinds[0] == "bool" else left)
         # Elsewhere `ready && count` gives the count itself.
         return advice and advice.doubted(is_shown(site, site.node))
@@ -83,6 +81,15 @@ def _operands(site: Site) -> Advice | None:
     for rule in (_of_text, _of_arrays, _of_numbers, _listed):
         advice = advice or rule(site, left, operator, right)
     return advice
+
+
+def _choosing_a_value(site: Site, left: tree.Expr, operator: str, right: tree.Expr) -> Advice:
+    """`name || "none"`, and `a.age - b.age || a.id - b.id` in a comparator."""
+    falsehood = {"int": "0", "string": '""'}.get(site.kind(left))
+    if operator == "||" and falsehood and site.kind(left) == site.kind(right):
+        text = f"`||` gives only bools: write `match $a {{ case {falsehood} => $b; case other => other }}`"
+        return site.rewrite(site.node, text, "Comparison and logic", a=left, b=right)
+    return Advice("`&&` and `||` give only bools: choose a value with `if test { a } else { b }`", "if and else")
 
 
 def postfix_step(site: Site, node: tree.Node | None) -> Advice | None:

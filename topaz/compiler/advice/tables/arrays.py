@@ -265,6 +265,8 @@ _TOTALS = (
     fix("average mean avg", "r: ints", "mean($r.map(toFloat))", py="statistics.fmean($r)"),
     fix("max maxOrNull maximum", "", "$r.sorted().pop()", section=_SUMS, gives="Option", py="max($r)"),
     fix("min minOrNull minimum", "", "$r.sorted().get(0)", section=_SUMS, gives="Option", py="min($r)"),
+    fix("max", "default=: T", "$r.sorted().pop() ?? $default", section=_SUMS, py="max($r, default=$default)"),
+    fix("min", "default=: T", "$r.sorted().get(0) ?? $default", section=_SUMS, py="min($r, default=$default)"),
     fix("maxBy maxByOrNull", "f: fn1", "reversedCopy($r).sortedBy($f).pop()", gives="Option", py="max($r, key=$f)"),
     fix("max", "key=: fn1", "reversedCopy($r).sortedBy($key).pop()", gives="Option", py="max($r, key=$key)"),
     fix("max_by_key", "f: fn1", "$r.sortedBy($f).pop()", gives="Option", rs="$r.iter().max_by_key(|&&n| ($f)(n))"),

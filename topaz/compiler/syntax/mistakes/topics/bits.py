@@ -54,7 +54,7 @@ def bit_operator(scene: Scene) -> Remedy | None:
     if not has_operands or scene.within("after-type pattern"):
         return remedy
     # `|=` has a name of its own, as in Python, where it changes a set in place.
-    call = f".__{'i' * assigns}{operator.member}__("
+    call = f".__i{operator.member}__(" if assigns else f".__{operator.member}__("
     edits: tuple[Edit, ...]
     if assigns:
         edits = (scene.between(start - 1, end + 1, f" = {scene.written(first, start - 1)}{call}"),)
@@ -93,7 +93,8 @@ def _left_operand(scene: Scene, operator: int, tightness: int) -> int:
     """Its first token. Operators of one tightness group to the left."""
     edge, first = scene.expression_start(operator), operator
     for place in scene.backward(operator):
-        symbol = _operator_at(scene, place)[0] or _operator_at(scene, place - 1)[0] * scene.touches(place)
+        is_second_half = scene.touches(place) and scene.written(place - 1, place) in ("<<", ">>")
+        symbol, _, _ = _operator_at(scene, place - 1 if is_second_half else place)
         is_looser = _OPERATORS[symbol].tightness < tightness if symbol else _is_looser(scene, place)
         if place < edge or is_looser:
             break
