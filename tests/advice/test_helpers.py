@@ -41,6 +41,12 @@ def test_under_that_profile_a_helper_still_stops_and_says_why():
     assert result.stdout == ["8"] and "parseInt('x') gave no value" in result.fault.message
 
 
+def test_that_profile_fixes_the_assert_of_a_helper_but_not_the_authors():
+    source = 'print(parseInt("7") + 1)\nfunction own(why: string) {\n    assert(false, why)\n}\n'
+    assert fixed(fixed(source), "agent-pack") == fixed(source, "agent-pack")
+    assert fixed(source, "agent-pack").count("assert(") == 1
+
+
 def test_case_mapping_is_that_of_unicode_or_stops():
     letters = [chr(code) for code in range(sys.maxunicode) if chr(code).upper() != chr(code).lower()]
     is_promised = [letter for letter in letters if letter < "ƀ" or "Ά" <= letter <= "ώ" or "Ѐ" <= letter <= "ԯ"]

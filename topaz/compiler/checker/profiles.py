@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from topaz.compiler import helpers
 from topaz.compiler.checker.facts import Facts
 from topaz.compiler.checker.symbols import Namespace
 from topaz.compiler.resolve.unit import Module, Unit, path_span
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
-from topaz.diagnostics import Code, Diagnostic
+from topaz.diagnostics import Code, Diagnostic, Edit, Fix
 
 _TEST_MEMBERS = frozenset(
     f"assert{suffix}" for suffix in ("", "Eq", "Ne", "Contains", "Ok", "Err", "Some", "None", "Golden")
@@ -38,9 +39,21 @@ def profile_findings(unit: Unit, facts: Facts, profile: str) -> tuple[Diagnostic
                         notes=(f"profile rule: {profile}/{rule}", _INSTEAD[rule]),
                         help=_INSTEAD[rule],
                         rule=f"{profile}/{rule}",
+                        fixes=_fixes_in_a_helper(module, lo) if rule == "no-assert" else (),
                     )
                 )
     return tuple(findings)
+
+
+def _fixes_in_a_helper(module: Module, at: int) -> tuple[Fix, ...]:
+    """A fix that was made without the profile may have added this `assert`. The author's own is theirs to replace."""
+    holder = next((item for item in module.program.items if item.lo <= at < item.hi), None)
+    name = holder.signature.name.text.rstrip("0123456789") if isinstance(holder, tree.FunctionDecl) else ""
+    call = module.source.text[at : holder.hi if holder else at].partition("\n")[0].rstrip()
+    helper = helpers.sources().get(name)
+    if helper is None or f"{call}\n" not in helper.text:
+        return ()
+    return (Fix("stop with a `match`", (Edit(at, at + len(call), helpers.without_assert(call)),)),)
 
 
 def _restricted_forms(module: Module, facts: Facts) -> Iterator[tuple[int, int, str, str]]:
