@@ -11,7 +11,7 @@ from topaz.installation import wasmtime_library
 
 _MEMORY_BYTES = 64 << 20
 
-BUG_OF_OURS = re.compile(r"wasm trap: (?!wasm `unreachable`)|failed to|^expected|^unknown|unknown tag|library raised")
+BUG_OF_OURS = re.compile("^(wasmtime failed(?!.*stack exhausted)|an object has|the library)", re.DOTALL)
 """Finds, among the reasons for giving a run up, those that correct native code never has."""
 
 

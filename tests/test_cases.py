@@ -85,11 +85,22 @@ def test_run(name, engine, request):
     assert (fault and fault.code.value) == case.get("fault"), rendered([fault] if fault else [])
     if fault and "line" in case:
         assert fault.source.line_number(fault.lo) == case["line"]
+    if fault and result.tier == "native":
+        expect_same_fault(result.outcome.fault, run(program_of(case), input=case.get("input", "")).outcome.fault)
+    if engine == "native" and name.startswith("programs/"):
+        assert result.tier == "native", result.why_in_python
     for key in ("stdout", "value", "deferred_errors"):
         if key in case:
             assert getattr(result, key) == case[key]
     if "files" in case or "exit" in case:
         assert (1 if fault else exit_status(result.outcome)) == case.get("exit", 1 if fault else 0)
+
+
+def expect_same_fault(native, python):
+    for part in ("code", "message", "file", "lo", "hi", "stack"):
+        assert getattr(native, part) == getattr(python, part)
+    # The Python tier names the operands only where its frame still holds them.
+    assert python.notes in ((), native.notes)
 
 
 def is_expected(case, error):

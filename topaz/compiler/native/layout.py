@@ -37,10 +37,12 @@ ASKED_SITE, ASKED_DEPTH, ANSWERED, EPOCH, OPERANDS = 16, 20, 24, 28, 32
 MOST_OPERANDS = 12
 # The strings that are about to be joined.
 PIECES, MOST_PIECES = 128, 32
+# Some strings whose scalars were listed since the last collection, each with its array.
+LISTED_STRINGS, LISTED_STRINGS_BYTES = 256, 256
 # For each depth, the site of the call that is active there.
-CALL_SITES = 256
+CALL_SITES = 512
 
-CONSTANTS = 4352
+CONSTANTS = 4608
 UNIT, NULL, FALSE, TRUE, NONE, EMPTY_STRING = range(CONSTANTS, CONSTANTS + 48, 8)
 ASCII_STRINGS = EMPTY_STRING + HEAD_BYTES
 

@@ -6,7 +6,7 @@ from topaz.compiler.native import layout
 from topaz.compiler.native.form import BOOL, OBJECT, RAW, WORD, Operand
 from topaz.compiler.native.lowering.builder import UNIT, Builder, part
 from topaz.compiler.native.lowering.conformance import has_tag
-from topaz.compiler.native.lowering.iteration import Source, new_array, push, walk, walk_array
+from topaz.compiler.native.lowering.iteration import Source, array_for, new_array, push, walk, walk_array
 from topaz.compiler.registry import RuleTable
 from topaz.compiler.syntax import tree
 
@@ -22,7 +22,7 @@ def _holds(b: Builder, node: tree.Call, test: Operand, *arguments: Operand) -> O
 
 @OVER_ELEMENTS.register("map", "Array.map")
 def _map(b: Builder, node: tree.Call, items: Source, function: Operand) -> Operand:
-    results = new_array(b)
+    results = array_for(b, items)
     with walk(b, node, items) as round_:
         push(b, results, b.call_closure(node, function, round_.element))
     return results

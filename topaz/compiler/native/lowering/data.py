@@ -8,7 +8,7 @@ from topaz.compiler.native.eligibility import UNKNOWN_TYPE, is_opaque
 from topaz.compiler.native.form import BOOL, OBJECT, WORD, Constant, Operand
 from topaz.compiler.native.lowering.builder import UNIT, Builder, Place, lowers, op, part, raw
 from topaz.compiler.native.lowering.conformance import constant_of
-from topaz.compiler.native.lowering.iteration import new_array, push, source, walk
+from topaz.compiler.native.lowering.iteration import array_for, new_array, push, source, walk
 from topaz.compiler.native.lowering.operators import concatenation
 from topaz.compiler.native.lowering.patterns import destructure
 from topaz.compiler.syntax import tree
@@ -106,14 +106,17 @@ def _map(b: Builder, node: tree.MapLiteral) -> Operand:
 
 @lowers(tree.Comprehension)
 def _comprehension(b: Builder, node: tree.Comprehension) -> Operand:
-    parts = new_array(b)
+    first = node.clauses[0]
+    outermost = source(b, first.iterable) if isinstance(first, tree.ForClause) else None
+    parts = array_for(b, outermost) if outermost and len(node.clauses) == 1 else new_array(b)
 
     def lower_from(position: int) -> None:
         if position == len(node.clauses):
             for value in filter(None, (node.key, node.value)):
                 push(b, parts, b.value(value))
         elif isinstance(clause := node.clauses[position], tree.ForClause):
-            with walk(b, node, source(b, clause.iterable)) as round_:
+            walked = outermost if outermost and clause is first else source(b, clause.iterable)
+            with walk(b, node, walked) as round_:
                 destructure(b, clause.pattern, round_.element)
                 lower_from(position + 1)
         else:

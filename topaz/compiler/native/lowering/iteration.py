@@ -1,13 +1,14 @@
-"""Walking an array, a set or a range, as `for`, comprehensions and the members with a callback all do."""
+"""Walking an array, a set, a range or a string's scalars: in `for`, comprehensions and members with a callback."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
+from topaz.compiler.checker import facts
 from topaz.compiler.native import layout
 from topaz.compiler.native.eligibility import UNKNOWN_TYPE
 from topaz.compiler.native.form import BOOL, INT, OBJECT, RAW, WORD, Constant, Operand
-from topaz.compiler.native.lowering.builder import TRUE, Builder, lowers, op, raw
+from topaz.compiler.native.lowering.builder import FALSE, TRUE, Builder, lowers, op, raw
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 
@@ -51,10 +52,20 @@ class Source(NamedTuple):
     value: Operand | Bounds
 
 
+def listed_string(b: Builder, node: tree.Expr) -> tree.Expr | None:
+    """The `text` of `text.scalars()`. Most uses of that array can read the string instead."""
+    is_plain = isinstance(node, tree.Call) and node not in b.facts.expansions and node not in b.facts.guards
+    plan = b.facts.calls.get(node) if is_plain else None
+    is_listing = isinstance(plan, facts.LibraryCall) and plan.member.qualified_name == "string.scalars"
+    return plan.receiver if isinstance(plan, facts.LibraryCall) and is_listing else None
+
+
 def source(b: Builder, iterable: tree.Expr) -> Source:
     written, kind = without_parens(iterable), b.type(iterable).kind
     if isinstance(written, tree.Range):
         return Source(kind, _bounds(b, written))
+    if text := listed_string(b, written):
+        return Source("string", b.kept(text, OBJECT))
     if kind not in ("Array", "Set", "range"):
         raise b.refusal(iterable, UNKNOWN_TYPE)
     return Source(kind, b.kept(iterable))
@@ -65,6 +76,8 @@ def walk(b: Builder, node: tree.Node, walked: Source) -> AbstractContextManager[
     kind, value = walked
     if isinstance(value, Bounds):
         return _walk_range(b, node, value)
+    if kind == "string":
+        return _walk_scalars(b, node, value)
     if kind == "range":
         parts = b.keep(b.convert(b.ask(node, ("bounds",), [value]), OBJECT))
         words = [b.run(WORD, "$element", parts, Constant(INT, index)) for index in range(4)]
@@ -91,6 +104,13 @@ def walk_array(b: Builder, node: tree.Node, array: Operand) -> Iterator[Round]:
 
 
 @contextmanager
+def _walk_scalars(b: Builder, node: tree.Node, text: Operand) -> Iterator[Round]:
+    positions = Bounds(Constant(INT, 0), b.run(INT, "$length", text), _ONE, FALSE)
+    with _walk_range(b, node, positions) as round_:
+        yield round_._replace(element=b.run(OBJECT, "$scalar_at", text, round_.element))
+
+
+@contextmanager
 def _walk_range(b: Builder, node: tree.Node, bounds: Bounds) -> Iterator[Round]:
     """The loop stops at its last int, since the one after that may not exist."""
     low, high, step, inclusive = bounds
@@ -113,6 +133,18 @@ def _walk_range(b: Builder, node: tree.Node, bounds: Bounds) -> Iterator[Round]:
 
 def new_array(b: Builder, capacity: int = 0) -> Operand:
     return b.run(OBJECT, "$new_array", raw(capacity))
+
+
+def array_for(b: Builder, walked: Source) -> Operand:
+    """An empty array with room for a value from each round, as far as that is quickly known."""
+    kind, value = walked
+    if isinstance(value, Bounds):
+        return b.run(OBJECT, "$array_for_range", value.low, value.high) if value.step == _ONE else new_array(b)
+    return (
+        new_array(b)
+        if kind == "range"
+        else b.run(OBJECT, "$new_array", op(RAW, "i32.wrap_i64", b.run(INT, "$length", value)))
+    )
 
 
 def push(b: Builder, array: Operand, value: Operand) -> None:

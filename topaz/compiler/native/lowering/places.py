@@ -10,6 +10,7 @@ from topaz.compiler.native.lowering.builder import NONE, Builder, lowers, op, pa
 from topaz.compiler.native.lowering.closures import named_function_as_value
 from topaz.compiler.native.lowering.control import through_option
 from topaz.compiler.native.lowering.data import constructed, field_names, updated
+from topaz.compiler.native.lowering.iteration import listed_string
 from topaz.compiler.native.lowering.operators import operation
 from topaz.compiler.native.lowering.patterns import destructure
 from topaz.compiler.syntax import tree
@@ -39,9 +40,8 @@ def _view(b: Builder, node: tree.Expr) -> tuple[str, tree.Expr] | None:
     """
     if node in b.facts.expansions or node in b.facts.guards:
         return None
-    plan = b.facts.calls.get(node) if isinstance(node, tree.Call) else None
-    if isinstance(plan, facts.LibraryCall) and plan.receiver and plan.member.qualified_name == "string.scalars":
-        return "string.scalars", plan.receiver
+    if text := listed_string(b, node):
+        return "string.scalars", text
     found = b.facts.members.get(node) if isinstance(node, tree.Member) else None
     if isinstance(node, tree.Member) and isinstance(found, facts.LibraryMember):
         return (found.member.qualified_name, node.receiver) if found.member.qualified_name in _MAP_VIEWS else None

@@ -8,6 +8,7 @@ import sys
 from topaz.compiler.native import layout
 from topaz.compiler.native.running import requests
 from topaz.compiler.native.running.heap import Heap
+from topaz.compiler.native.running.ledger import Ledger
 from topaz.compiler.native.running.wasmtime import Engine, Instance
 from topaz.compiler.tiers import StaysInPython
 from topaz.runtime import faults
@@ -25,9 +26,6 @@ if TYPE_CHECKING:
 _RECURSION_LIMIT = 400_000
 # A confined worker cannot import a codec later.
 "".encode("utf-32-le")
-
-# Rough costs in microseconds. Between two pauses, native code does what would take the Python tier the first.
-_SAVED_BY_A_STRETCH, _COST_OF_A_REQUEST, _COST_OF_AN_OBJECT, _BEARABLE_LOSS = 3000, 1.0, 0.7, 30_000
 
 
 class NativeProgram:
@@ -59,14 +57,17 @@ class _Run:
         self._known = Descriptions(program.tables["types"], program.tables["declarations"])
         self._stopped_by: BaseException | None = None
         self._operands: list[Value] = []
+        self._ledger = Ledger(program.must_gain)
         answers = self._answers()
         next(answers)
         self._instance = Instance(program.engine, program.text, answers.send)
-        self._heap = Heap(self._instance, program.memory_bytes, program.tables, self._known)
+        self._heap = Heap(self._instance, program.memory_bytes, program.tables, self._known, self._ledger)
 
     def outcome(self) -> Outcome:
         try:
+            self._ledger.open()
             self._instance.call(b"run", 0)
+            self._ledger.close()
             value = self._heap.read(self._heap.words[layout.OPERANDS // 8], {}, MAX_VALUES)
             return Outcome(value, self._program.tables["calls_main"], None)
         except StaysInPython:
@@ -88,15 +89,14 @@ class _Run:
         """
         try:
             yield 0
-            heap, servers = self._heap, {}
+            heap, ledger, servers = self._heap, self._ledger, {}
             halves, words, first = heap.halves, heap.words, layout.OPERANDS // 8
-            balance = _BEARABLE_LOSS if self._program.must_gain else float("inf")
             while True:
+                ledger.credit_native_code()
                 site = halves[layout.ASKED_SITE // 4]
                 request = self._sites[site][0]
                 if request[0] == "pause":
                     heap.notice_collection()
-                    balance += _SAVED_BY_A_STRETCH
                 else:
                     if site not in servers:
                         servers[site] = requests.server_of(request, self._host, self._known)
@@ -105,10 +105,11 @@ class _Run:
                     most = MAX_VALUES if request[0] == "render" else 1 << 31
                     seen: dict[int, Value] = {}
                     self._operands = [heap.read(word, seen, most) for word in words[first : first + count]]
-                    words[first] = heap.write(serve(*self._operands))
-                    balance -= _COST_OF_A_REQUEST
-                    if balance < heap.objects_copied * _COST_OF_AN_OBJECT:
-                        raise StaysInPython("most of its time goes to the library, which is no faster from native code")
+                    ledger.charge_for_copying()
+                    result = serve(*self._operands)
+                    ledger.credit_library()
+                    words[first] = heap.write(result)
+                    ledger.charge_for_copying()
                 halves[layout.ANSWERED // 4] = 1
                 yield 0
         except GeneratorExit:
@@ -131,7 +132,7 @@ class _Run:
         calls = [frame for _, frames, *_ in sites for frame in frames]
         if not calls:
             raise StaysInPython("it met a fault outside the program's own files")
-        is_arithmetic = request[0] == "binary" and all(type(operand) is int for operand in self._operands)
+        is_arithmetic = request[0] in ("unary", "binary") and all(type(operand) is int for operand in self._operands)
         notes = (f"the operands are {' and '.join(map(excerpt, self._operands))}",) if is_arithmetic else ()
         stack = tuple(call[:3] for call in calls[: faults.MAX_STACK_FRAMES])
         _, file, lo, hi = calls[0]

@@ -9,6 +9,7 @@ from __future__ import annotations
 from codecs import utf_32_le_decode
 
 from topaz.compiler.native import layout, objects
+from topaz.compiler.native.running.ledger import Ledger
 from topaz.compiler.native.running.wasmtime import Instance
 from topaz.compiler.tiers import StaysInPython
 from topaz.runtime import values
@@ -19,6 +20,7 @@ from topaz.runtime.values import OrderedSet, Shape, Signature, Value
 # One claim serves many small objects. A handle takes a whole line, so that collections keep pace with what they hold.
 _CLAIMED_BYTES = 1 << 14
 _HANDLE_BYTES = layout.LINE_BYTES
+_OBJECTS_BETWEEN_CHARGES = 4096
 
 
 class _Closure(values.Function):
@@ -29,13 +31,16 @@ class _Closure(values.Function):
 
 
 class Heap:
-    def __init__(self, instance: Instance, memory_bytes: int, tables: dict[str, Value], known: Descriptions) -> None:
+    def __init__(
+        self, instance: Instance, memory_bytes: int, tables: dict[str, Value], known: Descriptions, ledger: Ledger
+    ) -> None:
         self._instance = instance
         self._bytes = instance.memory(memory_bytes)
         self.halves = self._bytes.cast("I")
         self.words = self._bytes.cast("q")
         self._floats = self._bytes.cast("d")
-        self.objects_copied = 0
+        self._objects_copied = 0
+        self._ledger = ledger
         self._closure_names = tables["closures"]
         built_in = (values.SOME, values.OK, values.ERR, values.structural_shape("key", "value"))
         own = (
@@ -54,6 +59,11 @@ class Heap:
         self._handles: dict[int, Value] = {}
         self._epoch = self._cursor = self._limit = 0
 
+    def _count_object(self) -> None:
+        self._objects_copied += 1
+        if not self._objects_copied % _OBJECTS_BETWEEN_CHARGES:
+            self._ledger.charge_for_copying()
+
     def notice_collection(self) -> None:
         epoch = self.halves[layout.EPOCH >> 2]
         if epoch != self._epoch:
@@ -70,12 +80,11 @@ class Heap:
             return self._singletons[word]
         if word in seen:
             return seen[word]
-        self.objects_copied += 1
+        self._count_object()
         halves, head = self.halves, word >> 2
         tag = halves[head] & 0xFFFF
         if tag == layout.STRING_TAG:
             start, length = halves[head + layout.DATA // 4], halves[head + layout.LENGTH // 4]
-            self.objects_copied += length >> 8
             return utf_32_le_decode(self._bytes[start : start + 4 * length], "surrogatepass")[0]
         if tag >= layout.SOME_TAG:
             parts = self.words[word // 8 + 1 : (word + halves[head + layout.SIZE // 4]) // 8]
@@ -93,7 +102,6 @@ class Heap:
         halves, head = self.halves, word >> 2
         if tag == layout.ARRAY_TAG:
             start, length = halves[head + layout.DATA // 4] // 8, min(halves[head + layout.LENGTH // 4], most)
-            self.objects_copied += length >> 3
             items: list[Value] = []
             seen[word] = items
             items += [
@@ -107,7 +115,7 @@ class Heap:
         start = halves[head + layout.STORE // 4] // 8 + 1
         for entry in range(start, start + 3 * halves[head + layout.USED // 4], 3):
             if self.words[entry]:
-                self.objects_copied += 1
+                self._count_object()
                 key = freeze(self.read(self.words[entry + 1], seen))
                 entries[key] = self.read(self.words[entry + 2], seen, most)
         return entries
@@ -120,7 +128,6 @@ class Heap:
         if kind is str:
             address = self._room(size := objects.string_bytes(value))
             self._bytes[address : address + size] = objects.of_string(value, address)
-            self.objects_copied += size >> 10
             return address
         if kind is float:
             return self._new(objects.of_float(value))
@@ -157,7 +164,7 @@ class Heap:
         return address
 
     def _room(self, size: int) -> int:
-        self.objects_copied += 1
+        self._count_object()
         if self._cursor + size > self._limit:
             claimed = max(size, _CLAIMED_BYTES)
             self._cursor = self._instance.call(b"claim", claimed)

@@ -7,6 +7,7 @@ way. That is why its version is pinned.
 from __future__ import annotations
 
 import ctypes
+import sys
 from ctypes import byref, c_bool, c_size_t, c_uint64, c_void_p
 
 from topaz.compiler.native.layout import PAGE_BYTES
@@ -22,6 +23,7 @@ _Callback = ctypes.CFUNCTYPE(c_size_t, c_void_p)
 # Larger than any structure that the library fills in for us. An export's own handle starts in the second field.
 _Structure = c_uint64 * 8
 _WASM_STACK_BYTES = 900 << 10
+_MADV_HUGEPAGE = 14
 _FIRST_USE = '(module (import "" "" (func)) (func (export "run") (param i32) (result i32) (call 0) (i32.const 0)))'
 _RETURNING_POINTERS = (
     "wasm_config_new",
@@ -80,7 +82,9 @@ class Engine:
             self.library.wasm_trap_delete(trap)
         text = ctypes.string_at(message[1], message[0]).decode(errors="replace")
         self.library.wasm_byte_vec_delete(message)
-        raise StaysInPython(text.strip("\0\n"))
+        if "`unreachable`" in text:  # how our own code gives up
+            raise StaysInPython("it ran out of native memory, or met a rare case that only the Python tier handles")
+        raise StaysInPython("wasmtime failed: " + text.strip("\0\n"))
 
     def compile(self, text: str) -> c_void_p:
         source, binary, module = text.encode(), _Structure(), c_void_p()
@@ -121,6 +125,8 @@ class Instance:
 
     def memory(self, size: int) -> memoryview:
         start = self._library.wasmtime_memory_data(self._context, self._export(b"memory"))
+        if sys.platform == "linux":  # a fault for each small page would take a third of some programs' time
+            ctypes.CDLL(None).madvise(c_void_p(start), c_size_t(size), _MADV_HUGEPAGE)
         return memoryview((ctypes.c_ubyte * size).from_address(start)).cast("B")
 
     def call(self, name: bytes, argument: int) -> int:

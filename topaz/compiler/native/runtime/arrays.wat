@@ -12,6 +12,11 @@
   (i32.store offset=LENGTH (local.get $array) (i32.const 0))
   (local.get $array))
 
+;; The range may be empty, or too vast to finish.
+(func $array_for_range (param $low i64) (param $high i64) (result i32)
+  (call $new_array (call $clamp
+    (i64.add (i64.sub (local.get $high) (local.get $low)) (i64.const 1)) (i32.const 0) (i32.const 0x800000))))
+
 (func $use_store (param $array i32) (param $store i32) (param $capacity i32)
   (i32.store offset=STORE (local.get $array) (local.get $store))
   (i32.store offset=DATA (local.get $array) (i32.add (local.get $store) (i32.const PARTS)))

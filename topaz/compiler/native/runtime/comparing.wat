@@ -5,24 +5,6 @@
 
 (global $parts_left (mut i32) (i32.const 0))
 
-;; Arrays and tuples are both runs of words.
-(func $first_part (param $object i32) (result i32)
-  (if (result i32) (i32.eq (call $tag (local.get $object)) (i32.const ARRAY_TAG))
-    (then (i32.load offset=DATA (local.get $object)))
-    (else (i32.add (local.get $object) (i32.const PARTS)))))
-
-(func $count_parts (param $object i32) (result i32)
-  (if (i32.eq (call $tag (local.get $object)) (i32.const ARRAY_TAG))
-    (then (return (i32.load offset=LENGTH (local.get $object)))))
-  (call $give_up_if (i32.lt_u (call $tag (local.get $object)) (i32.const UNIT_TAG)))
-  (i32.sub (i32.shr_u (i32.load offset=SIZE (local.get $object)) (i32.const 3)) (i32.const 1)))
-
-;; Called for each level of a walk, with 0 at its top.
-(func $spend (param $parts i32) (param $depth i32)
-  (if (i32.eqz (local.get $depth)) (then (global.set $parts_left (i32.const 99990))))
-  (global.set $parts_left (i32.sub (global.get $parts_left) (local.get $parts)))
-  (call $give_up_if (i32.or (i32.lt_s (global.get $parts_left) (i32.const 0)) (i32.gt_u (local.get $depth) (i32.const 125)))))
-
 (func $equal (param $a i64) (param $b i64) (param $depth i32) (result i32)
   (local $x i32) (local $y i32) (local $tag i32) (local $count i32)
   (if (call $is_small_int (i64.or (local.get $a) (local.get $b))) (then (return (i64.eq (local.get $a) (local.get $b)))))
@@ -44,7 +26,7 @@
   (local.set $y (call $first_part (local.get $y)))
   (loop $next
     (if (local.get $count) (then
-      (if (i32.eqz (call $equal (i64.load (local.get $x)) (i64.load (local.get $y)) (i32.add (local.get $depth) (i32.const 1))))
+      (if (i32.eqz (call $equal_words (i64.load (local.get $x)) (i64.load (local.get $y)) (i32.add (local.get $depth) (i32.const 1))))
         (then (return (i32.const 0))))
       (local.set $x (i32.add (local.get $x) (i32.const 8)))
       (local.set $y (i32.add (local.get $y) (i32.const 8)))
@@ -74,19 +56,22 @@
   (call $spend (i32.shr_u (i32.load offset=SIZE (local.get $x)) (i32.const 3)) (local.get $depth))
   (loop $next
     (if (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 8))) (i32.load offset=SIZE (local.get $x))) (then
-      (local.set $found (call $order
-        (i64.load (i32.add (local.get $x) (local.get $at)))
-        (i64.load (i32.add (local.get $y) (local.get $at)))
-        (i32.add (local.get $depth) (i32.const 1))))
+      (local.set $a (i64.load (i32.add (local.get $x) (local.get $at))))
+      (local.set $b (i64.load (i32.add (local.get $y) (local.get $at))))
+      (local.set $found (if (result i64) (call $is_small_int (i64.and (local.get $a) (local.get $b)))
+        (then (call $order_ints (local.get $a) (local.get $b)))
+        (else (call $order (local.get $a) (local.get $b) (i32.add (local.get $depth) (i32.const 1))))))
       (br_if $next (i64.eqz (local.get $found))))))
   (local.get $found))
 
+;; Of a word that is not a small int.
 (func $hash (param $word i64) (param $depth i32) (result i32)
   (local $at i32) (local $tag i32) (local $count i32) (local $hash i32)
-  (if (call $is_small_int (local.get $word)) (then (return (call $scramble (local.get $word)))))
   (local.set $at (i32.wrap_i64 (local.get $word)))
   (local.set $tag (call $tag (local.get $at)))
-  (if (i32.eq (local.get $tag) (i32.const STRING_TAG)) (then (return (call $hash_string (local.get $at)))))
+  (if (i32.eq (local.get $tag) (i32.const STRING_TAG)) (then
+    (if (i32.eqz (i32.load offset=HASH (local.get $at))) (then (call $hash_string (local.get $at))))
+    (return (i32.load offset=HASH (local.get $at)))))
   (if (i32.eq (local.get $tag) (i32.const INT_TAG)) (then (return (call $scramble (i64.load offset=PARTS (local.get $at))))))
   (if (i32.eq (local.get $tag) (i32.const FLOAT_TAG)) (then
     (call $give_up_if (call $Math.isNaN (call $word_to_float (local.get $word))))
@@ -102,7 +87,7 @@
     (if (local.get $count) (then
       (local.set $hash (call $scramble (i64.add
         (i64.shl (i64.extend_i32_u (local.get $hash)) (i64.const 24))
-        (i64.extend_i32_u (call $hash (i64.load (local.get $at)) (i32.add (local.get $depth) (i32.const 1)))))))
+        (i64.extend_i32_u (call $hash_word (i64.load (local.get $at)) (i32.add (local.get $depth) (i32.const 1)))))))
       (local.set $at (i32.add (local.get $at) (i32.const 8)))
       (local.set $count (i32.sub (local.get $count) (i32.const 1)))
       (br $next))))

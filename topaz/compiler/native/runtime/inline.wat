@@ -86,6 +86,49 @@
 (func $scalar (param $text i32) (param $index i32) (result i32)
   (i32.load (i32.add (i32.load offset=DATA (local.get $text)) (i32.shl (local.get $index) (i32.const 2)))))
 
+(func $string_of_scalar (param $scalar i32) (result i32)
+  (if (result i32) (i32.lt_u (local.get $scalar) (i32.const 128))
+    (then (i32.add (i32.const ASCII_STRINGS) (i32.mul (local.get $scalar) (i32.const HEAD_BYTES))))
+    (else (call $new_string_of_scalar (local.get $scalar)))))
+
+;; No two constants are equal, and most strings of one scalar are constants.
+(func $equal_strings (param $a i32) (param $b i32) (result i32)
+  (if (result i32) (i32.eq (local.get $a) (local.get $b))
+    (then (i32.const 1))
+    (else (if (result i32) (i32.and (i32.lt_u (local.get $a) (i32.const HEAP)) (i32.lt_u (local.get $b) (i32.const HEAP)))
+      (then (i32.const 0))
+      (else (call $equal_scalars (local.get $a) (local.get $b)))))))
+
+;; Arrays and tuples are both runs of words.
+(func $first_part (param $object i32) (result i32)
+  (if (result i32) (i32.eq (call $tag (local.get $object)) (i32.const ARRAY_TAG))
+    (then (i32.load offset=DATA (local.get $object)))
+    (else (i32.add (local.get $object) (i32.const PARTS)))))
+
+(func $count_parts (param $object i32) (result i32)
+  (if (result i32) (i32.ge_u (call $tag (local.get $object)) (i32.const UNIT_TAG))
+    (then (i32.sub (i32.shr_u (i32.load offset=SIZE (local.get $object)) (i32.const 3)) (i32.const 1)))
+    (else
+      (if (i32.ne (call $tag (local.get $object)) (i32.const ARRAY_TAG)) (then unreachable))
+      (i32.load offset=LENGTH (local.get $object)))))
+
+;; Called for each level of a walk in `comparing.wat`, with 0 at its top.
+(func $spend (param $parts i32) (param $depth i32)
+  (global.set $parts_left
+    (i32.sub (select (global.get $parts_left) (i32.const 99990) (local.get $depth)) (local.get $parts)))
+  (if (i32.or (i32.lt_s (global.get $parts_left) (i32.const 0)) (i32.gt_u (local.get $depth) (i32.const 125)))
+    (then unreachable)))
+
+(func $equal_words (param $a i64) (param $b i64) (param $depth i32) (result i32)
+  (if (result i32) (i32.and (i32.wrap_i64 (i64.or (local.get $a) (local.get $b))) (i32.const 1))
+    (then (i64.eq (local.get $a) (local.get $b)))
+    (else (call $equal (local.get $a) (local.get $b) (local.get $depth)))))
+
+(func $hash_word (param $word i64) (param $depth i32) (result i32)
+  (if (result i32) (call $is_small_int (local.get $word))
+    (then (call $scramble (local.get $word)))
+    (else (call $hash (local.get $word) (local.get $depth)))))
+
 (func $int.atLeast (param $n i64) (param $least i64) (result i64)
   (select (local.get $n) (local.get $least) (i64.gt_s (local.get $n) (local.get $least))))
 

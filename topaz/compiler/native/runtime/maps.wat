@@ -19,9 +19,7 @@
 ;; 0 if there is none.
 (func $find_entry (param $map i32) (param $key i64) (result i32)
   (local $hash i32) (local $slot i32) (local $entry i32)
-  (local.set $hash (i32.or (i32.const 1) (if (result i32) (call $is_small_int (local.get $key))
-    (then (call $scramble (local.get $key)))
-    (else (call $hash (local.get $key) (i32.const 0))))))
+  (local.set $hash (i32.or (i32.const 1) (call $hash_word (local.get $key) (i32.const 0))))
   (global.set $latest_hash (local.get $hash))
   (local.set $slot (i32.shr_u (local.get $hash) (i32.const 1)))
   (loop $probe

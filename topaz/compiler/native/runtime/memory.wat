@@ -119,11 +119,12 @@
 ;; Marks alternate between 1 and 2, so none is ever cleared. The objects that are marked but not yet scanned are kept
 ;; on a stack beyond the last line in use.
 (func $collect (param $stack_top i32)
-  (local $bottom i32) (local $live_bytes i32)
+  (local $bottom i32) (local $live_bytes i32) (local $live_lines i32)
   (i32.store (i32.const EPOCH) (i32.add (i32.and (i32.load (i32.const EPOCH)) (i32.const 1)) (i32.const 1)))
   (memory.fill (i32.const LINE_TABLE) (i32.const 0) (global.get $end_line))
   ;; A new frame is not cleared, so what dead frames left behind must not outlive the objects that it points to.
   (memory.fill (local.get $stack_top) (i32.const 0) (i32.sub (i32.const STACK_END) (local.get $stack_top)))
+  (memory.fill (i32.const LISTED_STRINGS) (i32.const 0) (i32.const LISTED_STRINGS_BYTES))
   (local.set $bottom (i32.mul (global.get $end_line) (i32.const LINE_BYTES)))
   (global.set $unscanned (local.get $bottom))
   (call $mark_globals)
@@ -138,8 +139,14 @@
   (global.set $limit (i32.const 0))
   (global.set $next_small_line (i32.const FIRST_LINE))
   (global.set $next_large_line (i32.const FIRST_LINE))
-  (global.set $lines_until_collection
-    (i32.add (i32.const LEAST_LINES_BETWEEN_COLLECTIONS) (i32.div_u (local.get $live_bytes) (i32.const LINE_BYTES)))))
+  ;; Marking takes time for all that is live, so the more there is, the longer until the next collection. But that
+  ;; must come well before the free lines run out, since they need not lie together.
+  (local.set $live_lines (i32.div_u (local.get $live_bytes) (i32.const LINE_BYTES)))
+  (global.set $lines_until_collection (i32.add
+    (i32.const LEAST_LINES_BETWEEN_COLLECTIONS)
+    (call $lesser
+      (i32.mul (local.get $live_lines) (i32.const 3))
+      (i32.shr_u (i32.sub (i32.const LINE_COUNT) (local.get $live_lines)) (i32.const 2))))))
 
 (func $mark (param $object i32)
   (if (i32.or (i32.and (local.get $object) (i32.const 1)) (i32.lt_u (local.get $object) (i32.const HEAP))) (then return))

@@ -11,9 +11,8 @@
         (then (local.set $count (i32.add (local.get $count) (i32.const 1))) (br $next))))))
   (local.get $count))
 
-(func $equal_strings (param $a i32) (param $b i32) (result i32)
+(func $equal_scalars (param $a i32) (param $b i32) (result i32)
   (local $length i32)
-  (if (i32.eq (local.get $a) (local.get $b)) (then (return (i32.const 1))))
   (local.set $length (i32.load offset=LENGTH (local.get $a)))
   (if (i32.ne (local.get $length) (i32.load offset=LENGTH (local.get $b))) (then (return (i32.const 0))))
   (if (i32.eq (local.get $length) (i32.const 1))
@@ -33,18 +32,16 @@
     (i64.const -1) (i64.const 1)
     (i32.lt_u (call $scalar (local.get $a) (local.get $common)) (call $scalar (local.get $b) (local.get $common)))))
 
-(func $hash_string (param $text i32) (result i32)
+(func $hash_string (param $text i32)
   (local $index i32) (local $bits i64)
-  (if (i32.eqz (i32.load offset=HASH (local.get $text))) (then
-    (loop $next
-      (if (i32.lt_u (local.get $index) (i32.load offset=LENGTH (local.get $text))) (then
-        (local.set $bits (i64.mul
-          (i64.add (i64.rotl (local.get $bits) (i64.const 5)) (i64.extend_i32_u (call $scalar (local.get $text) (local.get $index))))
-          (i64.const 0x517cc1b727220a95)))
-        (local.set $index (i32.add (local.get $index) (i32.const 1)))
-        (br $next))))
-    (i32.store offset=HASH (local.get $text) (call $scramble (local.get $bits)))))
-  (i32.load offset=HASH (local.get $text)))
+  (loop $next
+    (if (i32.lt_u (local.get $index) (i32.load offset=LENGTH (local.get $text))) (then
+      (local.set $bits (i64.mul
+        (i64.add (i64.rotl (local.get $bits) (i64.const 5)) (i64.extend_i32_u (call $scalar (local.get $text) (local.get $index))))
+        (i64.const 0x517cc1b727220a95)))
+      (local.set $index (i32.add (local.get $index) (i32.const 1)))
+      (br $next))))
+  (i32.store offset=HASH (local.get $text) (call $scramble (local.get $bits))))
 
 ;; The first position from `start` on, going by `step`, at which `sub` occurs; or -1.
 (func $find (param $text i32) (param $sub i32) (param $start i32) (param $step i32) (result i32)

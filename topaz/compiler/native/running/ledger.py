@@ -1,0 +1,45 @@
+"""Whether a native run is gaining on the Python run that it replaced.
+
+The library runs in Python on both tiers, and native code must copy values to it and back. So each stretch of a run's
+time is credited or charged, and a run that has lost more than is bearable gives up. It is processor time, so that a busy
+machine decides nothing.
+"""
+
+from time import thread_time
+
+from topaz.compiler.tiers import StaysInPython
+
+_BEARABLE_LOSS_SECONDS = 0.02
+_SECONDS_TO_ASK = 0.000_001_5
+# Python would have taken at least three times as long as native code.
+_SAVED_BY_NATIVE_CODE = 2
+# Giving up would repeat the library's work, so copying may take this share of the library's own time.
+_TOLERATED_BESIDE_THE_LIBRARY = 0.25
+
+
+class Ledger:
+    def __init__(self, must_gain: bool) -> None:
+        self._balance = _BEARABLE_LOSS_SECONDS if must_gain else float("inf")
+        self._since = 0.0
+
+    def open(self) -> None:
+        self._since = thread_time()
+
+    def close(self) -> None:
+        """Once the result is there, copying it is the quickest way to it."""
+        self._balance = float("inf")
+
+    def credit_native_code(self) -> None:
+        self._balance += _SAVED_BY_NATIVE_CODE * (self._elapsed() - _SECONDS_TO_ASK) - _SECONDS_TO_ASK
+
+    def credit_library(self) -> None:
+        self._balance += _TOLERATED_BESIDE_THE_LIBRARY * self._elapsed()
+
+    def charge_for_copying(self) -> None:
+        self._balance -= self._elapsed()
+        if self._balance < 0:
+            raise StaysInPython("most of its time goes to the library, which is no faster from native code")
+
+    def _elapsed(self) -> float:
+        before, self._since = self._since, thread_time()
+        return self._since - before
