@@ -67,6 +67,45 @@ def test_listings_of_one_long_string_do_not_share_their_changes():
     assert (native.tier, native.stdout) == ("native", ["9 1 x true"])
 
 
+CHANGES = [
+    "m.remove(3);",
+    "m.insert(3, 0)",
+    "m.insert(m.length + 10, 0)",
+    "m.clear()",
+    "m.update(3, 0, n => n + 1)",
+    "m.update(3, 0, n => { m.remove(3); n + 1 })",
+    "m.update(3, 0, n => { for k in 20..40 { m.insert(k, k) }; n + 1 })",
+    "for inner in m.keys { m.remove(inner); break };",
+]
+
+
+@needs_linux
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_loop_over_a_map_walks_a_snapshot(change):
+    start = "let mut m = map { 1: 1, 2: 4, 3: 9, 4: 16 }\nm.remove(2)"
+    walks = "".join(
+        f'{{ {start}\nfor x in m.{part} {{ print("{{x}}")\n{change}\n}};\nprint("{{m}}") }}\n'
+        for part in ("keys", "values", "entries")
+    )
+    assert try_natively({"main.tpz": walks}, is_stressed=True) == ("completed", "", "")
+
+
+@needs_linux
+def test_a_remembered_listing_survives_collections_and_changes():
+    source = """
+    if let Ok(json) = JSON.parse("[1, 2, 3]") {
+        for n in 0..<20 {
+            let mut items = json.asArray() ?? []
+            let mut letters = "{n}: a text that is long enough to be remembered".scalars()
+            items.pop()
+            letters.reverse()
+            print("{items} {json.asArray()} {json.at(0)?.asArray()} {letters}")
+        };
+    }
+    """
+    assert try_natively({"main.tpz": source}, is_stressed=True) == ("completed", "", "")
+
+
 @needs_linux
 @pytest.mark.parametrize("is_stressed", [False, True])
 def test_it_agrees_with_the_reference_engine_on_generated_programs(is_stressed):

@@ -26,9 +26,9 @@ STORE, LENGTH = 8, 12
 DATA, HASH, UTF8_BYTES, SCALARS = 16, 20, 24, 28
 # Of an array, which has DATA too. CAPACITY counts from DATA; READERS counts the loops that are walking its store.
 CAPACITY, READERS = 20, 24
-# Of a map or set.
-INDEX, MASK, USED, FIRST = 16, 20, 24, 28
 HEAD_BYTES = 32
+# Of a map or set. WALKERS counts the loops that are walking its store.
+INDEX, MASK, USED, FIRST, WALKERS = 16, 20, 24, 28, 32
 # Of an entry, which begins with its hash.
 KEY, VALUE, ENTRY_BYTES = 8, 16, 24
 
@@ -37,17 +37,17 @@ ASKED_SITE, ASKED_DEPTH, ANSWERED, EPOCH, OPERANDS = 16, 20, 24, 28, 32
 MOST_OPERANDS = 12
 # The strings that are about to be joined.
 PIECES, MOST_PIECES = 128, 32
-# Some strings whose scalars were listed since the last collection, each with its array.
-LISTED_STRINGS, LISTED_STRINGS_BYTES = 256, 256
+# The latest listings (`listings.wat`): pairs of an object and the array that lists it.
+LISTINGS, LISTINGS_END = 256, 320
 # For each depth, the site of the call that is active there.
-CALL_SITES = 512
+CALL_SITES = 320
 
-CONSTANTS = 4608
+CONSTANTS = 4352
 UNIT, NULL, FALSE, TRUE, NONE, EMPTY_STRING = range(CONSTANTS, CONSTANTS + 48, 8)
 ASCII_STRINGS = EMPTY_STRING + HEAD_BYTES
 
 # The sites that every program has, for what the runtime asks by itself.
-TOO_DEEP_SITE, RENDER_SITE, EQUAL_SITE, ORDER_SITE, HASH_SITE = range(5)
+TOO_DEEP_SITE, RENDER_SITE, EQUAL_SITE, ORDER_SITE, HASH_SITE, ELEMENTS_SITE = range(6)
 
 LINE_BYTES = 256
 TICKS_BETWEEN_PAUSES = 20_000

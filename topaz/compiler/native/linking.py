@@ -32,7 +32,7 @@ def _source(name: str) -> dict[str, str]:
 @cache
 def definitions() -> dict[str, str]:
     """The text of each function and global, by its name."""
-    names = ("inline", "memory", "host", "values", "comparing", "strings", "searching", "arrays", "maps")
+    names = ("inline", "memory", "host", "values", "comparing", "strings", "searching", "arrays", "maps", "listings")
     return {name: text for file in names for name, text in _source(file).items()}
 
 

@@ -65,10 +65,11 @@ def _retain(b: Builder, node: tree.Call, array: Operand, test: Operand) -> Opera
 def _update(b: Builder, node: tree.Call, map_: Operand, key: Operand, initial: Operand, function: Operand) -> Operand:
     key, value = b.copy(b.convert(key, WORD)), b.copy(b.convert(initial, WORD))
     entry = b.run(RAW, "$find_entry", map_, key)
+    store = b.run(OBJECT, f"i32.load offset={layout.STORE}", map_)
     with b.when(entry):
         b.assign(key, b.run(WORD, "$copy_key", key))  # the function might change the original
         b.assign(value, b.call_closure(node, function, b.run(WORD, f"i64.load offset={layout.VALUE}", entry)))
-    b.run(OBJECT, "$Map.insert", map_, key, value)
+    b.do("$update_entry", map_, store, entry, key, value)
     return UNIT
 
 

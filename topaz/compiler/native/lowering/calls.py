@@ -86,8 +86,10 @@ def _call_library(b: Builder, node: tree.Call, plan: facts.LibraryCall) -> Opera
     if name in OVER_ELEMENTS:
         if not receiver and written[0][1] != 0:
             raise b.refusal(node, f"the collection is not the first argument of `{name}`")
-        items = source(b, receiver or written[0][0])
-        others = _by_slot(b, written if receiver else written[1:], False)
+        rest = written if receiver else written[1:]
+        is_still = all(isinstance(value, tree.Lambda | tree.Name | tree.Literal) for value, _ in rest)
+        items = source(b, receiver or written[0][0], may_change=not is_still)
+        others = _by_slot(b, rest, False)
         return OVER_ELEMENTS[name](b, node, items, *(b.keep(others[slot]) for slot in sorted(others)))
     operands = [b.value(receiver)] if receiver else []
     given = _by_slot(b, written, member.signature.variadic is not None)

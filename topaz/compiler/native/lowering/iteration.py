@@ -8,11 +8,14 @@ from topaz.compiler.checker import facts
 from topaz.compiler.native import layout
 from topaz.compiler.native.eligibility import UNKNOWN_TYPE
 from topaz.compiler.native.form import BOOL, INT, OBJECT, RAW, WORD, Constant, Operand
-from topaz.compiler.native.lowering.builder import FALSE, TRUE, Builder, lowers, op, raw
+from topaz.compiler.native.lowering.builder import FALSE, TRUE, Builder, lowers, negated, op, raw
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 
 _ONE = Constant(INT, 1)
+_LISTING_METHODS = ("string.scalars", "Set.toArray")
+ENTRY_FIELDS = {"Map.keys": layout.KEY, "Set.toArray": layout.KEY, "Map.values": layout.VALUE, "Map.entries": 0}
+"""For each listing of a map or set, what `$hand_out` takes from an entry."""
 
 
 class Round(NamedTuple):
@@ -46,29 +49,38 @@ def _range(b: Builder, node: tree.Range) -> Operand:
 
 
 class Source(NamedTuple):
-    """Something to walk, which has been evaluated."""
+    """Something to walk, which has been evaluated. `kind` is `Array`, `range`, or the member of a `listing`."""
 
     kind: str
     value: Operand | Bounds
 
 
-def listed_string(b: Builder, node: tree.Expr) -> tree.Expr | None:
-    """The `text` of `text.scalars()`. Most uses of that array can read the string instead."""
-    is_plain = isinstance(node, tree.Call) and node not in b.facts.expansions and node not in b.facts.guards
-    plan = b.facts.calls.get(node) if is_plain else None
-    is_listing = isinstance(plan, facts.LibraryCall) and plan.member.qualified_name == "string.scalars"
-    return plan.receiver if isinstance(plan, facts.LibraryCall) and is_listing else None
+def listing(b: Builder, node: tree.Expr) -> tuple[str, tree.Expr] | None:
+    """For an array that only lists what a string, map or set holds: the member that makes it, and its receiver.
+
+    Such an array need not be made in order to be walked, measured or indexed.
+    """
+    if node in b.facts.expansions or node in b.facts.guards:
+        return None
+    plan = b.facts.calls.get(node) if isinstance(node, tree.Call) else None
+    if isinstance(plan, facts.LibraryCall) and plan.receiver and plan.member.qualified_name in _LISTING_METHODS:
+        return plan.member.qualified_name, plan.receiver
+    found = b.facts.members.get(node) if isinstance(node, tree.Member) else None
+    if isinstance(node, tree.Member) and isinstance(found, facts.LibraryMember) and found.member.role == "property":
+        return (found.member.qualified_name, node.receiver) if found.member.qualified_name in ENTRY_FIELDS else None
+    return None
 
 
-def source(b: Builder, iterable: tree.Expr) -> Source:
+def source(b: Builder, iterable: tree.Expr, *, may_change: bool = False) -> Source:
+    """With `may_change`, other code runs before the walk begins, and so a listing has to be made now."""
     written, kind = without_parens(iterable), b.type(iterable).kind
     if isinstance(written, tree.Range):
         return Source(kind, _bounds(b, written))
-    if text := listed_string(b, written):
-        return Source("string", b.kept(text, OBJECT))
+    if not may_change and (listed := listing(b, written)):
+        return Source(listed[0], b.kept(listed[1], OBJECT))
     if kind not in ("Array", "Set", "range"):
         raise b.refusal(iterable, UNKNOWN_TYPE)
-    return Source(kind, b.kept(iterable))
+    return Source("Set.toArray" if kind == "Set" else kind, b.kept(iterable))
 
 
 def walk(b: Builder, node: tree.Node, walked: Source) -> AbstractContextManager[Round]:
@@ -76,14 +88,14 @@ def walk(b: Builder, node: tree.Node, walked: Source) -> AbstractContextManager[
     kind, value = walked
     if isinstance(value, Bounds):
         return _walk_range(b, node, value)
-    if kind == "string":
+    if kind == "string.scalars":
         return _walk_scalars(b, node, value)
     if kind == "range":
         parts = b.keep(b.convert(b.ask(node, ("bounds",), [value]), OBJECT))
         words = [b.run(WORD, "$element", parts, Constant(INT, index)) for index in range(4)]
         low, high, step = (b.keep(b.convert(word, INT)) for word in words[:3])
         return _walk_range(b, node, Bounds(low, high, step, b.convert(words[3], BOOL)))
-    return walk_array(b, node, b.run(OBJECT, "$Set.toArray", value) if kind == "Set" else value)
+    return walk_array(b, node, value) if kind == "Array" else _walk_entries(b, node, value, ENTRY_FIELDS[kind])
 
 
 @contextmanager
@@ -100,6 +112,23 @@ def walk_array(b: Builder, node: tree.Node, array: Operand) -> Iterator[Round]:
             element = b.run(WORD, "i64.load", at)
             b.assign(at, op(RAW, "i32.add", at, raw(8)))
             yield Round(element, end, again)
+            b.jump(again)
+
+
+@contextmanager
+def _walk_entries(b: Builder, node: tree.Node, map_: Operand, field: int) -> Iterator[Round]:
+    store = b.run(OBJECT, "$begin_walking", map_)
+    at = b.run(RAW, "$entry_at", map_, op(RAW, f"i32.load offset={layout.FIRST}", map_))
+    stop = b.run(RAW, "$entry_at", map_, op(RAW, f"i32.load offset={layout.USED}", map_))
+    with b.scope():
+        b.body.cleanups.append(lambda: b.do("$end_walking", map_, store))
+        with b.block("end") as end, b.block("again", is_loop=True) as again:
+            b.jump(end, op(BOOL, "i32.eq", at, stop))
+            b.pause(node)
+            entry = b.copy(at)
+            b.assign(at, op(RAW, "i32.add", at, raw(layout.ENTRY_BYTES)))
+            b.jump(again, negated(b.run(RAW, "i32.load", entry)))  # it was removed
+            yield Round(b.run(WORD, "$hand_out", entry, raw(field)), end, again)
             b.jump(again)
 
 

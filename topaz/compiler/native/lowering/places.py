@@ -2,7 +2,7 @@
 
 from topaz.compiler.checker import facts, types
 from topaz.compiler.checker.symbols import Binding
-from topaz.compiler.native import form, layout
+from topaz.compiler.native import form
 from topaz.compiler.native.eligibility import UNKNOWN_TYPE
 from topaz.compiler.native.form import BOOL, INT, OBJECT, WORD, Operand
 from topaz.compiler.native.lowering import library, variables
@@ -10,13 +10,11 @@ from topaz.compiler.native.lowering.builder import NONE, Builder, lowers, op, pa
 from topaz.compiler.native.lowering.closures import named_function_as_value
 from topaz.compiler.native.lowering.control import through_option
 from topaz.compiler.native.lowering.data import constructed, field_names, updated
-from topaz.compiler.native.lowering.iteration import listed_string
+from topaz.compiler.native.lowering.iteration import ENTRY_FIELDS, listing
 from topaz.compiler.native.lowering.operators import operation
 from topaz.compiler.native.lowering.patterns import destructure
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
-
-_MAP_VIEWS = {"Map.keys": layout.KEY, "Map.values": layout.VALUE, "Map.entries": 0}
 
 
 def _value_of(b: Builder, binding: Binding) -> Operand:
@@ -33,21 +31,6 @@ def _name(b: Builder, node: tree.Name) -> Operand:
     return library.as_value(b, node, b.facts.built_ins[node], None) if node in b.facts.built_ins else NONE
 
 
-def _view(b: Builder, node: tree.Expr) -> tuple[str, tree.Expr] | None:
-    """For an array that only lists what a string, map or set holds: the member that makes it, and its receiver.
-
-    `text.scalars()[i]` and `m.keys.length` are common in loops, and need no array.
-    """
-    if node in b.facts.expansions or node in b.facts.guards:
-        return None
-    if text := listed_string(b, node):
-        return "string.scalars", text
-    found = b.facts.members.get(node) if isinstance(node, tree.Member) else None
-    if isinstance(node, tree.Member) and isinstance(found, facts.LibraryMember):
-        return (found.member.qualified_name, node.receiver) if found.member.qualified_name in _MAP_VIEWS else None
-    return None
-
-
 @lowers(tree.Member)
 def _member(b: Builder, node: tree.Member) -> Operand:
     if node in b.facts.expansions:
@@ -62,7 +45,7 @@ def _member(b: Builder, node: tree.Member) -> Operand:
         case facts.LibraryMember(member) if member.role == "constant":
             return library.apply(b, node, member, [])
         case facts.LibraryMember(member) if member.qualified_name in ("Array.length", "Map.length", "Set.length"):
-            view = _view(b, node.receiver)
+            view = listing(b, node.receiver)
             return b.run(INT, "$length", b.value(view[1] if view else node.receiver, OBJECT))
         case facts.LibraryMember(member) if member.role == "property":
             return library.apply(b, node, member, [b.value(node.receiver)])
@@ -86,11 +69,11 @@ def _array_and_index(b: Builder, node: tree.Index, array: tree.Expr, blamed: tre
 
 @lowers(tree.Index)
 def _index(b: Builder, node: tree.Index) -> Operand:
-    member, receiver = _view(b, node.array) or ("", node.array)
+    member, receiver = listing(b, node.array) or ("", node.array)
     if member == "string.scalars":
         return op(OBJECT, "$scalar_at", *_array_and_index(b, node, receiver, node))
     if member and isinstance(node.index, tree.Literal | tree.Name):  # any other index might change the map
-        return b.run(WORD, "$hand_out_one", *_array_and_index(b, node, receiver, node), raw(_MAP_VIEWS[member]))
+        return b.run(WORD, "$hand_out_one", *_array_and_index(b, node, receiver, node), raw(ENTRY_FIELDS[member]))
     return b.run(WORD, "$element", *_array_and_index(b, node, node.array, node))
 
 

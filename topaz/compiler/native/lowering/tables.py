@@ -29,7 +29,7 @@ class Tables:
             self.variant_tags[nominal] = {name: self._new_tag((declaration, name)) for name in nominal.variants}
 
         self._sites: dict[Value, int] = {(("too deep",), (), "", True): layout.TOO_DEEP_SITE}
-        for request in ("render", "equal", "order", "hash"):
+        for request in ("render", "equal", "order", "hash", "elements"):
             self.site((request,), (), "", False)
 
     def _new_tag(self, shape: Value) -> int:

@@ -1,8 +1,8 @@
 """Whether a native run is gaining on the Python run that it replaced.
 
 The library runs in Python on both tiers, and native code must copy values to it and back. So each stretch of a run's
-time is credited or charged, and a run that has lost more than is bearable gives up. It is processor time, so that a busy
-machine decides nothing.
+time is credited or charged, and a run that has lost more than is bearable gives up. It is processor time, so that a
+busy machine decides nothing.
 """
 
 from time import thread_time

@@ -50,6 +50,8 @@ def server_of(request: tuple[Value, ...], host: Host, known: Descriptions) -> Se
                 [] if type_argument is None else [known.type(type_argument)]
             )
             return count, (lambda *operands: call(*leading, *operands)) if leading else call
+        case ("elements",):
+            return server_of(("member", False, "JSONValue", "asArray", None, 1), host, known)
         case ("unary", operator):
             return 1, operators.UNARY[operator]
         case ("binary", operator):

@@ -4,12 +4,15 @@
 ;; MASK + 1 addresses of entries, probed in a line, and at most half full. Removing an entry leaves zeros in its place
 ;; until the map is next rebuilt. USED and FIRST count the entries in the store, and the removed ones at its start.
 ;; A hash is made odd, so that it is never zero and the collector takes it for an int.
+;;
+;; A `for` walks the store that the map had when the loop began, and counts itself among its WALKERS. A new entry lies
+;; beyond what it walks. Whatever would change an old entry first rebuilds the map, which leaves that store as it is.
 
 (global $latest_hash (mut i32) (i32.const 0))
 
 ;; With INDEX 0, the one slot that is probed lies in the zeros at the start of memory.
 (func $new_keyed (param $tag i32) (result i32)
-  (call $allocate_zeros (i32.const 24) (local.get $tag)))
+  (call $allocate_zeros (i32.const 32) (local.get $tag)))
 
 (func $entry_at (param $map i32) (param $position i32) (result i32)
   (i32.add
@@ -30,6 +33,21 @@
       (if (i64.ne (i64.load offset=KEY (local.get $entry)) (local.get $key))
         (then (br_if $probe (i32.eqz (call $equal (i64.load offset=KEY (local.get $entry)) (local.get $key) (i32.const 0)))))))))
   (local.get $entry))
+
+(func $entry_to_change (param $map i32) (param $key i64) (result i32)
+  (local $entry i32)
+  (local.set $entry (call $find_entry (local.get $map) (local.get $key)))
+  (if (i32.or (i32.eqz (local.get $entry)) (i32.eqz (i32.load offset=WALKERS (local.get $map)))) (then (return (local.get $entry))))
+  (call $rebuild (local.get $map))
+  (call $find_entry (local.get $map) (local.get $key)))
+
+(func $begin_walking (param $map i32) (result i32)
+  (i32.store offset=WALKERS (local.get $map) (i32.add (i32.load offset=WALKERS (local.get $map)) (i32.const 1)))
+  (i32.load offset=STORE (local.get $map)))
+
+(func $end_walking (param $map i32) (param $store i32)
+  (if (i32.eq (i32.load offset=STORE (local.get $map)) (local.get $store))
+    (then (i32.store offset=WALKERS (local.get $map) (i32.sub (i32.load offset=WALKERS (local.get $map)) (i32.const 1))))))
 
 ;; The key must be absent, and the store must have room. The slot of a removed entry is used again.
 (func $add_entry (param $map i32) (param $hash i32) (param $key i64) (param $value i64)
@@ -95,13 +113,21 @@
 
 (func $Map.insert (param $map i32) (param $key i64) (param $value i64) (result i32)
   (local $entry i32)
-  (if (local.tee $entry (call $find_entry (local.get $map) (local.get $key)))
+  (if (local.tee $entry (call $entry_to_change (local.get $map) (local.get $key)))
     (then (i64.store offset=VALUE (local.get $entry) (local.get $value)))
     (else
       (if (i32.ge_u (i32.shl (i32.load offset=USED (local.get $map)) (i32.const 1)) (i32.load offset=MASK (local.get $map)))
         (then (call $rebuild (local.get $map))))
       (call $add_entry (local.get $map) (global.get $latest_hash) (call $copy_key (local.get $key)) (local.get $value))))
   (i32.const UNIT))
+
+;; Saves a second search, if the entry that was found in that store is still the map's own.
+(func $update_entry (param $map i32) (param $store i32) (param $entry i32) (param $key i64) (param $value i64)
+  (if (i32.and
+        (i32.and (i32.ne (i32.load (local.get $entry)) (i32.const 0)) (i32.eqz (i32.load offset=WALKERS (local.get $map))))
+        (i32.eq (i32.load offset=STORE (local.get $map)) (local.get $store)))
+    (then (i64.store offset=VALUE (local.get $entry) (local.get $value)))
+    (else (drop (call $Map.insert (local.get $map) (local.get $key) (local.get $value))))))
 
 (func $Map.get (param $map i32) (param $key i64) (result i32)
   (local $entry i32)
@@ -123,7 +149,7 @@
 
 (func $Map.remove (param $map i32) (param $key i64) (result i32)
   (local $entry i32) (local $value i64) (local $first i32)
-  (if (i32.eqz (local.tee $entry (call $find_entry (local.get $map) (local.get $key)))) (then (return (i32.const NONE))))
+  (if (i32.eqz (local.tee $entry (call $entry_to_change (local.get $map) (local.get $key)))) (then (return (i32.const NONE))))
   (local.set $value (i64.load offset=VALUE (local.get $entry)))
   (i64.store (local.get $entry) (i64.const 0))
   (i64.store offset=KEY (local.get $entry) (i64.const 0))
@@ -146,6 +172,7 @@
   (i64.store offset=STORE (local.get $map) (i64.const 0))
   (i64.store offset=INDEX (local.get $map) (i64.const 0))
   (i64.store offset=USED (local.get $map) (i64.const 0))
+  (i32.store offset=WALKERS (local.get $map) (i32.const 0))
   (i32.const UNIT))
 
 ;; The key or value of an entry, as `field` says; or with 0 the record of both.

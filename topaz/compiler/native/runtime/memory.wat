@@ -124,16 +124,13 @@
   (memory.fill (i32.const LINE_TABLE) (i32.const 0) (global.get $end_line))
   ;; A new frame is not cleared, so what dead frames left behind must not outlive the objects that it points to.
   (memory.fill (local.get $stack_top) (i32.const 0) (i32.sub (i32.const STACK_END) (local.get $stack_top)))
-  (memory.fill (i32.const LISTED_STRINGS) (i32.const 0) (i32.const LISTED_STRINGS_BYTES))
   (local.set $bottom (i32.mul (global.get $end_line) (i32.const LINE_BYTES)))
   (global.set $unscanned (local.get $bottom))
   (call $mark_globals)
   (call $mark_words (i32.const STACK) (local.get $stack_top))
-  (loop $next
-    (if (i32.gt_u (global.get $unscanned) (local.get $bottom)) (then
-      (global.set $unscanned (i32.sub (global.get $unscanned) (i32.const 4)))
-      (local.set $live_bytes (i32.add (local.get $live_bytes) (call $scan (i32.load (global.get $unscanned)))))
-      (br $next))))
+  (local.set $live_bytes (call $scan_all (local.get $bottom)))
+  (call $mark_listings)
+  (local.set $live_bytes (i32.add (local.get $live_bytes) (call $scan_all (local.get $bottom))))
   (if (i32.const IS_STRESSED) (then (call $spoil_free_lines) (local.set $live_bytes (i32.const 0))))
   (global.set $cursor (i32.const 0))
   (global.set $limit (i32.const 0))
@@ -147,6 +144,16 @@
     (call $lesser
       (i32.mul (local.get $live_lines) (i32.const 3))
       (i32.shr_u (i32.sub (i32.const LINE_COUNT) (local.get $live_lines)) (i32.const 2))))))
+
+;; Empties the stack of marked objects, and gives the size of all that were on it.
+(func $scan_all (param $bottom i32) (result i32)
+  (local $bytes i32)
+  (loop $next
+    (if (i32.gt_u (global.get $unscanned) (local.get $bottom)) (then
+      (global.set $unscanned (i32.sub (global.get $unscanned) (i32.const 4)))
+      (local.set $bytes (i32.add (local.get $bytes) (call $scan (i32.load (global.get $unscanned)))))
+      (br $next))))
+  (local.get $bytes))
 
 (func $mark (param $object i32)
   (if (i32.or (i32.and (local.get $object) (i32.const 1)) (i32.lt_u (local.get $object) (i32.const HEAP))) (then return))

@@ -154,20 +154,6 @@
     (then (return (i32.const NONE))))
   (call $Some (i64.extend_i32_u (call $string_of_scalar (i32.wrap_i64 (local.get $n))))))
 
-;; A program may list a long string again and again. All those arrays then share one store, which counts as being read
-;; for good, so that an array moves to a store of its own before it changes.
-(func $string.scalars (param $text i32) (result i32)
-  (local $listed i32) (local $array i32)
-  (if (i64.lt_u (call $length (local.get $text)) (i64.const 32)) (then (return_call $list_scalars (local.get $text))))
-  (local.set $listed (i32.and
-    (call $scramble (i64.extend_i32_u (local.get $text))) (i32.sub (i32.const LISTED_STRINGS_BYTES) (i32.const 8))))
-  (if (i32.ne (i32.load offset=LISTED_STRINGS (local.get $listed)) (local.get $text)) (then
-    (i32.store offset=LISTED_STRINGS (local.get $listed) (local.get $text))
-    (i32.store offset=LISTED_STRINGS (i32.add (local.get $listed) (i32.const 4)) (call $list_scalars (local.get $text)))))
-  (local.set $array (call $copy_tuple (i32.load offset=LISTED_STRINGS (i32.add (local.get $listed) (i32.const 4)))))
-  (i32.store offset=READERS (local.get $array) (i32.const 1))
-  (local.get $array))
-
 (func $list_scalars (param $text i32) (result i32)
   (local $array i32) (local $index i32) (local $length i32)
   (local.set $length (i32.load offset=LENGTH (local.get $text)))
