@@ -24,6 +24,7 @@ import psutil
 
 PROGRAMS = Path(__file__).parent / "programs"
 TOPAZ = [sys.executable, "-m", "topaz"]
+RUN = [*TOPAZ, "run", "--tier", "python"]
 MIB = 1 << 20
 TOO_SHORT_TO_TIME = 0.03  # seconds; start-up varies by about as much
 
@@ -117,11 +118,11 @@ def programs(folder: Path) -> Iterator[Row]:
     """Run time less start-up, over that of the program's twin in plain Python."""
     empty = folder / "empty.tpz"
     empty.write_text("")
-    starts = (partial(output, *TOPAZ, "run", empty), python("pass"))
+    starts = (partial(output, *RUN, empty), python("pass"))
     our_start, their_start = (min(processor_seconds(start) for _ in range(5)) for start in starts)
     ratios = []
     for program in sorted(PROGRAMS.glob("*.tpz")):
-        ours = partial(output, *TOPAZ, "run", program)
+        ours = partial(output, *RUN, program)
         twin = partial(output, sys.executable, program.with_suffix(".py"))
         if ours() != twin():
             sys.exit(f"{program.name} and its twin print different things")
@@ -140,7 +141,7 @@ def cliffs(folder: Path) -> Iterator[Row]:
 
     def least(source: str, size: int) -> float:
         (folder / "cliff.tpz").write_text(source.replace("$N", str(size)), encoding="utf-8")
-        return min(processor_seconds(partial(output, *TOPAZ, "run", folder / "cliff.tpz")) for _ in range(3))
+        return min(processor_seconds(partial(output, *RUN, folder / "cliff.tpz")) for _ in range(3))
 
     start = least("", 0)
     for program in tomllib.loads((PROGRAMS.parent / "growth.toml").read_text(encoding="utf-8"))["program"]:
@@ -221,8 +222,9 @@ def costs(folder: Path, command: str, sources: list[str]) -> list[tuple[float, f
     paths = [folder / f"sized{number}.tpz" for number in range(len(sources))]
     for path, source in zip(paths, sources, strict=True):
         path.write_text(source)
-    rounds = [[seconds(partial(output, *TOPAZ, command, path)) for path in paths] for _ in range(7)]
-    peaks = [int(output(sys.executable, "-c", _PEAK_MEMORY, *TOPAZ, command, path)) for path in paths]
+    words = RUN if command == "run" else [*TOPAZ, command]
+    rounds = [[seconds(partial(output, *words, path)) for path in paths] for _ in range(7)]
+    peaks = [int(output(sys.executable, "-c", _PEAK_MEMORY, *words, path)) for path in paths]
     return list(zip(map(min, zip(*rounds, strict=True)), peaks, strict=True))
 
 
