@@ -38,6 +38,18 @@ _FORMS = (
     'let same = hide(<<int>>) == <<int>>; if !same || hide(<<bool>>) { print("{same}") }',
     'for [a, b] in [[<<int>>, <<int>>], <<ints>>] { print("{a * b % 7}") }',
     'match <<ints>> { case [a, b] => print("{a / 2} {b}"); case [a, .., b] => print("{a + b}"); case _ => {} }',
+    'function head(xs: Array<int>, n: int) -> Result<int, string> { Ok(xs.get(n).okOr("no {n}")? + 1) }; '
+    'print("{head(<<ints>>, <<int>>)} {head([1], 0)}")',
+    "let maybe: Map<int, int> | { a: int } | null = if <<bool>> { map { 1: <<int>> } } else { { a: <<int>> } }; "
+    'match maybe { case m: Map<int, int> => print("{m}"); case r: { a: int } => print("{r}"); case _ => {} }',
+    'print("{Math.sqrt(<<float>>)} {set { <<int>>, 1 }.toArray()} {set { <<int>>, 1 }.toArray()[0]}")',
+    'let pairs = map { <<int>>: 1 }; for e in pairs.entries { print("{e}"); if <<bool>> { break } }',
+    "loop 'outer { for a in 0..1 { for b in 0..1 { if <<bool>> { break 'outer }; print(\"{a}{b}\") }; }; break }",
+    'print("{<<int>> ** 2} {<<float>> ** 2.0} {<<float>> ** 3.0}"); print("{<<int>> ** 3}")',
+    'let data = Bytes.encodeUtf8(<<string>>); print("{(data.get(<<int>>) ?? 1) * 3} {data.length()}")',
+    'let mut bytes = ByteBuffer.allocate(4); bytes.set(<<int>>, <<int>>); print("{bytes.get(<<int>>) - 1}")',
+    'let words = " a" + <<string>>; print("{words.lastIndexOf(<<string>>)}{words.trimStart()}{words.trimEnd()}")',
+    'if let Ok(day) = Date.fromYmd(2024, 2, 27) { print("{day.addDays(<<int>>) > day.addDays(<<int>>)}") }',
     'let range = <<int>>..<<int>> by 0 + <<int>>; print("{range} {<<int>> in range}")',
     "let mut keys: Set<int | float | bool> = set {}; keys.add(+<<int>>); keys.add(+<<float>>); keys.add(!<<bool>>); "
     'print("{keys} {1 in keys} {keys.contains(true)} {keys.contains(0.0)}")',

@@ -88,11 +88,16 @@ def _crowd_of_closures(w: Writer) -> str:
     return f'{{ let mut {count} = 0; for f in [{closures}] {{ f() }}; print("{{{count}}}") }}'
 
 
+def _mostly_small(w: Writer) -> str:
+    # The sum keeps a union that is expected here from becoming the operand's own type.
+    return f"({w.operand(INT)} + 0)" if w.chance(0.1) else w.pick("0012")
+
+
 def _some_of(w: Writer, forms: tuple[str, ...], name: str) -> str:
     """A few statements, in which `@` is the name and each `#` is an int, mostly a small one."""
     chosen = "; ".join(w.pick(forms) for _ in range(w.random.randint(2, 6))).replace("@", name)
     first, *pieces = chosen.split("#")
-    return first + "".join((w.operand(INT) if w.chance(0.1) else w.pick("0012")) + piece for piece in pieces)
+    return first + "".join(_mostly_small(w) + piece for piece in pieces)
 
 
 _READS = (
@@ -200,6 +205,20 @@ def _retests(w: Writer) -> str:
     name = w.fresh()
     uses = "; ".join(_some_of(w, _RETESTED_USES, name) for _ in range(2))
     return f"{{ let mut {name}: Array<Array<int | string>> = [[1], [2, 3]]; {uses}; }}"
+
+
+_RETESTED_MAP_USES = (
+    *('print(match hide(@) { case t: Map<int, int> => "ints"; case _ => "mixed" })',) * 3,
+    *("@.insert(#, #)", '@.insert(#, "a")', "@.update(#, #, old => #)", '@.update(#, 0, old => "b")', "@.remove(#)"),
+)
+
+
+@states("retests", 2)
+def _retests_of_a_map(w: Writer) -> str:
+    w.helper("hide", "let hide = x => x")
+    name = w.fresh()
+    uses = "; ".join(_some_of(w, _RETESTED_MAP_USES, name) for _ in range(2))
+    return f"{{ let mut {name}: Map<int, int | string> = map {{ 0: 1 }}; {uses}; }}"
 
 
 @states("field-runs", 5)

@@ -20,6 +20,8 @@ from topaz.runtime.values import INT_MAX, INT_MIN
 # CPython compares ints of one 30-bit digit several times faster than any others, so that test comes first.
 _SMALL = 2**30 - 1
 
+_MODEST_MAGNITUDES = {"int": (-1, 2**21), "float": (1e-100, 1e100)}
+
 _ARITHMETIC = ("+", "-", "*", "/", "%", "**")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
@@ -96,6 +98,20 @@ def _nonzero(g: Emitter, divisor: py.Expr) -> py.Expr:
     return py.any_of(py.walrus(SCRATCH, divisor), py.call("ZeroDivisor", py.name(SCRATCH)))
 
 
+def _power(g: Emitter, node: tree.Node, kind: str, base: py.Expr, exponent: py.Expr) -> py.Expr:
+    """A square or cube of a modest number is Python's own, since that can neither overflow nor underflow."""
+    is_low = isinstance(exponent, ast.Constant) and exponent.value in (2, 3)
+    if is_low:
+        (base,) = g.pin(base)
+    exact = py.call(f"power_of_{kind}s", base, exponent, site=operands_site(g, node, "**", base, exponent))
+    if not is_low:
+        return exact
+    above, below = map(py.constant, _MODEST_MAGNITUDES[kind])
+    magnitude = py.walrus(SCRATCH, py.call("abs", base))
+    is_modest = py.all_of(py.compare(magnitude, ">", above), py.compare(py.name(SCRATCH), "<", below))
+    return py.choice(is_modest, py.arithmetic(base, "**", exponent), exact)
+
+
 def operation(
     g: Emitter, node: tree.Node, operator: str, written: tuple[tree.Expr, tree.Expr], left: py.Expr, right: py.Expr
 ) -> py.Expr:
@@ -106,7 +122,7 @@ def operation(
     if kind != right_kind or kind not in ("int", "float", "string") or not _is_defined(operator, kind):
         return g.helper(g.linkage.link("binary", operator), node, left, right)
     if operator == "**":
-        return py.call(f"power_of_{kind}s", left, right, site=operands_site(g, node, operator, left, right))
+        return _power(g, node, kind, left, right)
     if kind != "int":
         return py.arithmetic(left, operator, _nonzero(g, right) if operator == "/" else right)
     left_bounds, right_bounds = map(g.ranges.of, written)
@@ -167,6 +183,8 @@ def _binary(g: Emitter, node: tree.Binary) -> py.Expr:
     else:
         ordered, other = primitive_of(g.type_of(node.left)), primitive_of(g.type_of(node.right))
         is_native = ordered is other and (ordered.kind == "float" or has_native_order(ordered))
+        if is_native and ordered.kind in ("BigInt", "Decimal", "Date"):
+            left, right = py.attribute(left, "key"), py.attribute(right, "key")  # see `library.keyed`
         native = py.compare(left, operator, right) if is_native else None
     return native or g.helper(g.linkage.link("binary", operator), node, left, right)
 

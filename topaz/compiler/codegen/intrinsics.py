@@ -20,6 +20,8 @@ _FORMS: dict[str, Callable[..., py.Expr]] = {
     "Math.abs": lambda x: py.call("abs", x),
     "Array.of": lambda items: items,
     "Array.push": lambda items, x: py.method(items, "append", x),
+    "Bytes.length": lambda data: py.call("len", data),
+    "ByteBuffer.length": lambda buffer: py.call("len", buffer),
     "Map.new": py.empty_dict,
     "Map.isEmpty": py.negation,
     "Set.isEmpty": py.negation,
@@ -27,6 +29,8 @@ _FORMS: dict[str, Callable[..., py.Expr]] = {
     "string.startsWith": lambda text, prefix: py.method(text, "startswith", prefix),
     "string.endsWith": lambda text, suffix: py.method(text, "endswith", suffix),
     "string.trim": lambda text: py.method(text, "strip", py.constant(TRIMMED)),
+    "string.trimStart": lambda text: py.method(text, "lstrip", py.constant(TRIMMED)),
+    "string.trimEnd": lambda text: py.method(text, "rstrip", py.constant(TRIMMED)),
     "string.replace": lambda text, old, new: py.method(text, "replace", old, new),
 }
 """Each evaluates its arguments once and in order."""
@@ -68,6 +72,18 @@ def _keyed(g: Emitter, node: tree.Call, name: str, key: tree.Expr, values: list[
     return py.constant(None)
 
 
+def _byte_of_buffer(g: Emitter, node: tree.Call, member: Member, values: list[py.Expr]) -> py.Expr:
+    """`get` or `set`. The member itself is called only to fault."""
+    buffer, index, *stored = values = g.pin(*values)
+    tests = [py.compare(index, ">=", 0), py.compare(index, "<", py.call("len", buffer))]
+    refusal = g.helper(g.linkage.member(member), node, *values)
+    if not stored:
+        return py.choice(py.all_of(*tests), py.item(buffer, index), refusal)
+    tests += [py.compare(stored[0], ">=", 0), py.compare(stored[0], "<", 256)]
+    g.emit(py.when(py.all_of(*tests), [py.assign_item(buffer, index, stored[0])], [py.evaluate(refusal)]))
+    return py.constant(None)
+
+
 def _view(member: Member, receiver: py.Expr) -> py.Expr:
     if member.qualified_name == "JSONValue.asArray":
         return py.method(receiver, "as_array_view")
@@ -89,6 +105,8 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
         return py.choice(is_present, py.tuple_of(py.name("SOME"), payload), py.name("NONE"))
     if name in ("Map.getOr", "Map.containsKey", "Map.insert", "Set.contains", "Set.add"):
         return _keyed(g, node, name, written[0], values)
+    if name in ("ByteBuffer.get", "ByteBuffer.set"):
+        return _byte_of_buffer(g, node, plan.member, values)
     if name == "Set.toArray" and plan.receiver and is_own_key(g.type_of(plan.receiver).arguments[0]):
         return py.call("list", values[0])
     if name == "string.byteLength" and isinstance(text := values[0], ast.Name):

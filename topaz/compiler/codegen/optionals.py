@@ -71,7 +71,8 @@ def _open_scalar(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py
 
 def _open_search(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
     found = g.temporary()
-    return Opened(py.compare(py.walrus(found, py.method(values[0], "find", values[1])), ">=", 0), py.name(found))
+    search = py.method(values[0], "find" if plan.member.name == "indexOf" else "rfind", values[1])
+    return Opened(py.compare(py.walrus(found, search), ">=", 0), py.name(found))
 
 
 def _open_position(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
@@ -85,8 +86,10 @@ def _open_position(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[
 
 OPENERS: dict[str, Callable[[Emitter, tree.Call, LibraryCall, list[py.Expr]], Opened]] = {
     "Array.get": _open_get,
+    "Bytes.get": _open_get,
     "string.codePointAt": _open_get,
     "string.indexOf": _open_search,
+    "string.lastIndexOf": _open_search,
     "fromCodePoint": _open_scalar,
     "Array.indexOf": _open_position,
     "Array.pop": _open_pop,

@@ -10,7 +10,15 @@ Block = list[ast.stmt]
 _Node = TypeVar("_Node", bound=ast.AST)
 
 _LOAD, _STORE = ast.Load(), ast.Store()
-_ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult(), "/": ast.Div(), "//": ast.FloorDiv(), "%": ast.Mod()}
+_ARITHMETIC = {
+    "+": ast.Add(),
+    "-": ast.Sub(),
+    "*": ast.Mult(),
+    "/": ast.Div(),
+    "//": ast.FloorDiv(),
+    "%": ast.Mod(),
+    "**": ast.Pow(),
+}
 _COMPARISONS = {
     "==": ast.Eq(),
     "!=": ast.NotEq(),

@@ -54,7 +54,9 @@ _ELEMENTS = "the elements of every Array<int>"
 _INT_ARRAY = types.generic("Array", INT)
 _EXACT_ROUNDS = 4
 _LENGTHS = ("Array.length", "Map.length", "Set.length", "string.byteLength", "Bytes.length", "ByteBuffer.length")
+_BYTE = (0, 255)
 _PAYLOADS = {
+    "Bytes.get": _BYTE,
     "string.codePointAt": (0, 0x10FFFF),
     **dict.fromkeys(("string.indexOf", "string.lastIndexOf", "Array.indexOf"), LENGTH),
 }
@@ -343,6 +345,8 @@ class Ranges:
                 return None
             low, high = intervals.either(a, b)
             return (max(a[0], b[0]) + 0, high) if name == "int.atLeast" else (low, min(a[1], b[1]) + 0)
+        if name == "ByteBuffer.get":
+            return _BYTE
         return LENGTH if name in _LENGTHS else ANY
 
     def _payload(self, option: tree.Expr) -> Interval | None:

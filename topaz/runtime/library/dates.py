@@ -15,6 +15,7 @@ DATE = Table("Date")
 _YEARS = range(10_000)
 _CYCLE_YEARS = 400
 _CYCLE_DAYS = 146_097
+_SHORTEST_MONTH = 28
 
 
 class Date(Keyed):
@@ -36,6 +37,8 @@ def _in_one_cycle(year: int, month: int, day: int) -> date:
 
 
 def _exists(year: int, month: int, day: int) -> bool:
+    if 1 <= month <= 12 and 1 <= day <= _SHORTEST_MONTH:
+        return year in _YEARS
     try:
         _in_one_cycle(year, month, day)
     except (ValueError, OverflowError):
@@ -72,10 +75,13 @@ def to_iso(value: Date) -> str:
 @DATE.method("addDays(days: int) -> Date")
 def add_days(value: Date, days: int) -> Date:
     """The date that many days later, or earlier if negative. Leaving the years 0 to 9999 is fault TPZ4004."""
+    year, month, day = value.key
+    if 1 <= day + days <= _SHORTEST_MONTH:
+        return Date((year, month, day + days))
     cycles, rest = divmod(days, _CYCLE_DAYS)
-    start = _in_one_cycle(*value.key)
+    start = _in_one_cycle(year, month, day)
     end = date.fromordinal(start.toordinal() + rest)
-    year = value.key[0] + cycles * _CYCLE_YEARS + end.year - start.year
+    year += cycles * _CYCLE_YEARS + end.year - start.year
     if year not in _YEARS:
         raise Fault(INTEGER_OVERFLOW, f"adding {days} day(s) to {value.text()} leaves the years 0000 to 9999")
     return Date((year, end.month, end.day))
