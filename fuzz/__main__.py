@@ -13,6 +13,7 @@ from fuzz.extremes import extremes, outcomes
 from fuzz.generator import generate
 from fuzz.generator.programs import FEATURES
 from fuzz.mutation import mutant
+from fuzz.native import MOSTLY_INELIGIBLE
 from fuzz.shrink import shrink
 from fuzz.trial import FAILURES, Files, Verdict, expose_our_own_bugs, try_natively, try_program
 
@@ -89,7 +90,8 @@ def _try_seeds(options: argparse.Namespace) -> int:
     for seed in islice(count(options.seed), options.count):
         if time.monotonic() - started > minutes * 60:
             break
-        files = mutant(seed) if is_damaged else generate(seed, options.features)
+        excluded = MOSTLY_INELIGIBLE if options.target == "native" and seed % 5 else ()
+        files = mutant(seed) if is_damaged else generate(seed, options.features, excluded)
         if options.show:
             print(f"=== seed {seed}\n{_listing(files)}")
         trial = _trial(options.target, seed)

@@ -11,6 +11,9 @@ from topaz.installation import wasmtime_library
 
 _MEMORY_BYTES = 64 << 20
 
+MOSTLY_INELIGIBLE = ("unsound", "retests", "concurrent", "unknown", "corners")
+"""Features of generated programs. Only one in five programs may have them, since few of those run natively."""
+
 BUG_OF_OURS = re.compile("^(wasmtime failed(?!.*stack exhausted)|an object has|the library)", re.DOTALL)
 """Finds, among the reasons for giving a run up, those that correct native code never has."""
 

@@ -22,12 +22,11 @@ FEATURES = {
 }
 
 
-def generate(seed: int, required: Collection[str] = ()) -> dict[str, str]:
+def generate(seed: int, required: Collection[str] = (), excluded: Collection[str] = ()) -> dict[str, str]:
     """The texts by path. The entry is `main.tpz`."""
     random = Random(seed)
-    w = Writer(
-        random, {feature for feature, share in FEATURES.items() if random.random() < share or feature in required}
-    )
+    drawn = {feature for feature, share in FEATURES.items() if random.random() < share}
+    w = Writer(random, drawn.difference(excluded).union(required))
     types = _choose_types(w)
     declarations = _declarations(w)
     has_library = "modules" in w.features
