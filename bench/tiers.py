@@ -1,6 +1,6 @@
 """Each program's time on each tier, and under Node, over that of its twin in plain Python. Fails if a target is missed.
 
-Times are processor time less start-up, the least of five runs. Those of `auto` include its start in Python and compiling.
+Times are processor time less start-up, the least of five runs. Those of `auto` include compiling.
 
 Usage: python bench/tiers.py [FOLDER]
 """

@@ -65,6 +65,7 @@ _OK = "Result<int, string>"
 
 KINDS = {
     "string": ("string", TEXTS),
+    "verbatim": ("string", TEXTS),
     "int": ("int", INTS),
     "natural": ("int", [0, 1, 2, 3, 10]),
     "float": ("float", FLOATS),

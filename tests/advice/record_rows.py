@@ -53,9 +53,9 @@ def shown(value):
 
 
 def record_of(row, result, receiver):
-    if row.form.gives == "Option" and isinstance(result, Wrapper):
+    if row.form.gives in ("Option", "removed") and isinstance(result, Wrapper):
         result = result[1]
-    if row.form.gives == "Option" and result is None:
+    if row.form.gives in ("Option", "removed") and result is None:
         return None
     text = (
         ""
@@ -87,7 +87,7 @@ def in_javascript(rows):
     for row, code in rows:
         for trial in row.trials():
             lets = "".join(f"let {name} = {text}; " for name, text in bindings(trial, "js").items())
-            is_absent = "v === undefined || Number.isNaN(v)" if row.form.gives == "Option" else "false"
+            is_absent = "v === undefined || Number.isNaN(v)" if row.form.gives in ("Option", "removed") else "false"
             parts = ['""' if row.form.gives == "nothing" else "show(v)", *["show(r_)"] * row.may_change_its_receiver]
             body = f"{lets}const v = {slots_in(code)}; return {is_absent} ? null : [{', '.join(parts)}]"
             program.append(f"records.push(attempt(() => {{ {body} }}));")

@@ -62,7 +62,7 @@ def test_a_fix_gives_what_the_foreign_form_gives_or_faults(row):
         for trial, got, wanted in answered:
             assert got is None or got == wanted or (not is_text and [*map(alike, got)] == [*map(alike, wanted)]), trial
         assert 2 * sum(got is not None for _, got, _ in answered) > len(answered), "it faults more often than not"
-        if row.form.gives in ("Option", "Result") or row.template.startswith("unwrap"):
+        if row.form.gives in ("Option", "removed", "Result") or row.template.startswith("unwrap"):
             assert [got for got, wanted in zip(results, recorded, strict=True) if got and not wanted] == []
 
 

@@ -1,5 +1,6 @@
 """Finds the row of a table that fits a call from another language, and turns it into advice."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from topaz.compiler.advice.expectations import is_taken_as_wrapped, is_wrapped
 from topaz.compiler.advice.live_loops import minding_the_loop
 from topaz.compiler.advice.quotients import is_one_division, may_be_a_quotient
 from topaz.compiler.advice.rewriting import Operand
-from topaz.compiler.advice.site import Advice, Site, kind_of
+from topaz.compiler.advice.site import Advice, Site, called_member, kind_of
 from topaz.compiler.advice.survey import plain
 from topaz.compiler.advice.tables import MEMBERS
 from topaz.compiler.advice.tables.rows import Form, Table
@@ -29,6 +30,7 @@ _ELEMENTS = {
     "arrays": "Array",
 }
 _SHARED_KINDS = ("Array", "Map", "Set", "ByteBuffer", "variable", "unknown")
+_REPLACEMENT_PATTERN = re.compile(r"\$[$&`']")
 _ARITIES = {"fn0": 0, "fn1": 1, "fn2": 2, "test": 1, "compare": 2}
 
 Argument = tree.Expr | tree.FieldValue | tree.Spread
@@ -91,6 +93,8 @@ def _fits(site: Site, argument: Argument, name: str, kind: str, receiver: Type |
         return found.kind != "function" and not found.is_unknown and (is_exact or is_convertible)
     if kind == "natural":
         return kind_of(found) == "int" and is_natural(value)
+    if kind == "verbatim":
+        return kind_of(found) == "string" and not _REPLACEMENT_PATTERN.search(site.text(value))
     if kind == "fresh":
         return is_fresh(site.survey, value)
     return site.text(value) == kind[1:] if kind.startswith("=") else _is_of_kind(found, kind)
@@ -158,15 +162,16 @@ def _applied(site: Site, form: Form, use: Use) -> Advice:
     opening, template, rest = form.help.split("`", 2)
     is_clear = form.strength == "fix"
     if use.is_optional:
-        passing = "flatMap" if form.gives in ("Option", "position") else "map"
+        passing = "flatMap" if form.gives in ("Option", "removed", "position") else "map"
         template = f"$r.{passing}(each => {template.replace('$r', 'each')})"
         is_clear &= form.gives not in ("nothing", "Result")
     elif form.gives == "whole":
         template, has_clear_uses = numbers.whole_number_as_wanted(site, use.whole, template)
         is_clear &= has_clear_uses
-    elif form.gives in ("Option", "Result", "position"):
+    elif form.gives in ("Option", "removed", "Result", "position"):
         element = use.receiver_type.arguments[-1] if use.receiver_type and use.receiver_type.arguments else UNKNOWN
-        if is_taken_as_wrapped(site, use.whole, element):
+        must_be_there = form.gives == "removed" and site.is_statement(use.whole)
+        if not must_be_there and is_taken_as_wrapped(site, use.whole, element):
             rest = f", which gives {'a Result' if form.gives == 'Result' else 'an Option'}{rest}"
         else:
             template = opened(site, use.whole, template, form.gives)
@@ -195,7 +200,8 @@ def _may_be_half_open(site: Site, receiver: tree.Expr) -> bool:
 
 def opened(site: Site, node: tree.Node, template: str, wrapper: str) -> str:
     """The template for the value inside, which stops the run if there is none."""
-    if wrapper == "position":
+    # As the end of a slice, -1 would count from the back elsewhere, and here it would give nothing.
+    if wrapper == "position" and called_member(site.parent(node) or node) != "slice":
         return f"{template} ?? -1"
     if wrapper == "Result":
         return f"unwrapOk({template})"

@@ -54,12 +54,18 @@ _CHANGING = (
     fix("swap swapAt", "i: int, j: int", "swapAt($r, $i, $j)", rs="$r.swap($i as usize, $j as usize)"),
     fix("splice", "start: int, count: natural", "removeRange($r, $start, $count)", js="$r.splice($start, $count)"),
     fix("splice", "i: natural, count: =0, x: T", "$r.insert($i, $x)", gives="nothing", js="$r.splice($i, 0, $x)"),
-    fix("remove", "at=: int", "$r.removeAt($at)", gives="Option", rs="$r.remove($at as usize)"),
+    fix("remove", "at=: int", "$r.removeAt($at)", gives="removed", rs="$r.remove($at as usize)"),
     guess(
         "remove", "r: ints, i: int", "$r.removeAt($i)", "that removes by position; by value, `$r.retain(n => n != $i)`"
     ),
-    fix("remove", "r: texts, x: T", "$r.removeAt($r.indexOf($x) ?? -1)", gives="nothing", py="$r.remove($x)"),
-    fix("remove", "i: int", "$r.removeAt($i)", gives="Option", rs="$r.remove($i as usize)"),
+    fix(
+        "remove",
+        "r: texts, x: T",
+        'unwrap($r.removeAt($r.indexOf($x) ?? -1), "it is not in the array")',
+        gives="nothing",
+        py="$r.remove($x)",
+    ),
+    fix("remove", "i: int", "$r.removeAt($i)", gives="removed", rs="$r.remove($i as usize)"),
     fix("removeAll", "", "$r.clear()", gives="nothing", py="$r.clear()"),
     tip(
         "remove delete erase splice removeElement discard drain",

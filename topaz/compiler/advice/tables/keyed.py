@@ -28,7 +28,7 @@ _MAP = table(
     fix("getOrNull lookup getValue at", "key: T", "$r.get($key)", gives="Option", py="$r[$key]"),
     fix("delete del erase removeKey", "key: T", "$r.remove($key)", gives="nothing", js="$r.delete($key)"),
     fix("delete", "key: T", "$r.remove($key).map(_value => true) ?? false", js="$r.delete($key)"),
-    fix("pop", "key: T", "$r.remove($key)", gives="Option", py="$r.pop($key)"),
+    fix("pop", "key: T", "$r.remove($key)", gives="removed", py="$r.pop($key)"),
     fix("pop", "key: T, fallback: V", "$r.remove($key) ?? $fallback", py="$r.pop($key, $fallback)"),
     fix(
         "items iter into_iter entrySet pairs toList toArray",

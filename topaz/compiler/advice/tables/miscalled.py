@@ -33,7 +33,7 @@ _ARRAY = table(
         js="$r.slice($start)",
     ),
     fix("slice", "", "[...$r]", js="$r.slice()"),
-    fix("pop", "i: natural", "$r.removeAt($i)", gives="Option", py="$r.pop($i)"),
+    fix("pop", "i: natural", "$r.removeAt($i)", gives="removed", py="$r.pop($i)"),
     guess("pop", "i: int", "$r.removeAt($i)", "positions never count from the end", gives="Option"),
     guess("join", "", '$r.join("")', "the separator must be given"),
     fix(

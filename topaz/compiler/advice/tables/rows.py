@@ -18,6 +18,7 @@ A kind is a type's name, or one of these. The receiver can have one too, as `r`.
 | `fn0`, `fn1`, `fn2` | a function of so many parameters; `test` has one and gives a bool, `compare` two and a number |
 | `=0` | exactly that text |
 | `natural` | an int that cannot be negative, by the way it is written |
+| `verbatim` | a string, unless it is written with one of JavaScript's replacement patterns, such as `$&` |
 | `quotient`, `division` | a receiver that a `/` on ints may have flowed into; one such `/`, and no other |
 | `rounded` | a receiver that `Math.round`, `floor` or `ceil` has made |
 | `scalar`, `fresh` | a value that holds no collection; one that is built on the spot |
@@ -30,12 +31,13 @@ from typing import Literal, NamedTuple
 
 from topaz.compiler.advice.survey import plain
 
-Gives = Literal["value", "Option", "Result", "position", "whole", "view", "nothing"]
+Gives = Literal["value", "Option", "removed", "Result", "position", "whole", "view", "nothing"]
 """What the template gives, where the fix depends on how that is used.
 
-An `Option` or `Result` is opened, or the run stopped, unless the code around it expects one. A `position` is an Option
-that becomes -1. A `whole` number is an int, unless it is used as a float. A `view` is a copy here, where a loop
-elsewhere sees the changes that its body makes. `nothing` is for a call whose value is not used.
+An `Option` or `Result` is opened, or the run stopped, unless the code around it expects one. What is `removed` is an
+Option that is opened even if nothing uses it, since elsewhere it is an error to remove what is not there. A `position`
+is an Option that becomes -1. A `whole` number is an int, unless it is used as a float. A `view` is a copy here, where
+a loop elsewhere sees the changes that its body makes. `nothing` is for a call whose value is not used.
 """
 
 

@@ -119,7 +119,7 @@ _CHANGING = (
     fix("strip_suffix", "suffix: string", "beforeSuffix($r, $suffix)", gives="Option", rs="$r.strip_suffix($suffix)"),
     fix(
         "replaceAll gsub",
-        "old: string, new: string",
+        "old: string, new: verbatim",
         "$r.replace($old, $new)",
         "it replaces them all",
         js="$r.replaceAll($old, $new)",
