@@ -19,6 +19,7 @@ from fuzz.trial import FAILURES, Files, Verdict, expose_our_own_bugs, try_native
 
 _MEMORY_BYTES = 2**30
 _SHOWN_OF_A_KIND = 3
+_COMMONEST_SHOWN = 15
 
 
 def _options() -> argparse.Namespace:
@@ -100,7 +101,7 @@ def _try_seeds(options: argparse.Namespace) -> int:
         topics[verdict.kind, verdict.topic] += 1
         if verdict.kind in failures and topics[verdict.kind, verdict.topic] <= _SHOWN_OF_A_KIND:
             _report(seed, files, verdict, not options.no_shrink, trial)
-    for (kind, topic), number in topics.most_common():
+    for (kind, topic), number in topics.most_common(_COMMONEST_SHOWN):
         if kind == "left to Python":
             print(f"{number} left to Python: {topic}")
     tally = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())

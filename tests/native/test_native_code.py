@@ -67,6 +67,35 @@ def test_listings_of_one_long_string_do_not_share_their_changes():
     assert (native.tier, native.stdout) == ("native", ["9 1 x true"])
 
 
+UNCHECKED = [
+    "let flag: bool = hide ?? true",
+    'let n: int = if true { hide("a") } else { hide(1) }',
+    "function same<T: Eq>(a: T, b: T) -> bool { Eq.equals(a, b) }\nsame(hide, hide(0))",
+    "record A derives Order { n: int }\nenum B derives Order { X }\n"
+    "function rank<T: Order>(a: T, b: T) -> int { Order.compare(a, b) }\nrank(hide(A { n: 1 }), hide(B.X))",
+    '[hide(1), hide("a")].sorted()',
+    "for x in hide(7) {}",
+    "[...hide(set { 1 })]",
+    "!hide(3)",
+    'let rows: Array<Array<int>> = [for n in 0..2 => if n == 0 { [] } else { [hide("a")] }]',
+]
+
+
+@needs_linux
+@pytest.mark.parametrize("line", UNCHECKED)
+def test_a_value_of_the_wrong_kind_is_never_trusted(line):
+    verdict = try_natively({"main.tpz": f"let hide = x => x\n{line}\n"}, is_stressed=False)
+    assert verdict.kind in ("faulted", "left to Python"), verdict
+
+
+def test_a_guard_on_empty_literals_needs_no_test():
+    source = """
+    let rows: Map<string, Array<int>> = map { "a": [1], "b": [] }
+    let grid: Array<Array<int>> = [for _ in 0..1 => []]
+    """
+    assert run(source, "native").tier == "native"
+
+
 CHANGES = [
     "m.remove(3);",
     "m.insert(3, 0)",

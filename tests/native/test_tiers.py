@@ -102,7 +102,7 @@ def test_a_worker_with_little_memory_runs_in_python():
 
 
 def test_a_run_that_mostly_calls_the_library_goes_back_to_python(shell):
-    shell.write({"main.tpz": 'for _ in 0..<150 { JSON.stringify([for n in 0..<5000 => { n: n }]) };\nprint("end")\n'})
+    shell.write({"main.tpz": 'for n in 0..<1000000 { Math.sin(toFloat(n)) };\nprint("end")\n'})
     done = shell.topaz("run", "--verbose", "main.tpz")
     assert done.stdout == "end\n"
     assert "tier: python, because most of its time goes to the library" in done.stderr

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 _COMMENT = re.compile(r";;.*")
@@ -25,7 +25,7 @@ class _Inline(NamedTuple):
 
 @cache
 def _source(name: str) -> dict[str, str]:
-    text = _COMMENT.sub("", (files(__package__) / "runtime" / f"{name}.wat").read_text(encoding="utf-8"))
+    text = _COMMENT.sub("", (Path(__file__).parent / "runtime" / f"{name}.wat").read_text(encoding="utf-8"))
     return {found[1]: found[0].strip() for found in _DEFINITION.finditer(text)}
 
 

@@ -172,7 +172,11 @@ class Builder:
             self.effect(node)
 
     def result_for(self, node: tree.Expr) -> Local | None:
-        return None if node in self.unused else self.local(self.rep(node))
+        return None if node in self.unused else self.local_for(node)
+
+    def local_for(self, node: tree.Expr) -> Local:
+        """For the node's own result, which has not met its guard yet."""
+        return self.local(rep_of(self.facts.types.get(node, types.UNKNOWN)))
 
     def type(self, node: tree.Node) -> Type:
         """With literal types widened. A guarded node has passed its test by the time that this matters."""

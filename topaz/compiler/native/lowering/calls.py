@@ -1,12 +1,15 @@
 """Each way of calling that the checker can plan."""
 
+from collections.abc import Sequence
+
 from topaz.compiler.checker import facts
 from topaz.compiler.checker.symbols import nominal_of
-from topaz.compiler.checker.types import Function
+from topaz.compiler.checker.types import Function, Nominal
+from topaz.compiler.checker.value_flow import operands_of
 from topaz.compiler.native.eligibility import UNKNOWN_TYPE
 from topaz.compiler.native.form import INT, OBJECT, WORD, Operand
 from topaz.compiler.native.lowering import library, variables
-from topaz.compiler.native.lowering.builder import Builder, Place, lowers, part, raw
+from topaz.compiler.native.lowering.builder import Builder, Place, lowers, negated, part, raw
 from topaz.compiler.native.lowering.callbacks import OVER_ELEMENTS, OVER_VALUES
 from topaz.compiler.native.lowering.closures import call_by_name
 from topaz.compiler.native.lowering.conformance import has_tag
@@ -83,6 +86,8 @@ def _default(b: Builder, node: tree.Call, function: Function, slot: int) -> Oper
 def _call_library(b: Builder, node: tree.Call, plan: facts.LibraryCall) -> Operand:
     member, receiver, written, type_argument = plan
     name = member.qualified_name
+    if name.startswith("Array.sort") and any(b.type(operand).loose for operand in operands_of(b.facts, node)):
+        raise b.refusal(node, UNKNOWN_TYPE)  # the runtime orders only values of one type
     if name in OVER_ELEMENTS:
         if not receiver and written[0][1] != 0:
             raise b.refusal(node, f"the collection is not the first argument of `{name}`")
@@ -100,26 +105,35 @@ def _call_library(b: Builder, node: tree.Call, plan: facts.LibraryCall) -> Opera
 
 
 def _call_protocol(b: Builder, node: tree.Call, plan: facts.ProtocolCall) -> Operand:
-    """The first argument's tag picks among the hand-written implementations; any other type has the derived one."""
-    protocol, method, written = plan
-    if any(b.type(argument).loose for argument in written):
+    """In generic code, the first argument's tag picks the implementation."""
+    if any(b.type(argument).loose for argument in plan.arguments):
         raise b.refusal(node, UNKNOWN_TYPE)
-    arguments = [b.kept(argument) for argument in written]
-    known = nominal_of(b.type(written[0]))
-    if known and protocol in known.implemented:
-        return call_by_name(b, node, known.implemented[protocol][method], arguments)
-    result = b.local(b.rep(node))
+    arguments = [b.kept(argument) for argument in plan.arguments]
+    subject_type = b.type(plan.arguments[0])
+    if known := nominal_of(subject_type):
+        return _call_implementation(b, node, plan, known, arguments)
+    # A caller may have given values of unknown type for a type parameter, so that they do not conform, or not alike.
+    alike = [value for value, written in zip(arguments, plan.arguments, strict=True) if b.type(written) is subject_type]
+    result = b.local_for(node)
     with b.block("called") as called:
-        for nominal, tags in () if known else b.tables.variant_tags.items():
-            if protocol in nominal.implemented:
-                with b.when(has_tag(b, arguments[0], tags.values())):
-                    b.assign(result, call_by_name(b, node, nominal.implemented[protocol][method], arguments))
+        for nominal, tags in b.tables.variant_tags.items():
+            conforms = plan.protocol in nominal.implemented or plan.protocol in nominal.derived
+            if conforms and not (nominal.variables and alike[1:]):
+                with b.when(has_tag(b, alike[0], tags.values())):
+                    for other in alike[1:]:
+                        b.do("$give_up_if", negated(has_tag(b, other, tags.values())))
+                    b.assign(result, _call_implementation(b, node, plan, nominal, arguments))
                     b.jump(called)
-        words = [b.convert(argument, WORD) for argument in arguments]
-        if protocol.declaration:
-            b.do("unreachable")
-        elif method == "show":
-            b.assign(result, b.ask(node, ("render",), words))
-        else:
-            b.assign(result, equality(b, *words) if method == "equals" else b.run(INT, "$order", *words, raw(0)))
+        b.do("unreachable")
     return result
+
+
+def _call_implementation(
+    b: Builder, node: tree.Call, plan: facts.ProtocolCall, nominal: Nominal, arguments: Sequence[Operand]
+) -> Operand:
+    if plan.protocol in nominal.implemented:
+        return call_by_name(b, node, nominal.implemented[plan.protocol][plan.method], arguments)
+    words = [b.convert(argument, WORD) for argument in arguments]
+    if plan.method == "show":
+        return b.ask(node, ("render",), words)
+    return equality(b, *words) if plan.method == "equals" else b.run(INT, "$order", *words, raw(0))

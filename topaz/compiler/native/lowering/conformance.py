@@ -12,8 +12,9 @@ from topaz.compiler.checker.relations import surely_conforms
 from topaz.compiler.checker.types import Type
 from topaz.compiler.native import layout
 from topaz.compiler.native.eligibility import UNKNOWN_TYPE, is_opaque
-from topaz.compiler.native.form import BOOL, FLOAT, INT, OBJECT, RAW, WORD, Constant, Operand
+from topaz.compiler.native.form import BOOL, FLOAT, INT, OBJECT, RAW, WORD, Constant, Local, Operand
 from topaz.compiler.native.lowering.builder import Builder, negated, op, part, raw
+from topaz.compiler.native.lowering.fresh_values import fits_as_written
 from topaz.compiler.syntax import tree
 
 _TAGS = {
@@ -42,6 +43,17 @@ def has_tag(b: Builder, value: Operand, consecutive_tags: Iterable[int]) -> Oper
     if len(tags) == 1:
         return op(BOOL, "i32.eq", tag_of(b, value), raw(tags[0]))
     return op(BOOL, "i32.lt_u", op(RAW, "i32.sub", tag_of(b, value), raw(min(tags, default=0))), raw(len(tags)))
+
+
+def array_value(b: Builder, node: tree.Expr) -> Local | Constant:
+    """The value of an expression that is used as an array. If its type is not known, any other value gives up."""
+    known = b.type(node)
+    if not all(member.kind == "Array" or member.is_unknown for member in known.members):
+        raise b.refusal(node, UNKNOWN_TYPE)
+    value = b.kept(node)
+    if is_opaque(known):
+        b.do("$give_up_if", negated(has_tag(b, value, [layout.ARRAY_TAG])))
+    return b.keep(b.convert(value, OBJECT))
 
 
 def constant_of(b: Builder, value: int | float | str | bool) -> Constant:
@@ -84,7 +96,8 @@ def _try_member(b: Builder, node: tree.Node, value: Operand, known: Type, wanted
     b.jump(miss, negated(has_tag(b, value, tags)))
     alike = [member for member in known.members if is_opaque(member) or _tags_of(b, member) == tags]
     is_settled = all(not is_opaque(member) and not member.loose and surely_conforms(member, wanted) for member in alike)
-    if is_settled or not (wanted.arguments or tags == [layout.HANDLE_TAG]):
+    takes_any_parts = wanted.kind in ("Array", "Map", "Set") and all(map(is_opaque, wanted.arguments))
+    if is_settled or takes_any_parts or not (wanted.arguments or tags == [layout.HANDLE_TAG]):
         return
 
     def require_part(position: int) -> None:
@@ -106,6 +119,8 @@ def _try_member(b: Builder, node: tree.Node, value: Operand, known: Type, wanted
 
 def guard(b: Builder, node: tree.Node, value: Operand) -> None:
     wanted = b.facts.guards[node]
+    if isinstance(node, tree.Expr) and fits_as_written(b.facts, node, wanted):
+        return
     known = b.facts.types.get(node, types.UNKNOWN)
     # A block with no tail is blamed at its closing brace, where it ran off its end.
     blamed = tree.Node(node.hi - 1, node.hi) if isinstance(node, tree.Block) and not node.tail else node

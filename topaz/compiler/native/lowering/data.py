@@ -7,7 +7,7 @@ from topaz.compiler.native import layout
 from topaz.compiler.native.eligibility import UNKNOWN_TYPE, is_opaque
 from topaz.compiler.native.form import BOOL, OBJECT, WORD, Constant, Operand
 from topaz.compiler.native.lowering.builder import UNIT, Builder, Place, lowers, op, part, raw
-from topaz.compiler.native.lowering.conformance import constant_of
+from topaz.compiler.native.lowering.conformance import array_value, constant_of
 from topaz.compiler.native.lowering.iteration import array_for, new_array, push, source, walk
 from topaz.compiler.native.lowering.operators import concatenation
 from topaz.compiler.native.lowering.patterns import destructure
@@ -82,9 +82,7 @@ def _array(b: Builder, node: tree.ArrayLiteral) -> Operand:
 
 
 def spread(b: Builder, array: Operand, node: tree.Expr) -> None:
-    if any(member.kind != "Array" for member in b.type(node).members):
-        raise b.refusal(node, UNKNOWN_TYPE)
-    b.do("$push_all", array, b.value(node))
+    b.do("$push_all", array, array_value(b, node))
 
 
 def _collection(b: Builder, node: tree.Expr, kind: str, parts: Operand) -> Operand:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from topaz.compiler.checker import facts
 from topaz.compiler.native import layout
-from topaz.compiler.native.eligibility import UNKNOWN_TYPE
 from topaz.compiler.native.form import BOOL, INT, OBJECT, RAW, WORD, Constant, Operand
 from topaz.compiler.native.lowering.builder import FALSE, TRUE, Builder, lowers, negated, op, raw
+from topaz.compiler.native.lowering.conformance import array_value
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 
@@ -78,9 +78,9 @@ def source(b: Builder, iterable: tree.Expr, *, may_change: bool = False) -> Sour
         return Source(kind, _bounds(b, written))
     if not may_change and (listed := listing(b, written)):
         return Source(listed[0], b.kept(listed[1], OBJECT))
-    if kind not in ("Array", "Set", "range"):
-        raise b.refusal(iterable, UNKNOWN_TYPE)
-    return Source("Set.toArray" if kind == "Set" else kind, b.kept(iterable))
+    if kind in ("Set", "range"):
+        return Source("Set.toArray" if kind == "Set" else kind, b.kept(iterable))
+    return Source("Array", array_value(b, iterable))
 
 
 def walk(b: Builder, node: tree.Node, walked: Source) -> AbstractContextManager[Round]:

@@ -31,7 +31,10 @@ def _unary(b: Builder, node: tree.Unary) -> Operand:
     value = b.value(node.operand)
     if node.operator == "!" and value.rep is BOOL:
         return negated(value)
-    if node.operator == "!" or value.rep not in (INT, FLOAT):
+    if node.operator == "!":
+        word = b.keep(b.convert(value, WORD))
+        return b.or_ask(b.run(WORD, "$try.not", word), node, ("unary", "!"), [word])
+    if value.rep not in (INT, FLOAT):
         return b.ask(node, ("unary", node.operator), [value])
     if node.operator == "+":
         return value
@@ -56,7 +59,7 @@ def _binary(b: Builder, node: tree.Binary) -> Operand:
         return _fallback(b, node)
     if operator == "in":
         return _membership(b, node)
-    if operator == "+" and b.type(node.left) is b.type(node.right) is types.STRING:
+    if operator == "+" and _joins_strings(b, node):
         return concatenation(b, [b.value(piece) for piece in _joined(b, node)])
     left, right = b.value(node.left), b.value(node.right)
     if operator == ">>":
@@ -69,10 +72,14 @@ def _binary(b: Builder, node: tree.Binary) -> Operand:
     return operation(b, node, operator, (left, b.type(node.left)), (right, b.type(node.right)))
 
 
+def _joins_strings(b: Builder, node: tree.Binary) -> bool:
+    return b.type(node.left) is b.type(node.right) is types.STRING
+
+
 def _joined(b: Builder, node: tree.Expr) -> list[tree.Expr]:
     """The strings of `x + y + z`, so that one result is built."""
     pieces = []
-    while isinstance(node, tree.Binary) and node.operator == "+" and b.type(node.left) is b.type(node.right):
+    while isinstance(node, tree.Binary) and node.operator == "+" and _joins_strings(b, node):
         b.admit(node)
         pieces.append(node.right)
         node = node.left
@@ -145,7 +152,7 @@ def _int_arithmetic(b: Builder, node: tree.Node, operator: str, left: Operand, r
 
 
 def _fallback(b: Builder, node: tree.Binary) -> Operand:
-    subject, result = b.kept(node.left), b.local(b.rep(node))
+    subject, result = b.kept(node.left), b.local_for(node)
     is_option = b.type(node.left).kind == "Option"
     word = b.convert(subject, WORD)
     with b.when(op(BOOL, "i32.eq", subject, NONE) if is_option else op(BOOL, "$is_absent", word)):

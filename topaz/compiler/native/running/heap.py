@@ -20,7 +20,7 @@ from topaz.runtime.values import OrderedSet, Shape, Signature, Value
 # One claim serves many small objects. A handle takes a whole line, so that collections keep pace with what they hold.
 _CLAIMED_BYTES = 1 << 14
 _HANDLE_BYTES = layout.LINE_BYTES
-_OBJECTS_BETWEEN_CHARGES = 4096
+_OBJECTS_BETWEEN_CHARGES = 1024
 
 
 class _Closure(values.Function):

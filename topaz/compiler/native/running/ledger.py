@@ -1,15 +1,16 @@
 """Whether a native run is gaining on the Python run that it replaced.
 
 The library runs in Python on both tiers, and native code must copy values to it and back. So each stretch of a run's
-time is credited or charged, and a run that has lost more than is bearable gives up. It is processor time, so that a
-busy machine decides nothing.
+time is credited or charged, and a run that has lost more than is bearable gives up.
 """
 
-from time import thread_time
+from time import perf_counter
 
 from topaz.compiler.tiers import StaysInPython
 
-_BEARABLE_LOSS_SECONDS = 0.02
+_BEARABLE_LOSS_SECONDS = 0.015
+# Copying is charged in short stretches. A longer one means that the machine was busy, which should decide nothing.
+_LONGEST_STRETCH_SECONDS = 0.004
 _SECONDS_TO_ASK = 0.000_001_5
 # Python would have taken at least three times as long as native code.
 _SAVED_BY_NATIVE_CODE = 2
@@ -23,7 +24,7 @@ class Ledger:
         self._since = 0.0
 
     def open(self) -> None:
-        self._since = thread_time()
+        self._since = perf_counter()
 
     def close(self) -> None:
         """Once the result is there, copying it is the quickest way to it."""
@@ -36,10 +37,10 @@ class Ledger:
         self._balance += _TOLERATED_BESIDE_THE_LIBRARY * self._elapsed()
 
     def charge_for_copying(self) -> None:
-        self._balance -= self._elapsed()
+        self._balance -= min(self._elapsed(), _LONGEST_STRETCH_SECONDS)
         if self._balance < 0:
             raise StaysInPython("most of its time goes to the library, which is no faster from native code")
 
     def _elapsed(self) -> float:
-        before, self._since = self._since, thread_time()
+        before, self._since = self._since, perf_counter()
         return self._since - before

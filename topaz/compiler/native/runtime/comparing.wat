@@ -37,7 +37,12 @@
 ;; -1, 0 or 1, for two values of one orderable type. An enum's tags rise with its variants.
 (func $order (param $a i64) (param $b i64) (param $depth i32) (result i64)
   (local $x i32) (local $y i32) (local $tag i32) (local $at i32) (local $found i64) (local $p f64) (local $q f64)
+  (local $other_tag i32)
   (local.set $tag (call $tag_of_word (local.get $a)))
+  (local.set $other_tag (call $tag_of_word (local.get $b)))
+  (call $give_up_if (i32.and
+    (i32.ne (local.get $tag) (local.get $other_tag))
+    (i32.lt_u (call $lesser (local.get $tag) (local.get $other_tag)) (i32.const FIRST_SHAPE))))
   (if (i32.eq (local.get $tag) (i32.const INT_TAG))
     (then (return (call $order_ints (call $word_to_int (local.get $a)) (call $word_to_int (local.get $b))))))
   (local.set $x (i32.wrap_i64 (local.get $a)))
@@ -51,7 +56,7 @@
   (if (i32.eq (local.get $tag) (i32.const HANDLE_TAG))
     (then (return (call $word_to_int (call $ask_about (local.get $a) (local.get $b) (i32.const ORDER_SITE) (i32.const 0))))))
   (call $give_up_if (i32.lt_u (local.get $tag) (i32.const FIRST_SHAPE)))
-  (if (i32.ne (local.get $tag) (call $tag (local.get $y)))
+  (if (i32.ne (local.get $tag) (local.get $other_tag))
     (then (return (call $order_ints (i64.load16_u (local.get $x)) (i64.load16_u (local.get $y))))))
   (call $spend (i32.shr_u (i32.load offset=SIZE (local.get $x)) (i32.const 3)) (local.get $depth))
   (loop $next

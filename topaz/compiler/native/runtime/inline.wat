@@ -185,6 +185,10 @@
     (i32.add (i32.load offset=INDEX (local.get $map)) (i32.const PARTS))
     (i32.shl (i32.and (local.get $slot) (i32.load offset=MASK (local.get $map))) (i32.const 2))))
 
+(func $make_room (param $map i32)
+  (if (i32.ge_u (i32.shl (i32.load offset=USED (local.get $map)) (i32.const 1)) (i32.load offset=MASK (local.get $map)))
+    (then (call $rebuild (local.get $map)))))
+
 ;; Whether it is time for a pause.
 (func $tick (result i32)
   (global.set $ticks_until_pause (i32.sub (global.get $ticks_until_pause) (i32.const 1)))

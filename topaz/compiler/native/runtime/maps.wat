@@ -21,9 +21,11 @@
 
 ;; 0 if there is none.
 (func $find_entry (param $map i32) (param $key i64) (result i32)
-  (local $hash i32) (local $slot i32) (local $entry i32)
-  (local.set $hash (i32.or (i32.const 1) (call $hash_word (local.get $key) (i32.const 0))))
-  (global.set $latest_hash (local.get $hash))
+  (global.set $latest_hash (i32.or (i32.const 1) (call $hash_word (local.get $key) (i32.const 0))))
+  (return_call $probe (local.get $map) (local.get $key) (global.get $latest_hash)))
+
+(func $probe (param $map i32) (param $key i64) (param $hash i32) (result i32)
+  (local $slot i32) (local $entry i32)
   (local.set $slot (i32.shr_u (local.get $hash) (i32.const 1)))
   (loop $probe
     (local.set $entry (i32.load (call $slot_address (local.get $map) (local.get $slot))))
@@ -116,8 +118,7 @@
   (if (local.tee $entry (call $entry_to_change (local.get $map) (local.get $key)))
     (then (i64.store offset=VALUE (local.get $entry) (local.get $value)))
     (else
-      (if (i32.ge_u (i32.shl (i32.load offset=USED (local.get $map)) (i32.const 1)) (i32.load offset=MASK (local.get $map)))
-        (then (call $rebuild (local.get $map))))
+      (call $make_room (local.get $map))
       (call $add_entry (local.get $map) (global.get $latest_hash) (call $copy_key (local.get $key)) (local.get $value))))
   (i32.const UNIT))
 
@@ -243,30 +244,71 @@
     (local.get $map) (i32.const 0)
     (i32.eq (i32.shl (i32.load offset=LENGTH (local.get $map)) (i32.const 1)) (local.get $index))))
 
-;; Adds those of the items whose presence in `other` is as wanted; or all, if `other` is 0.
-(func $add_some (param $set i32) (param $items i32) (param $other i32) (param $wanted i32) (result i32)
-  (local $index i64) (local $item i64)
+;; A set of the same keys, at the same places.
+(func $copy_set (param $set i32) (result i32)
+  (local $copy i32) (local $store i32) (local $index i32) (local $at i32) (local $end i32) (local $shift i32)
+  (if (call $Map.isEmpty (local.get $set)) (then (return (call $new_keyed (i32.const SET_TAG)))))
+  (local.set $copy (call $copy_tuple (local.get $set)))
+  (local.set $store (call $copy_object (i32.load offset=STORE (local.get $set))))
+  (local.set $index (call $copy_object (i32.load offset=INDEX (local.get $set))))
+  (i32.store offset=STORE (local.get $copy) (local.get $store))
+  (i32.store offset=INDEX (local.get $copy) (local.get $index))
+  (i32.store offset=WALKERS (local.get $copy) (i32.const 0))
+  (local.set $shift (i32.sub (local.get $store) (i32.load offset=STORE (local.get $set))))
+  (local.set $at (i32.add (local.get $index) (i32.const PARTS)))
+  (local.set $end (i32.add (local.get $index) (i32.load offset=SIZE (local.get $index))))
   (loop $next
-    (if (i64.lt_u (local.get $index) (call $length (local.get $items))) (then
-      (local.set $item (call $element (local.get $items) (local.get $index)))
-      (local.set $index (i64.add (local.get $index) (i64.const 1)))
-      (if (local.get $other)
-        (then (br_if $next (i32.ne (call $Map.containsKey (local.get $other) (local.get $item)) (local.get $wanted)))))
-      (drop (call $Set.add (local.get $set) (local.get $item)))
+    (i32.store (local.get $at)
+      (select (i32.add (i32.load (local.get $at)) (local.get $shift)) (i32.const 0) (i32.load (local.get $at))))
+    (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4))) (local.get $end))))
+  (local.get $copy))
+
+(func $copy_object (param $object i32) (result i32)
+  (local $copy i32)
+  (local.set $copy (call $allocate (i32.load offset=SIZE (local.get $object)) (call $tag (local.get $object))))
+  (memory.copy
+    (i32.add (local.get $copy) (i32.const PARTS)) (i32.add (local.get $object) (i32.const PARTS))
+    (i32.sub (i32.load offset=SIZE (local.get $object)) (i32.const PARTS)))
+  (local.get $copy))
+
+;; Adds each key of `keys` whose presence in `other` is as wanted. None of those may be in the set already.
+;; A stored key never changes, so two sets can share it.
+(func $add_some (param $set i32) (param $keys i32) (param $other i32) (param $wanted i32) (result i32)
+  (local $entry i32) (local $end i32) (local $key i64)
+  (local.set $entry (call $entry_at (local.get $keys) (i32.load offset=FIRST (local.get $keys))))
+  (local.set $end (call $entry_at (local.get $keys) (i32.load offset=USED (local.get $keys))))
+  (call $count_work (i32.load offset=USED (local.get $keys)))
+  (loop $next
+    (if (i32.lt_u (local.get $entry) (local.get $end)) (then
+      (local.set $key (i64.load offset=KEY (local.get $entry)))
+      (if (i32.load (local.get $entry)) (then
+        (if (i32.eq (local.get $wanted)
+              (i32.ne (call $probe (local.get $other) (local.get $key) (i32.load (local.get $entry))) (i32.const 0)))
+          (then
+            (call $make_room (local.get $set))
+            (call $add_entry (local.get $set) (i32.load (local.get $entry)) (local.get $key) (i64.const UNIT))))))
+      (local.set $entry (i32.add (local.get $entry) (i32.const ENTRY_BYTES)))
       (br $next))))
   (local.get $set))
 
 (func $Set.of (param $items i32) (result i32)
-  (call $add_some (call $new_keyed (i32.const SET_TAG)) (local.get $items) (i32.const 0) (i32.const 0)))
+  (local $set i32) (local $index i64)
+  (local.set $set (call $new_keyed (i32.const SET_TAG)))
+  (loop $next
+    (if (i64.lt_u (local.get $index) (call $length (local.get $items))) (then
+      (drop (call $Set.add (local.get $set) (call $element (local.get $items) (local.get $index))))
+      (local.set $index (i64.add (local.get $index) (i64.const 1)))
+      (br $next))))
+  (local.get $set))
 
 (func $Set.union (param $set i32) (param $other i32) (result i32)
-  (call $add_some (call $Set.of (call $Map.keys (local.get $set))) (call $Map.keys (local.get $other)) (i32.const 0) (i32.const 0)))
+  (call $add_some (call $copy_set (local.get $set)) (local.get $other) (local.get $set) (i32.const 0)))
 
 (func $Set.intersection (param $set i32) (param $other i32) (result i32)
-  (call $add_some (call $new_keyed (i32.const SET_TAG)) (call $Map.keys (local.get $set)) (local.get $other) (i32.const 1)))
+  (call $add_some (call $new_keyed (i32.const SET_TAG)) (local.get $set) (local.get $other) (i32.const 1)))
 
 (func $Set.difference (param $set i32) (param $other i32) (result i32)
-  (call $add_some (call $new_keyed (i32.const SET_TAG)) (call $Map.keys (local.get $set)) (local.get $other) (i32.const 0)))
+  (call $add_some (call $new_keyed (i32.const SET_TAG)) (local.get $set) (local.get $other) (i32.const 0)))
 
 (func $Set.add (param $set i32) (param $item i64) (result i32)
   (call $Map.insert (local.get $set) (local.get $item) (i64.const UNIT)))

@@ -53,6 +53,10 @@
   (if (i32.eq (local.get $option) (i32.const NONE)) (then (return (call $Err (local.get $error)))))
   (call $Ok (i64.load offset=PARTS (local.get $option))))
 
+(func $try.not (param $word i64) (result i64)
+  (if (i64.eq (local.get $word) (i64.const TRUE)) (then (return (i64.const FALSE))))
+  (select (i64.const TRUE) (i64.const 0) (i64.eq (local.get $word) (i64.const FALSE))))
+
 ;; By squaring. It gives 0 where the library would fault.
 (func $try.power (param $base i64) (param $exponent i64) (result i64)
   (local $power i64)
