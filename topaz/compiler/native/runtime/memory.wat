@@ -142,7 +142,7 @@
   (global.set $lines_until_collection (i32.add
     (i32.const LEAST_LINES_BETWEEN_COLLECTIONS)
     (call $lesser
-      (i32.mul (local.get $live_lines) (i32.const 3))
+      (i32.mul (local.get $live_lines) (i32.const 2))
       (i32.shr_u (i32.sub (i32.const LINE_COUNT) (local.get $live_lines)) (i32.const 2))))))
 
 ;; Empties the stack of marked objects, and gives the size of all that were on it.
