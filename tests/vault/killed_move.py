@@ -52,7 +52,8 @@ def trial(folder, step):
         writes = workspace.activity.all()
         if applied := sum(write.status == "applied" for write in writes):
             Review(workspace).undo(writes)
-        outcome = {"is_whole": is_whole, "applied": applied, "is_restored": files_in(vault) == BEFORE}
+        is_restored = files_in(vault) == BEFORE and not (vault / "new").exists()
+        outcome = {"is_whole": is_whole, "applied": applied, "is_restored": is_restored}
         move_note(Index(workspace), "", "a", "new/z.md")
         is_moved = {path.replace("new/z", "a"): data for path, data in files_in(vault).items()} == AFTER
         print(json.dumps(outcome | {"refusal": refusal, "is_moved_at_last": is_moved}))

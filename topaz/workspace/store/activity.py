@@ -230,6 +230,7 @@ class Activity:
         if was_made:
             self._mark_applied(write, None, None)
         elif was_not:
+            self._files.remove_empty_folders(write.path, write.made_folder)
             self._mark_failed(write, "the process ended before the file was written")
 
     def _select(self, condition: str, *values: object) -> list[Write]:
