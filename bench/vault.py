@@ -99,6 +99,11 @@ async def questions(vault: Path, data: Path, count: int) -> list[bool]:
             seconds, walk = statistics.median(it[0] for it, _ in pairs), statistics.median(it for _, it in pairs)
             print(f"{name:30}{pairs[0][0][1]:8,}{seconds * 1000:6.0f} ms{walk * 1000:6.0f} ms{seconds / walk:7.2f}")
             met.append(seconds / walk <= MOST_WALKS)
+        costs = []
+        for turn in range(ROUNDS):
+            (vault / "new.md").write_text(f"{WORDS[3000]} {turn}")
+            costs.append((await timed(client, *calls["search, a rare word"]))[0] / bare_walk(vault))
+        print(f"the first search after a change walks the folder too, and costs {statistics.median(costs):.2f} walks")
     return met
 
 

@@ -70,6 +70,7 @@ def test_headings_and_tags_are_not_in_code_or_comments():
         (2, "B", "B\r\n--\r\n"),
     ]
     assert body.tags == ["one", "два/три"]
+    assert Body("#one\x00 #two\x1b[0m").tags == ["one", "two"]
 
 
 @pytest.mark.parametrize(

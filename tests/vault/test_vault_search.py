@@ -52,7 +52,7 @@ def test_a_name_comes_first_even_with_no_body(vault):
     vault.put({f"x/{name}.md": "" for name in names} | {"Zelda.md": "---\naliases: [BOTW]\n---\n"})
     vault.put({"Books on books.md": f"# Books\n{' '.join(names)} BOTW\n" * 30})
     assert [vault.found(name)[0] for name in names] == [f"x/{name}.md" for name in names]
-    assert vault.found("botw")[0] == "Zelda.md"
+    assert vault.found("botw")[0] == "Zelda.md" and vault.found("[[Book|it]]")[0] == "x/Book.md"
 
 
 def test_a_match_shows_its_line_and_heading(vault):
@@ -84,6 +84,7 @@ def test_filters_sorting_and_tags(vault):
     assert [match["properties"] for match in books["matches"]] == [{"rating": 10}, {"rating": 9}, {}]
     assert books["tags"] == {"old": 1, "sci": 1, "sci/fi": 1, "science": 1} and "'d.md'" in books["problems"][0]
     assert vault.found(sort="rating")[:2] == ["r/b.md", "r/a.md"]
+    assert "no operators" in vault.refusal("search_notes", properties={"rating": {"gt": 3}})
     assert "no folder 'q'" in vault.refusal("search_notes", folder="q")
     assert "no note has a property 'ratin'" in vault.refusal("search_notes", sort="ratin")
 

@@ -28,8 +28,12 @@ def filtered(snapshot: Snapshot, folder: str, tags: Sequence[str], properties: J
             path: it for path, it in notes.items() if any(f"{own}/".startswith(f"{tag}/") for own in it.facts.tags)
         }
     for name, value in properties.items():
+        items = scalars_in(listed(value))
+        if any(isinstance(item, dict) for item in items):
+            message = "`properties` takes a value or a list of values for each name, and has no operators; try `sort`"
+            raise WorkspaceError("invalid_argument", message)
         # Nothing, as a value, asks for the notes that have none.
-        wanted = {value_key(text_of(item)) for item in scalars_in(listed(value))} or {""}
+        wanted = {value_key(text_of(item)) for item in items} or {""}
         name = folded(name)
         notes = {path: it for path, it in notes.items() if wanted.intersection(it.facts.matched_by.get(name) or [""])}
     return notes.keys()

@@ -56,7 +56,7 @@ class Snapshot:
 
     @cached_property
     def tags_by_path(self) -> dict[str, tuple[str, ...]]:
-        """With one object for each tag, which makes counting them in thousands of matches three times as fast."""
+        """With one object for each tag, so that counting them in thousands of matches compares no text."""
         return {path: tuple(map(sys.intern, entry.facts.tags)) for path, entry in self.notes.items()}
 
     def mentions(self, named_like: str | None = None) -> list[tuple[str, Mention]]:

@@ -17,7 +17,7 @@ _LONGEST_NAME = 250
 
 
 def find_note(workspace: Workspace, snapshot: Snapshot, given: str) -> str:
-    name = _bare(given)
+    name = bare_name(given)
     candidates = [path for path in snapshot.resolver.candidates(name) if is_markdown(path)]
     # `plan.md` and `[[/plan]]` are paths, but `plan` is a name, which a note in a folder may have too.
     if is_markdown(name) or "/" in given:
@@ -40,11 +40,11 @@ def find_note(workspace: Workspace, snapshot: Snapshot, given: str) -> str:
 
 def new_path(workspace: Workspace, given: str) -> str:
     """Where a note is to be put. `.md` is added if it is missing."""
-    name = _bare(given)
+    name = bare_name(given)
     return workspace.admit(name if is_markdown(name) or name.endswith("/") or not name else name + SUFFIX, is_new=True)
 
 
-def _bare(given: str) -> str:
+def bare_name(given: str) -> str:
     link = _WIKILINK.fullmatch(given.strip())
     return (link[1].strip().removeprefix("/") if link else given.strip()).removeprefix("./")
 

@@ -30,6 +30,7 @@ from topaz.workspace.policy import SWITCHED_ON
 from topaz.workspace.vault import paging
 from topaz.workspace.vault.filters import filtered, sorted_by
 from topaz.workspace.vault.index import Snapshot
+from topaz.workspace.vault.naming import bare_name
 from topaz.workspace.vault.snippets import snippet_of
 from topaz.workspace.vault.terms import any_of, phrases_of, terms_of
 
@@ -126,6 +127,7 @@ def _ranked(
     for number in records.matching(any_of(whole)) if by_words and whole != phrases else by_words:
         if (path := path_of(number, "")) in scores:
             scores[path] += 1
-    named = sorted(snapshot.resolver.candidates(query), key=lambda path: name_of(path) != query)
-    first = [path for path in [*named, *snapshot.paths_by_alias.get(folded(query), ())] if path in allowed]
+    name = bare_name(query)
+    named = sorted(snapshot.resolver.candidates(name), key=lambda path: name_of(path) != name)
+    first = [path for path in [*named, *snapshot.paths_by_alias.get(folded(name), ())] if path in allowed]
     return list(dict.fromkeys([*first, *sorted(sorted(scores), key=scores.__getitem__, reverse=True)]))

@@ -22,7 +22,7 @@ _NEXT = re.compile(
     |(?P<address><SCHEME[^\s<>]*+>|\b(?:https?://|ftp://|file://|www\.|data:\w+/)(?:[^\s<>()\[\]`|]|\([^\s()]*+\))++)
     |(?P<element></?[A-Za-z][A-Za-z0-9-]*+(?:\s[^<>]*+|/)?>)
     |(?P<entity>&\#?\w{1,31};)
-    |(?<!\S)\#(?P<tag>[^\s!-,.:-@\[-^`{-~\u2000-\u200c\u200e-\u206f\u3000-\u3002\uff01-\uff0f\uff1a-\uff1f]++)
+    |(?<!\S)\#(?P<tag>[^\s\x00-,.:-@\[-^`{-~\u2000-\u200c\u200e-\u206f\u3000-\u3002\uff01-\uff0f\uff1a-\uff1f]++)
     """.replace("SCHEME", _SCHEME),
     re.VERBOSE,
 )
