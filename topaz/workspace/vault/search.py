@@ -118,15 +118,19 @@ def _ranked(
     by_words = records.scores(any_of(phrases)) if phrases else {}
     by_id = by_words or (records.scores(any_of(phrases, as_prefixes=True)) if phrases else {})
     scores = {path: score for number, score in by_id.items() if (path := path_of(number, "")) in allowed}
-    best = max(scores.values(), default=0) or 1
+    # The sum is kept in this unit, in which a BM25 that counts twice is the BM25 itself, and needs no pass of its own.
+    unit = (max(scores.values(), default=0) or 1) / 2
     for path in heapq.nlargest(_MOST_BY_MEANING, (it for it in near if it in allowed), key=near.__getitem__):
         if near[path].score:
             scores.setdefault(path, 0)
-    scores = {path: it / best + (near[path].score if path in near else it / best) for path, it in scores.items()}
+    for path in near.keys() & scores.keys():
+        scores[path] = scores[path] / 2 + near[path].score * unit
     whole = [" ".join(terms_of(query))]
-    for number in records.matching(any_of(whole)) if by_words and whole != phrases else by_words:
-        if (path := path_of(number, "")) in scores:
-            scores[path] += 1
+    # Every match of a single word holds the whole query, which sets it apart only from those found by meaning.
+    if by_words and (near or whole != phrases):
+        for number in records.matching(any_of(whole)):
+            if (path := path_of(number, "")) in scores:
+                scores[path] += unit
     name = bare_name(query)
     named = sorted(snapshot.resolver.candidates(name), key=lambda path: name_of(path) != name)
     first = [path for path in [*named, *snapshot.paths_by_alias.get(folded(name), ())] if path in allowed]
