@@ -18,6 +18,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+import psutil
 from mcp import Client
 from notes import bare_walk, started
 
@@ -71,10 +72,12 @@ def serving(vault: Path, data: Path) -> list[str]:
 
 
 async def indexing(vault: Path, data: Path, count: int) -> float:
-    """The first call to a server with an empty store, which waits for every note to be indexed."""
+    """The server's processor time for the first call with an empty store, which waits for every note."""
     async with started(serving(vault, data), {}) as (client, _):
-        await client.list_tools()
-        seconds, total = await timed(client, "search_notes", {"limit": 1})
+        [server] = psutil.Process().children()
+        before = sum(server.cpu_times()[:2])
+        _, total = await timed(client, "search_notes", {"limit": 1})
+        seconds = sum(server.cpu_times()[:2]) - before
     if total != count:
         sys.exit(f"{total} of {count} notes were indexed")
     return seconds
@@ -115,7 +118,7 @@ async def measure(folder: Path, count: int) -> bool:
         for size, seconds in times.items():
             seconds.append(await indexing(folder / f"{size} notes", folder / f"data {turn}", size))
     few, many = map(statistics.median, times.values())
-    print(f"indexing {count // 10:,} notes takes {few:.2f} s, and {count:,} take {many:.2f} s: ", end="")
+    print(f"indexing {count // 10:,} notes takes {few:.2f} s of CPU, and {count:,} take {many:.2f} s: ", end="")
     print(f"{many / few:.1f} times as long (target {MOST_GROWTH})")
     return all(await questions(folder / f"{count} notes", folder / "data 0", count)) and many / few <= MOST_GROWTH
 
