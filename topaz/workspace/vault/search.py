@@ -134,4 +134,7 @@ def _ranked(
     name = bare_name(query)
     named = sorted(snapshot.resolver.candidates(name), key=lambda path: name_of(path) != name)
     first = [path for path in [*named, *snapshot.paths_by_alias.get(folded(name), ())] if path in allowed]
-    return list(dict.fromkeys([*first, *sorted(sorted(scores), key=scores.__getitem__, reverse=True)]))
+    for path in first:
+        scores.pop(path, None)
+    # Notes that tie stay in the order in which they were indexed.
+    return [*dict.fromkeys(first), *sorted(scores, key=scores.__getitem__, reverse=True)]
