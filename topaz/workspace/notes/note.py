@@ -70,11 +70,12 @@ def embedded_texts(body: str) -> list[str]:
 
     Comments, markup and addresses recur from note to note, so a model would find notes alike by them.
     """
-    markdown = Body(chunks.with_unix_line_ends(body))
-    texts = [markdown.readable()]
-    for chunk in chunks.split(body):
-        # The overlap alone would only repeat the chunk before.
-        texts.append(markdown.readable(chunk.body_start, chunk.end) and markdown.readable(chunk.start, chunk.end))
+    readable, parts = Body(chunks.with_unix_line_ends(body)).readable, chunks.split(body)
+    texts = [readable()]
+    if len(parts) == 1:
+        texts *= 2
+    else:  # a chunk with nothing but its overlap would only repeat the one before
+        texts += [readable(it.body_start, it.end) and readable(it.start, it.end) for it in parts]
     return [text[:EMBEDDED_CHARS] for text in texts]
 
 

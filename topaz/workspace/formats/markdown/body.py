@@ -9,7 +9,8 @@ from topaz.workspace.formats.markdown.inline import Inline, Piece
 
 # What is left of markup once the pieces are known. None of it can hide a link, so it is only removed.
 _DECORATION = re.compile(
-    r"""(?<![^\r\n])(?:
+    r"""(?=[-=*_|:>~+\#\ \t])(?:                                    # how the forms begin, for speed
+    (?<![^\r\n])(?:
         [-=*_|:>\ \t]++(?![^\r\n])                                  # a rule, or the line under a table's head
         |==⚠\ +Switch\ to\ EXCALIDRAW[^\r\n]*+
         |(?:[\ \t]*+(?:>|[-*+][\ \t]|\#{1,6}[\ \t]))++[\ \t]*+       # quotations, bullets and headings,
@@ -17,7 +18,7 @@ _DECORATION = re.compile(
     )
     |(?<![\w*~=])(?:\*++|_++|~~|==)(?!\s)|(?<![\s*_~=])(?:\*++|_++|~~|==)(?![\w=])|\*\*++
     |[\ \t](?:\^[A-Za-z0-9-]++|\#++)(?![^\r\n])                     # a block's id, or the end of a heading
-    |\|""",
+    |\|)""",
     re.VERBOSE,
 )
 _FENCE_LINE = re.compile(r"(?<![^\r\n])[ \t>*+-]*+(?:```|~~~)[^\r\n]*+")

@@ -12,7 +12,8 @@ from urllib.parse import unquote
 
 _SCHEME = r"[A-Za-z][A-Za-z0-9+.-]{1,31}:"
 _NEXT = re.compile(
-    r"""(?P<escape>\\[!-/:-@\[-`{-~])
+    r"""(?=[\\`%<!\[\]&\#]|ht|f[ti]|ww|da)(?:  # how the forms begin, which saves trying each at every letter
+    (?P<escape>\\[!-/:-@\[-`{-~])
     |(?P<code>`+)
     |(?P<opening>%%|<!--|<(?i:script|style|svg|code|pre)(?=[\s>])[^<>]*+(?<!/)>)
     |(?P<wikilink>!?\[\[(?!\[)(?P<name>(?:[^\[\]|\#\r\n]|\[[^\[\]|\#\r\n]*+\])*+)
@@ -22,7 +23,7 @@ _NEXT = re.compile(
     |(?P<address><SCHEME[^\s<>]*+>|\b(?:https?://|ftp://|file://|www\.|data:\w+/)(?:[^\s<>()\[\]`|]|\([^\s()]*+\))++)
     |(?P<element></?[A-Za-z][A-Za-z0-9-]*+(?:\s[^<>]*+|/)?>)
     |(?P<entity>&\#?\w{1,31};)
-    |(?<!\S)\#(?P<tag>[^\s\x00-,.:-@\[-^`{-~\u2000-\u200c\u200e-\u206f\u3000-\u3002\uff01-\uff0f\uff1a-\uff1f]++)
+    |(?<!\S)\#(?P<tag>[^\s\x00-,.:-@\[-^`{-~\u2000-\u200c\u200e-\u206f\u3000-\u3002\uff01-\uff0f\uff1a-\uff1f]++))
     """.replace("SCHEME", _SCHEME),
     re.VERBOSE,
 )
