@@ -230,10 +230,8 @@ _BUILDING = (
     tip("select transform", "f: fn1", "`$r.map($f)` changes each element, and `$r.filter($f)` keeps some"),
     tip("reject filterNot", "f: fn1", "negate the test: `$r.filter(x => !test(x))`"),
     fix("reversed toReversed rev", "", "reversedCopy($r)", js="$r.toReversed()"),
-    fix("repeat", "r: flat, n: natural", "flattened(filled($n, $r))", rs="$r.repeat($n as usize)"),
-    tip(
-        "repeat", "n: int", "build each element anew, in a comprehension: `[for _ in 0..<$n => [0]]`", "Comprehensions"
-    ),
+    fix("repeat", "r: flat, n: int", "flattened(filled($n, $r))", py="$r * $n"),
+    tip("repeat", "n: int", "build each element anew: `[for _ in 0..<$n => element]`", "Comprehensions"),
     fix("joined joinToString mkString", "sep: string", "$r.join($sep)", js="$r.join($sep)"),
     fix("joined", "separator=: string", "$r.join($separator)", js="$r.join($separator)"),
     fix("joined concat", "r: texts", '$r.join("")', rs="$r.concat()"),
