@@ -55,7 +55,7 @@ test-editors: $(VENV)/.installed-dev
 
 # Needs Wine, micromamba and GNU ld, on x86-64 Linux.
 test-windows: $(VENV)/.installed-dev
-	tests/windows/under_wine.sh '$(TEST_TOOLS)/windows' -q tests/server tests/sandbox tests/cli tests/workspace tests/notes
+	tests/windows/under_wine.sh '$(TEST_TOOLS)/windows' -q tests/server tests/sandbox tests/cli tests/workspace tests/notes tests/native/test_tiers.py
 
 coverage: $(VENV)/.installed-dev bytecode
 	$(BIN)/python -m pytest -q -n auto --cov --cov-report=term-missing:skip-covered

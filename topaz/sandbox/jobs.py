@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 
 _LARGEST_IMAGE = 256 * MIB
 _FAULT_SECONDS = 5.0
-_LOWERING_SECONDS = 1.0
 _LEAST_NATIVE_MEMORY = 32 * MIB
 _ARGS_WITHOUT_MAIN: messages.RunDiagnostic = {
     "code": "TOPAZ-MCP-PROTOCOL",
@@ -231,7 +230,6 @@ class Sandbox:
     def _lower(self, sources: Sources, texts: bytes, allowance: Allowance) -> bytes:
         """The native image, or nothing. The worker's clock runs on meanwhile, so this job has a clock of its own."""
         aside = Allowance(allowance.limits)
-        aside.seconds_left = min(allowance.seconds_left, _LOWERING_SECONDS)
         job: messages.LowerJob = {
             "task": "lower",
             "seconds": aside.seconds_left,

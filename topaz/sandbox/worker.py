@@ -77,8 +77,10 @@ def main(parent: int, wasmtime_path: str = "") -> None:
 
 
 def _load_engine(wasmtime_path: str) -> Engine | None:
-    from topaz.sandbox.native import load_engine
-
+    try:
+        from topaz.sandbox.native import load_engine
+    except ImportError:  # some builds of Python have no `ctypes`
+        return None
     return load_engine(wasmtime_path)
 
 
