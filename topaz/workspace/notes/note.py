@@ -30,6 +30,8 @@ class Note(NamedTuple):
     """Of the text that stands for the whole note; empty if a reader sees no text."""
     chunk_keys: list[str]
     """One for each chunk; empty likewise."""
+    keys_as_written: list[str]
+    """Of the note's start and then each chunk, with their markup. The first release stored its vectors under these."""
 
     @property
     def name(self) -> str:
@@ -58,6 +60,7 @@ def summarise(path: str, sha256: str, document: NoteText, overlay: Mapping[str, 
         metadata.links_of(values),
         lead and text_key(lead),
         [text and text_key(text) for text in of_chunks],
+        [text_key(text[:EMBEDDED_CHARS]) for text in _texts_as_written(document.body)],
     )
 
 
@@ -77,6 +80,10 @@ def embedded_texts(body: str) -> list[str]:
     else:  # a chunk with nothing but its overlap would only repeat the one before
         texts += [readable(it.body_start, it.end) and readable(it.start, it.end) for it in parts]
     return [text[:EMBEDDED_CHARS] for text in texts]
+
+
+def _texts_as_written(body: str) -> list[str]:
+    return [chunks.with_unix_line_ends(body), *(chunk.text for chunk in chunks.split(body))]
 
 
 def text_key(text: str) -> str:

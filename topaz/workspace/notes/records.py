@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _TABLES = {
     # Raise the version whenever `summarise` would give another answer for the same file.
-    "notes": (4, "CREATE TABLE notes_entries (path TEXT PRIMARY KEY, entry TEXT NOT NULL)"),
+    "notes": (5, "CREATE TABLE notes_entries (path TEXT PRIMARY KEY, entry TEXT NOT NULL)"),
     "signs": (
         1,
         """CREATE TABLE signs_computed (
@@ -74,8 +74,8 @@ class Records:
     def entries(self) -> dict[str, IndexedNote]:
         entries = {}
         for path, text in self._read("notes", "SELECT path, entry FROM notes_entries"):
-            stamp, (*fields, links, lead_key, chunk_keys) = json.loads(text)
-            note = Note._make([*fields, [Link(*link) for link in links], lead_key, chunk_keys])
+            stamp, (*fields, links, lead_key, chunk_keys, keys_as_written) = json.loads(text)
+            note = Note._make([*fields, [Link(*link) for link in links], lead_key, chunk_keys, keys_as_written])
             entries[path] = IndexedNote(stamp and Stamp(*stamp), note)
         return entries
 

@@ -37,6 +37,8 @@ class Space:
 
 
 class Spaces:
+    """A vector of a text with its markup stands in until indexing has embedded the text without."""
+
     def __init__(self, notes: list[Note], stored: Mapping[str, StoredVector]) -> None:
         self._notes = notes
         self._stored = stored
@@ -48,12 +50,13 @@ class Spaces:
             (ChunkAt(note.path, number), found.vector)
             for note in self._notes
             for number, key in enumerate(note.chunk_keys)
-            if (found := self._stored.get(key)) and found.is_chunk
+            if key and (found := self._chunk(key) or self._chunk(note.keys_as_written[number + 1]))
         )
 
     @cached_property
     def of_notes(self) -> dict[int, Space]:
-        found = ((note.path, self._stored.get(note.lead_key)) for note in self._notes)
+        get = self._stored.get
+        found = ((note.path, get(note.lead_key) or get(note.keys_as_written[0])) for note in self._notes)
         return _by_length((ChunkAt(path, 0), stored.vector) for path, stored in found if stored)
 
     @cached_property
@@ -62,8 +65,10 @@ class Spaces:
         return [note for note in self._notes if note.lead_key not in self._stored or self.missing_chunks(note)]
 
     def missing_chunks(self, note: Note) -> list[str]:
-        keys = filter(None, note.chunk_keys)
-        return [key for key in keys if not ((found := self._stored.get(key)) and found.is_chunk)]
+        return [key for key in note.chunk_keys if key and not self._chunk(key)]
+
+    def _chunk(self, key: str) -> StoredVector | None:
+        return found if (found := self._stored.get(key)) and found.is_chunk else None
 
     def cosines(self, vector: Vector) -> dict[str, float]:
         """With each note's vector, by path."""
