@@ -92,7 +92,7 @@ def test_filters_sorting_and_tags(vault):
 def test_pages_reach_every_match_once(vault):
     vault.put({f"n{number}.md": f"---\nbig: {'x' * 9000}\n---\n" + "common " * 60 for number in range(40)})
     pages = list(vault.pages("search_notes", query="common", limit=100, show=["big"]))
-    assert sorted(it["path"] for page in pages for it in page["matches"]) == sorted(f"n{n}.md" for n in range(40))
+    assert [it["path"] for page in pages for it in page["matches"]] == sorted(f"n{n}.md" for n in range(40))
     assert len(pages) > 1 and {page["total"] for page in pages} == {40}
 
 

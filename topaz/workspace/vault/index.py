@@ -123,7 +123,7 @@ class Index:
         wanted = {path: it for path, it in scan.files.items() if is_markdown(path) and path not in snapshot.left_out}
         self._store({}, [path for path in self._entries if path not in wanted])
         known = self._entries
-        changed = sorted(path for path, stamp in wanted.items() if path not in known or known[path].stamp != stamp)
+        changed = [path for path, stamp in wanted.items() if path not in known or known[path].stamp != stamp]
         is_settled = True
         for start in range(0, len(changed), _NOTES_PER_COMMIT):
             is_settled &= self._read(changed[start : start + _NOTES_PER_COMMIT], snapshot)

@@ -136,5 +136,5 @@ def _ranked(
     first = [path for path in [*named, *snapshot.paths_by_alias.get(folded(name), ())] if path in allowed]
     for path in first:
         scores.pop(path, None)
-    # Notes that tie stay in the order in which they were indexed.
-    return [*dict.fromkeys(first), *sorted(scores, key=scores.__getitem__, reverse=True)]
+    # Ties go by path. The order of the index can change between two pages, even if no note does.
+    return [*dict.fromkeys(first), *sorted(sorted(scores), key=scores.__getitem__, reverse=True)]
