@@ -90,7 +90,7 @@ def _comparison(w: Writer, wanted: Type) -> str | None:
         return None
     operator = w.pick(("==", "!=", "<", "<=", ">", ">=") if compared.is_orderable else ("==", "!="))
     if compared.kind == "Option" and w.chance(0.3):
-        return f"{w.operand(compared)} {operator} None"
+        return w.ascribed(BOOL, f"{w.operand(compared)} {operator} None")  # the language calls it Unknown
     other = w.pick(compared.parts) if compared.kind == "union" and w.chance(0.5) else compared
     return f"{w.operand(compared)} {operator} {w.operand(other)}"
 
