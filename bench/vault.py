@@ -100,8 +100,9 @@ async def questions(vault: Path, data: Path, count: int) -> list[bool]:
             # Each call has a walk of its own beside it, so that a busy moment slows both.
             pairs = [(await timed(client, *call), bare_walk(vault)) for _ in range(ROUNDS)]
             seconds, walk = statistics.median(it[0] for it, _ in pairs), statistics.median(it for _, it in pairs)
-            print(f"{name:30}{pairs[0][0][1]:8,}{seconds * 1000:6.0f} ms{walk * 1000:6.0f} ms{seconds / walk:7.2f}")
-            met.append(seconds / walk <= MOST_WALKS)
+            walks = statistics.median(it[0] / beside for it, beside in pairs)
+            print(f"{name:30}{pairs[0][0][1]:8,}{seconds * 1000:6.0f} ms{walk * 1000:6.0f} ms{walks:7.2f}")
+            met.append(walks <= MOST_WALKS)
         costs = []
         for turn in range(ROUNDS):
             (vault / "new.md").write_text(f"{WORDS[3000]} {turn}")

@@ -2,9 +2,8 @@
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from operator import itemgetter
 from typing import TypeVar
 
 from topaz.text import Json
@@ -59,10 +58,15 @@ class Snapshot:
         """With one object for each tag, so that counting them in thousands of matches compares no text."""
         return {path: tuple(map(sys.intern, entry.facts.tags)) for path, entry in self.notes.items()}
 
-    def mentions(self, named_like: str | None = None) -> list[tuple[str, Mention]]:
-        """In order, with the note that holds each: all links, or those whose target has this path's name."""
-        paths, rows = self.paths_by_id, self.records.mentions(named_like)
-        return sorted(((paths[row[0]], Mention._make(row[1:])) for row in rows if row[0] in paths), key=itemgetter(0))
+    def mentions(self, named_like: str | None = None) -> Iterator[tuple[str, Mention]]:
+        """In order, with the note that holds each: all links, or those whose target has this path's name.
+
+        One at a time, since keeping thousands makes the garbage collector go through the whole index.
+        """
+        paths = self.paths_by_id
+        rows = [row for row in self.records.mentions(named_like) if row[0] in paths]
+        for row in sorted(rows, key=lambda row: paths[row[0]]):
+            yield paths[row[0]], Mention._make(row[1:])
 
     def gaps(self, *, of_properties: bool = False) -> Json:
         """The fields in which an answer says what it could not take into account."""

@@ -61,11 +61,11 @@ def get_links(workspace: Workspace, snapshot: Snapshot, note: str = "", offset: 
     path, resolve = find_note(workspace, snapshot, note), snapshot.resolver.resolve
     own = list(mentions_of(frontmatter.read(workspace.read(path).text)))
     outgoing = [(target, it) for it in own if (target := resolve(it.target, path, it.is_wikilink))]
-    backlinks = [
+    backlinks = (
         (source, it)
         for source, it in snapshot.mentions(path)
         if source != path and resolve(it.target, source, it.is_wikilink) == path
-    ]
+    )
     lists = {"outgoing": _lines(outgoing), "backlinks": _lines(backlinks)}
     return _paged(lists | {"broken": _broken(snapshot, [(path, it) for it in own])}, offset, {"path": path} | fields)
 
@@ -85,8 +85,9 @@ def _broken(snapshot: Snapshot, mentions: Iterable[tuple[str, Mention]]) -> list
 
 
 def _paged(lists: dict[str, list[Json]], offset: int, fields: Json) -> Json:
-    rows = [(name, row) for name, of_one_kind in lists.items() for row in of_one_kind]
-    shown, cut = paging.page((row for _, row in rows[offset:]), offset, len(rows), fields)
-    taken = rows[offset : offset + len(shown)]
+    rows = [row for of_one_kind in lists.values() for row in of_one_kind]
+    kinds = [name for name, of_one_kind in lists.items() for _ in of_one_kind]
+    shown, cut = paging.page(rows[offset:], offset, len(rows), fields)
+    taken = list(zip(kinds[offset:], shown, strict=False))
     counts = {"counts": {name: len(of_one_kind) for name, of_one_kind in lists.items()}}
     return fields | cut | counts | {name: [row for kind, row in taken if kind == name] for name in lists}
