@@ -50,10 +50,23 @@ class NativeProgram:
             sys.setrecursionlimit(recursion_limit)
 
 
+class _Site:
+    """A row of `lowering.tables.Tables.site`. Each of its `frames` is a function, a file and a span."""
+
+    def __init__(
+        self, request: tuple[Value, ...], frames: tuple[tuple[str, str, int, int], ...], context: str, reports: bool
+    ) -> None:
+        self.request = request
+        self.kind: str = request[0]
+        self.frames = frames
+        self.context = context
+        self.reports_faults = reports
+
+
 class _Run:
     def __init__(self, program: NativeProgram, host: Host) -> None:
         self._program, self._host = program, host
-        self._sites = program.tables["sites"]
+        self._sites = [_Site(*row) for row in program.tables["sites"]]
         self._known = Descriptions(program.tables["types"], program.tables["declarations"])
         self._stopped_by: BaseException | None = None
         self._operands: list[Value] = []
@@ -93,16 +106,15 @@ class _Run:
             halves, words, first = heap.halves, heap.words, layout.OPERANDS // 8
             while True:
                 ledger.credit_native_code()
-                site = halves[layout.ASKED_SITE // 4]
-                request = self._sites[site][0]
-                if request[0] == "pause":
+                site = self._sites[halves[layout.ASKED_SITE // 4]]
+                if site.kind == "pause":
                     heap.notice_collection()
                 else:
                     if site not in servers:
-                        servers[site] = requests.server_of(request, self._host, self._known)
+                        servers[site] = requests.server_of(site.request, self._host, self._known)
                     count, serve = servers[site]
                     # No rendering looks further into an array.
-                    most = MAX_VALUES if request[0] == "render" else 1 << 31
+                    most = MAX_VALUES if site.kind == "render" else 1 << 31
                     seen: dict[int, Value] = {}
                     self._operands = [heap.read(word, seen, most) for word in words[first : first + count]]
                     ledger.charge_for_copying()
@@ -118,7 +130,7 @@ class _Run:
             self._stopped_by = error
         yield 0
 
-    def active_sites(self) -> list[Value]:
+    def active_sites(self) -> list[_Site]:
         """The request in hand, and then the calls that led to it."""
         halves, first = self._heap.halves, layout.CALL_SITES // 4
         callers = halves[first : first + halves[layout.ASKED_DEPTH // 4]].tolist()
@@ -126,21 +138,23 @@ class _Run:
 
     def _report(self, fault: Fault) -> FaultReport:
         sites = self.active_sites()
-        if not all(reports_faults for *_, reports_faults in sites):
+        if not all(site.reports_faults for site in sites):
             raise StaysInPython("it met a fault that only the Python tier reports")
-        request, context = sites[0][0], sites[-1][2]
-        calls = [frame for _, frames, *_ in sites for frame in frames]
+        innermost, outermost = sites[0], sites[-1]
+        calls = [frame for site in sites for frame in site.frames]
         if not calls:
             raise StaysInPython("it met a fault outside the program's own files")
-        is_arithmetic = request[0] in ("unary", "binary") and all(type(operand) is int for operand in self._operands)
+        is_arithmetic = innermost.kind in ("unary", "binary") and all(type(value) is int for value in self._operands)
         notes = (f"the operands are {' and '.join(map(excerpt, self._operands))}",) if is_arithmetic else ()
-        stack = tuple(call[:3] for call in calls[: faults.MAX_STACK_FRAMES])
         _, file, lo, hi = calls[0]
-        return FaultReport(fault.code, fault.message + context, file, lo, hi, notes, stack)
+        stack = _stack_of(sites, faults.MAX_STACK_FRAMES)
+        return FaultReport(fault.code, fault.message + outermost.context, file, lo, hi, notes, stack)
+
+
+def _stack_of(sites: list[_Site], most: int) -> faults.Stack:
+    return tuple((function, file, lo) for site in sites for function, file, lo, _ in site.frames)[:most]
 
 
 def stack_of_frame(frame: Value, most: int) -> faults.Stack | None:
     """For `runtime.sites.stack_at`, which looks for this name."""
-    if frame.f_code is not _Run._answers.__code__:
-        return None
-    return tuple(call[:3] for _, frames, *_ in frame.f_locals["self"].active_sites() for call in frames)[:most]
+    return _stack_of(frame.f_locals["self"].active_sites(), most) if frame.f_code is _Run._answers.__code__ else None
