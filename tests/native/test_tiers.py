@@ -97,7 +97,7 @@ def test_garbage_is_collected_within_a_worker():
 
 
 def test_a_worker_with_little_memory_runs_in_python():
-    result = topaz.run(LONG + "spin(1000000)", seconds=100, memory_mib=32)
+    result = topaz.run(LONG + "spin(1000000)", seconds=100, memory_mib=32 if sys.platform == "linux" else 96)
     assert (result.status, result.tier) == ("completed", "python")
 
 

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from topaz.diagnostics import Diagnostic, SourceFile
 from topaz.diagnostics.wire import lsp_diagnostic, run_diagnostic
 from topaz.sandbox import frames, system
+from topaz.sandbox.fault_frames import unpack_fault
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, MOST_FINDINGS_SENT
 from topaz.sandbox.sources import ENTRY, Project, Sources, entry_of, unpack
-from topaz.sandbox.worker import unpack_fault
 from topaz.text import compact_json, well_formed
 
 if TYPE_CHECKING:

@@ -19,11 +19,11 @@ from topaz.installation import DEFAULT_ENGINE, Engine, Tier, wasmtime_library
 from topaz.runtime.faults import MAX_STACK_FRAMES
 from topaz.sandbox import frames
 from topaz.sandbox.child import Cause, Stopped, library_path, python_command
+from topaz.sandbox.fault_frames import unpack_stack
 from topaz.sandbox.limits import CHECKER_MEMORY_BYTES, CONCURRENT_CHECKS, MIB, Limits
 from topaz.sandbox.output import Transcript, json_bytes, shrink, stdout_head
 from topaz.sandbox.sources import ENTRY, Sources, entry_of, pack
 from topaz.sandbox.supervisor import Allowance, Supervisor
-from topaz.sandbox.worker import unpack_stack
 
 if TYPE_CHECKING:
     from topaz.sandbox import messages

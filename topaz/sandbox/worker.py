@@ -8,10 +8,10 @@ from __future__ import annotations
 import time
 
 from topaz.compiler.tiers import TieredRun
-from topaz.runtime.faults import FaultReport, Stack
 from topaz.runtime.host import Host
 from topaz.runtime.sites import stack_at
 from topaz.sandbox import frames, system
+from topaz.sandbox.fault_frames import pack_fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -137,25 +137,3 @@ def serve(safeguards: list[str], prepare: Callable[[bytes], Program], wasmtime_p
         frames.send(frames.FAULT, pack_fault(outcome.fault))
     else:
         host.send_text(frames.VALUE, render(outcome.value))
-
-
-def pack_fault(fault: FaultReport) -> bytes:
-    place = [fault.code, fault.file, str(fault.lo), str(fault.hi), str(len(fault.notes))]
-    told = [_clipped(text) for text in (fault.message, *fault.notes)]
-    return frames.pack_texts([*place, *told, *(str(part) for frame in fault.stack for part in frame)])
-
-
-def unpack_fault(payload: bytes) -> FaultReport:
-    """Raises `ValueError` for anything that `pack_fault` could not have made."""
-    code, file, lo, hi, note_count, message, *rest = frames.unpack_texts(payload)
-    notes, parts = rest[: int(note_count)], rest[int(note_count) :]
-    return FaultReport(code, message, file, int(lo), int(hi), tuple(notes), unpack_stack(parts))
-
-
-def unpack_stack(parts: list[str]) -> Stack:
-    return tuple(zip(parts[::3], parts[1::3], map(int, parts[2::3]), strict=True))
-
-
-def _clipped(text: str, longest: int = 8000) -> str:
-    """A fault that quotes a huge value should still be reported as that fault, not as too much output."""
-    return text if len(text) <= longest else text[:longest] + "…"
