@@ -5,7 +5,7 @@ import pytest
 # Otherwise a bug in the runtime would be reported as a fault of the program, by both engines alike.
 os.environ["TOPAZ_TRACEBACK"] = "1"
 
-pytest.register_assert_rewrite("support", "chromium")
+pytest.register_assert_rewrite("support", "chromium", "served")
 
 from chromium import chromium, open_page  # noqa: E402, F401
 from support import Shell  # noqa: E402

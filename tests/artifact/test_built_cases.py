@@ -15,7 +15,7 @@ PYTHONS = [sys.executable, *filter(None, os.environ.get("TOPAZ_TEST_PYTHONS", ""
 CASES = {
     name: case
     for name, case in load_cases().items()
-    if "source" in case and case.keys() & {"stdout", "fault"} and not case.keys() & {"error", "errors"}
+    if "source" in case and case.keys() & {"stdout", "fault"} and not case.keys() & {"error", "errors", "mistyped"}
     # A case has a logical clock and no files; a build has the real ones.
     if not any(word in case["source"] for word in ("timeout", "FS.", "open(", "std.fs"))
 }

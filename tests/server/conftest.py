@@ -1,8 +1,5 @@
 import pytest
-
-pytest.register_assert_rewrite("served")
-
-from served import Served  # noqa: E402
+from served import Served
 
 
 @pytest.fixture(scope="session")

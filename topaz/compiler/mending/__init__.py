@@ -68,7 +68,7 @@ def fix(loader: Loader, restrictions: Restrictions) -> Fixed:
         texts = texts | {name: mending.fixed_text(name) for name in applied}
         originals = {name: mending.copies.by_name[name].original for name in applied} | originals
         counts += applied
-    return Fixed(texts, originals, dict(counts), mending.analysis())
+    return Fixed(dict(sorted(texts.items())), originals, dict(counts), mending.analysis())
 
 
 class _Mending:
