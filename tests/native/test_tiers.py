@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from served import Served
@@ -108,12 +109,28 @@ def test_a_run_that_mostly_calls_the_library_goes_back_to_python(shell):
     assert "tier: python, because most of its time goes to the library" in done.stderr
 
 
+def test_a_run_with_a_slow_start_moves_at_a_later_attempt(servers):
+    start = 'print("begun")\nfor n in 0..<40000 { Math.sin(toFloat(n)) };\n'
+    result = servers["auto"].run(LONG + start + "spin(200000000)\n")
+    assert (tier_and_rest(result)[0], result["stdout"]) == ("native", ["begun"])
+    assert result["value"] == str(200_000_000 * 199_999_999 // 2 % 1000003)
+
+
 @pytest.mark.parametrize("tier", ["auto", "native"])
 def test_the_command_moves_too(shell, tier):
     shell.write({"main.tpz": PRINTS_AS_IT_GOES})
     done = shell.topaz("run", "--verbose", "--tier", tier, "main.tpz", input="in")
     assert done.stdout.splitlines() == PRINTED
     assert done.stderr.endswith("tier: native\n")
+
+
+def test_a_slow_reader_of_unbuffered_output_loses_nothing(shell):
+    shell.write({"main.tpz": 'let mut s = "x"\nfor _ in 0..<20 { s += s }\nfor _ in 0..<3 { print(s) };\n'})
+    command, unbuffered = [*TOPAZ, "run", "main.tpz"], ENVIRONMENT | {"PYTHONUNBUFFERED": "1"}
+    with subprocess.Popen(command, cwd=shell.folder, env=unbuffered, stdout=subprocess.PIPE) as process:
+        first = process.stdout.read(1)
+        time.sleep(0.2)  # the writer is now blocked in the middle of a line
+        assert first + process.stdout.read() == (b"x" * 2**20 + b"\n") * 3
 
 
 def test_a_program_that_touches_a_file_is_never_begun_again(shell):

@@ -1,9 +1,7 @@
 """A run from the command line that may move to the native tier."""
 
-import time
 from argparse import Namespace
 from collections.abc import Callable
-from types import FrameType
 
 from topaz.cli.output import tell
 from topaz.compiler import pipeline
@@ -29,7 +27,6 @@ def run_on_tiers(
         from topaz.compiler.native.running import NativeProgram
         from topaz.compiler.native.running.wasmtime import Engine
 
-        system.stop_interrupting()
         library = wasmtime_library()
         if not library:
             raise StaysInPython("wasmtime is not installed")
@@ -39,13 +36,9 @@ def run_on_tiers(
         if options.verbose:
             tell(f"tier: {new_tier}" + (f", because {reason}" if reason else ""))
 
-    def look(number: int, frame: FrameType | None) -> None:
-        if time.process_time() >= due:  # waiting for input does not count
-            run.move_to_native()
-
-    run, due = TieredRun(host, in_python, make_native, announce), time.process_time() + patience
+    run = TieredRun(host, in_python, make_native, announce)
     if tier == "auto":
-        system.interrupt_after(patience, _SECONDS_BETWEEN_LOOKS, look)
+        system.interrupt_after(patience, _SECONDS_BETWEEN_LOOKS, lambda *_: run.move_to_native(), of_computing=True)
     try:
         return run.outcome(starts_native=tier == "native")
     finally:

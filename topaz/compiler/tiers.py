@@ -8,9 +8,12 @@ Both runs count their lines, and a line is written only by the run that comes to
     native                           line 1, line 2, line 3, line 4, result   only lines 3 and 4 are written
 
 If native code gives up after line 3, the Python run goes on from where it was held, and its own line 3 is not written.
+A native run that gave up only because it was not gaining is tried again much later, when a slow start matters less.
 """
 
 from __future__ import annotations
+
+from time import monotonic
 
 from topaz.runtime.host import Host, Outcome
 
@@ -20,9 +23,16 @@ if TYPE_CHECKING:
 
     Program = Callable[[Host], Outcome]
 
+# So attempts that fail take a small share of a run.
+_WAIT_OVER_FAILED_ATTEMPT = 8
+
 
 class StaysInPython(Exception):
     """The native tier cannot give this run's result. The text says why."""
+
+
+class NotGaining(StaysInPython):
+    """So far, that is."""
 
 
 class _Overtaken(BaseException):
@@ -48,6 +58,8 @@ class TieredRun:
         self._make_native = make_native
         self._announce = announce
         self._can_move = False
+        self._native: Program | None = None
+        self._next_attempt = 0.0
 
     def outcome(self, *, starts_native: bool) -> Outcome:
         try:
@@ -64,15 +76,18 @@ class TieredRun:
 
     def move_to_native(self) -> None:
         """For a signal's handler, which may call it again and again. It returns if the Python run is to go on."""
-        if not self._can_move or self.is_in_host:  # a line that is half written must be finished first
+        began = monotonic()
+        if not self._can_move or began < self._next_attempt or self.is_in_host:  # a line may be half written
             return
         self._can_move = False
         try:
-            program = self._make_native()
+            self._native = self._native or self._make_native()
             self._announce("native", "")
-            outcome = program(_CountingHost(self))
+            outcome = self._native(_CountingHost(self))
         except StaysInPython as reason:
             self._announce("python", str(reason))
+            self._next_attempt = monotonic() + _WAIT_OVER_FAILED_ATTEMPT * (monotonic() - began)
+            self._can_move = isinstance(reason, NotGaining)
         else:
             raise _Overtaken(outcome)
 

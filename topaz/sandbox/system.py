@@ -95,21 +95,27 @@ def limit_memory(most_bytes: int) -> list[str]:
     return [MEMORY_LIMIT if sys.platform != "darwin" and _set_limit("RLIMIT_AS", most_bytes) else MEMORY_WATCH]
 
 
-def interrupt_after(seconds: float, interval: float, handler: Callable[[int, FrameType | None], None]) -> None:
-    """Has the main thread call the handler after `seconds`, and then at each interval. Call it before `confine`."""
+def interrupt_after(
+    seconds: float, interval: float, handler: Callable[[int, FrameType | None], None], *, of_computing: bool = False
+) -> None:
+    """Has the main thread call the handler after `seconds`, and then at each interval. Call it before `confine`.
+
+    With `of_computing`, waiting does not count, where the system can tell. So no write is cut short by the signal.
+    """
     if sys.platform == "win32":
         _signal.signal(_signal.SIGABRT, handler)
         _thread.start_new_thread(_interrupt_without_a_timer, (seconds, interval, handler))
     else:
-        _signal.signal(_signal.SIGALRM, handler)
-        _signal.setitimer(_signal.ITIMER_REAL, seconds, interval)
+        _signal.signal(_signal.SIGVTALRM if of_computing else _signal.SIGALRM, handler)
+        _signal.setitimer(_signal.ITIMER_VIRTUAL if of_computing else _signal.ITIMER_REAL, seconds, interval)
 
 
 def stop_interrupting() -> None:
+    """Ends what `interrupt_after` began with `of_computing`."""
     if sys.platform == "win32":
         _signal.signal(_signal.SIGABRT, _signal.SIG_IGN)
     else:
-        _signal.setitimer(_signal.ITIMER_REAL, 0)
+        _signal.setitimer(_signal.ITIMER_VIRTUAL, 0)
 
 
 def _interrupt_without_a_timer(seconds: float, interval: float, handler: object) -> None:

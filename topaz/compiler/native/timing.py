@@ -10,7 +10,7 @@ from topaz.runtime.members import CORE_TABLES
 # About a third of what lowering and compiling take. A run that then ends at once has lost little, and a long one too.
 _SECONDS_FOR_ANY_PROGRAM, _SECONDS_FOR_A_CHARACTER = 0.01, 0.000_003
 # Native code usually gives such a program up. After this long a wait, trying costs a small share of the run.
-_TIMES_LONGER_IF_IT_LEANS_ON_THE_LIBRARY = 50
+_TIMES_LONGER_IF_IT_LEANS_ON_THE_LIBRARY = 100
 _REPEATING = (tree.For, tree.While, tree.Loop, tree.Comprehension, tree.Range, tree.Lambda)
 
 

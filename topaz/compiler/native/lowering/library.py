@@ -17,8 +17,8 @@ def _rep(kind: str) -> Rep:
     return _REPS.get(kind, OBJECT)
 
 
-def _mentions_a_map(type_: RuntimeType) -> bool:
-    return type_.kind == "Map" or any(map(_mentions_a_map, type_.arguments))
+def _mentions(type_: RuntimeType, kind: str) -> bool:
+    return type_.kind == kind or any(_mentions(argument, kind) for argument in type_.arguments)
 
 
 def apply(
@@ -27,7 +27,8 @@ def apply(
     """The operands are the receiver, the arguments that were given, and an array of the variadic ones."""
     name, is_static = member.qualified_name, member.role in ("function", "constant")
     described = b.tables.reflection.type(type_argument) if type_argument else None
-    request = ("member", is_static, member.table.name, member.name, described, len(operands))
+    is_parser = member.name.startswith("parse") and (member.typed or _mentions(member.result, "Array"))
+    request = ("parser" if is_parser else "member", is_static, member.table.name, member.name, described, len(operands))
     if name in ("assert", "Test.assert"):
         with b.when(negated(b.convert(operands[0], BOOL))):
             b.fault(node, request, *operands)
@@ -36,7 +37,7 @@ def apply(
     if not native:
         if reason := objection_to_host_call(member):
             raise b.refusal(node, reason)
-        b.receives_maps |= member.typed or _mentions_a_map(member.result)
+        b.receives_maps |= member.typed or _mentions(member.result, "Map")
         return b.ask(node, request, operands)
     kinds = ([] if is_static else [member.table.name]) + [parameter.kind for parameter in member.signature.types]
     kinds += ["Array"] if member.signature.variadic else []

@@ -118,6 +118,8 @@ class _Run:
                     seen: dict[int, Value] = {}
                     self._operands = [heap.read(word, seen, most) for word in words[first : first + count]]
                     ledger.charge_for_copying()
+                    if site.kind == "parser":
+                        ledger.foresee_parsing(sum(len(text) for text in self._operands if type(text) is str))
                     result = serve(*self._operands)
                     ledger.credit_library()
                     words[first] = heap.write(result)

@@ -42,7 +42,7 @@ _PLAIN: dict[str, Server] = {
 
 def server_of(request: tuple[Value, ...], host: Host, known: Descriptions) -> Server:
     match request:
-        case ("member", is_static, table, name, type_argument, count):
+        case ("member" | "parser", is_static, table, name, type_argument, count):
             member = library.static(table, name) if is_static else library.member(table, name)
             assert member
             call = member.call
