@@ -70,7 +70,7 @@ def test_the_fixed_program_and_its_modules_are_what_moves(servers):
 
 def test_native_code_out_of_time_says_where_it_was():
     source = 'function stuck() {\n    print("begun")\n    while true {}\n}\nstuck()\n'
-    result = topaz.run(source, seconds=2)
+    result = topaz.run(source, seconds=4)
     assert (result.status, result.tier, result.stdout) == ("wall-limit", "native", ["begun"])
     assert result.stack == [{"function": "stuck", "line": 3}, {"function": "<top level>", "line": 5}]
     if sys.platform == "linux":
