@@ -34,7 +34,7 @@ from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Function, Nominal, Type
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import children, pattern_names, without_parens
+from topaz.compiler.syntax.walk import branch_values, children, pattern_names, without_parens
 
 _CHANGEABLE = ("Array", "Map", "Set", "function")
 
@@ -261,12 +261,8 @@ class ValueFlow:
         parts: list[tree.Node | None]
         if isinstance(node, tree.Interpolation | tree.Loop):
             parts = []
-        elif isinstance(node, tree.Block):
-            parts = [node.tail]
-        elif isinstance(node, tree.If):
-            parts = [node.then, node.otherwise]
-        elif isinstance(node, tree.Match):
-            parts = [arm.body for arm in node.arms]
+        elif branches := branch_values(node):
+            parts = [*branches]
         elif isinstance(node, tree.For):
             parts = [node.body]
         elif isinstance(node, tree.Comprehension):

@@ -35,7 +35,7 @@ from topaz.compiler.codegen.call_graph import CallGraph, declared_callee
 from topaz.compiler.codegen.kinds import field_names
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import descendants
+from topaz.compiler.syntax.walk import branch_values, descendants
 
 
 class Use(Flag):
@@ -362,16 +362,8 @@ class StandIns:
 
 def _passed_on_by(node: tree.Expr) -> list[tree.Expr]:
     """The parts whose value, or whose payload, is the node's own."""
-    parts: list[tree.Expr | None] = []
-    if isinstance(node, tree.Paren):
-        parts = [node.inner]
-    elif isinstance(node, tree.Block):
-        parts = [node.tail]
-    elif isinstance(node, tree.If):
-        parts = [node.then, node.otherwise]
-    elif isinstance(node, tree.Match):
-        parts = [arm.body for arm in node.arms]
-    elif isinstance(node, tree.Propagate):
+    parts = branch_values(node)
+    if isinstance(node, tree.Propagate):
         parts = [node.value]
     elif isinstance(node, tree.Binary) and node.operator == "??":
         parts = [node.left, node.right]

@@ -36,3 +36,14 @@ def without_parens(expr: tree.Expr) -> tree.Expr:
 def pattern_names(pattern: tree.Pattern) -> list[tree.Ident]:
     """The names that a pattern may bind; an or-pattern gives each once for every alternative."""
     return [node.name for node in descendants(pattern) if isinstance(node, tree.NamePattern | tree.TypedPattern)]
+
+
+def branch_values(node: tree.Node) -> list[tree.Expr | None]:
+    """The parts of which one gives the node's value, with None for a missing tail or `else`. Empty for other nodes."""
+    if isinstance(node, tree.Paren):
+        return [node.inner]
+    if isinstance(node, tree.Block):
+        return [node.tail]
+    if isinstance(node, tree.If):
+        return [node.then, node.otherwise]
+    return [arm.body for arm in node.arms] if isinstance(node, tree.Match) else []

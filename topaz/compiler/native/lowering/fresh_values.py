@@ -10,6 +10,7 @@ from topaz.compiler.checker.relations import surely_conforms
 from topaz.compiler.checker.types import Type
 from topaz.compiler.native.eligibility import is_opaque
 from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import branch_values
 
 _EMPTY_WITHOUT_ARGUMENTS = {"Array.of": "Array", "Map.new": "Map", "Set.of": "Set"}
 
@@ -20,13 +21,8 @@ def fits_as_written(facts: Facts, node: tree.Node | None, wanted: Type) -> bool:
     known, wanted = facts.types.get(node, types.UNKNOWN), types.unlisted(wanted)
     if is_opaque(wanted) or (not known.loose and surely_conforms(known, wanted)):
         return True
-    match node:
-        case tree.Paren(inner=inner) | tree.Block(tail=inner):
-            return fits_as_written(facts, inner, wanted)
-        case tree.If(then=then, otherwise=otherwise):
-            return all(fits_as_written(facts, branch, wanted) for branch in (then, otherwise))
-        case tree.Match(arms=arms):
-            return all(fits_as_written(facts, arm.body, wanted) for arm in arms)
+    if branches := branch_values(node):
+        return all(fits_as_written(facts, branch, wanted) for branch in branches)
     parts = _parts(facts, node, wanted)
     return parts is not None and all(fits_as_written(facts, part, type_) for part, type_ in parts)
 
