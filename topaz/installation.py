@@ -2,7 +2,6 @@
 
 import sys
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
@@ -41,6 +40,8 @@ def bundled(name: str) -> Path:
 @cache
 def wasmtime_library() -> str | None:
     """The C library in the `wasmtime` package, which the native tier needs. Some platforms have none."""
+    from importlib.util import find_spec  # most commands never ask
+
     package = find_spec("wasmtime")
     found = Path(package.origin).parent.glob(f"{sys.platform}-*/*wasmtime.*") if package and package.origin else ()
     return next(map(str, found), None)
