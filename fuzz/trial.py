@@ -111,6 +111,8 @@ def _observe(program: Callable[[Host], Outcome], seconds: float) -> dict[str, ob
     seen: dict[str, object] = {"output": host.events, "value": value, "fault": outcome.fault and outcome.fault.code}
     if fault := outcome.fault:
         seen |= {"span": (fault.file, fault.lo, fault.hi), "message": fault.message, "stack": fault.stack}
+        if fault.notes:  # the reference engine gives none
+            seen["notes"] = fault.notes
     return seen
 
 
@@ -173,6 +175,8 @@ def _try_natively(files: Files, is_stressed: bool) -> Verdict:
             expected = _observe(evaluator.ReferenceProgram(analysis.unit, analysis.facts), _REFERENCE_TIME)
         except (_OverBudget, MemoryError):
             return Verdict("unfinished")
+        if expected["fault"]:
+            expected["notes"] = _observe(launch.prepare(pipeline.build(analysis, "self")), _COMPILED_TIME).get("notes")
         return _compared(expected, _observe(native, _STRESSED_TIME if is_stressed else _COMPILED_TIME))
     except StaysInPython as reason:
         # Giving up is always allowed, but wasmtime's refusal of our code, or a stray address, is a bug.

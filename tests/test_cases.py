@@ -97,10 +97,8 @@ def test_run(name, engine, request):
 
 
 def expect_same_fault(native, python):
-    for part in ("code", "message", "file", "lo", "hi", "stack"):
+    for part in ("code", "message", "file", "lo", "hi", "stack", "notes"):
         assert getattr(native, part) == getattr(python, part)
-    # The Python tier names the operands only where its frame still holds them.
-    assert python.notes in ((), native.notes)
 
 
 def is_expected(case, error):

@@ -163,3 +163,27 @@ def test_the_intermediate_form_can_be_read():
     listing = form.listing(lower(analysis.unit, analysis.facts))
     assert "function twice_" in listing
     assert "check $product_overflows(" in listing
+
+
+OPERATIONS = {
+    "big() + big()": f"{2**63 - 1} and {2**63 - 1}",
+    "xs[0] * grown()": f"{2**62} and 2",
+    "{ let mut n = big(); n += n }": f"{2**63 - 1} and {2**63 - 1}",
+    "{ let mut n = -2; n -= big() }": f"-2 and {2**63 - 1}",
+    "xs[0] / (grown() - 2)": f"{2**62} and 0",
+    "big() % xs.slice(0, 0).length == 0": f"{2**63 - 1} and 0",
+    "xs[0] ** grown()": f"{2**62} and 2",
+    "-(-1 - big())": f"{-(2**63)}",
+}
+
+
+@pytest.mark.parametrize("engine", ["self", "native"])
+@pytest.mark.parametrize(("operation", "operands"), OPERATIONS.items())
+def test_a_fault_names_the_operands_that_the_operation_had(engine, operation, operands):
+    source = f"""
+    let mut xs = [4611686018427387904]
+    function big() -> int {{ 9223372036854775807 }}
+    function grown() -> int {{ xs[0] = 1; 2 }}
+    {operation}
+    """
+    assert run(source, engine).fault.notes == (f"the operands are {operands}",)

@@ -10,7 +10,7 @@ from topaz.compiler.codegen.emitter import SCRATCH, Emitter, gives
 from topaz.compiler.codegen.intervals import Interval
 from topaz.compiler.codegen.kinds import has_native_equality, has_native_order, is_own_key
 from topaz.compiler.codegen.optionals import as_key, fallback
-from topaz.compiler.codegen.probes import checked, operands_site
+from topaz.compiler.codegen.probes import both_probed, checked, operands_site, overflow_site, probed
 from topaz.compiler.codegen.protocols import compared_with_zero
 from topaz.compiler.codegen.stand_ins import listed_collection, member_named_by
 from topaz.compiler.syntax import tree
@@ -41,12 +41,18 @@ def _test_that_it_fits(first_read: py.Expr, variable: str, exact: Interval) -> p
     return py.all_of(*tests) if tests else None
 
 
-def _fitted(g: Emitter, node: tree.Node, operator: str, plain: py.Expr, exact: Interval, *operands: py.Expr) -> py.Expr:
+def _may_overflow(exact: Interval) -> bool:
+    return exact[0] < INT_MIN or exact[1] > INT_MAX
+
+
+def _fitted(
+    g: Emitter, node: tree.Node, operator: str, plain: py.Expr, exact: Interval, right: py.Expr | None = None
+) -> py.Expr:
     """The `plain` Python operation, with a test for overflow unless its `exact` bounds rule that out."""
     test = _test_that_it_fits(py.walrus(SCRATCH, plain), SCRATCH, exact)
     if test is None:
         return plain
-    site = operands_site(g, node, operator, *operands)
+    site = overflow_site(g, node, operator, SCRATCH, right)
     refusal = py.call("overflow", py.constant(operator), py.name(SCRATCH), site=site)
     return checked(test, py.name(SCRATCH), refusal, plain)
 
@@ -54,12 +60,23 @@ def _fitted(g: Emitter, node: tree.Node, operator: str, plain: py.Expr, exact: I
 def add_in_place(g: Emitter, node: tree.Assign, variable: str, amount: py.Expr) -> None:
     """`x += e` and the like on an int that no other frame can see, which may thus hold the result before its test."""
     operator = node.operator[0]
-    plain = py.arithmetic(py.name(variable), operator, amount)
     exact = intervals.apply(operator, g.ranges.of(node.target), g.ranges.of(node.value))
-    g.emit(py.assign(variable, plain))
+    amount = probed(g, amount, variable) if _may_overflow(exact) else amount
+    g.emit(py.assign(variable, py.arithmetic(py.name(variable), operator, amount)))
     if test := _test_that_it_fits(py.name(variable), variable, exact):
-        refusal = g.helper("overflow", node, py.constant(operator), py.name(variable))
+        site = overflow_site(g, node, operator, variable, amount)
+        refusal = py.call("overflow", py.constant(operator), py.name(variable), site=site)
         g.emit(py.when(py.negation(test), [py.evaluate(refusal)]))
+
+
+def _division_site(
+    g: Emitter, node: tree.Node, operator: str, dividend: py.Expr, divisor: py.Expr
+) -> tuple[py.Expr, py.Expr, int]:
+    """The operands as they are to be used, and the site."""
+    if isinstance(divisor, ast.Constant) and isinstance(divisor.value, int) and divisor.value > 0:
+        return dividend, divisor, g.site(node, operator)
+    operands = both_probed(g, dividend, divisor)
+    return *operands, operands_site(g, node, operator, *operands)
 
 
 class _IntOperand(NamedTuple):
@@ -73,8 +90,7 @@ def _divide_ints(g: Emitter, node: tree.Node, operator: str, left: _IntOperand, 
     a // b if a >= 0 and b >= 0 else divide_ints(a, b)
     """
     native = "//" if operator == "/" else "%"
-    dividend, divisor = left.value, right.value
-    site = operands_site(g, node, operator, dividend, divisor)
+    dividend, divisor, site = _division_site(g, node, operator, left.value, right.value)
     if not left.may_be_negative and not right.may_be_negative:
         return py.arithmetic(dividend, native, divisor, site)
     # Each operand is now read twice. If the dividend's test comes first, that test can save it on the way.
@@ -103,7 +119,11 @@ def _power(g: Emitter, node: tree.Node, kind: str, base: py.Expr, exponent: py.E
     is_low = isinstance(exponent, ast.Constant) and exponent.value in (2, 3)
     if is_low:
         (base,) = g.pin(base)
-    exact = py.call(f"power_of_{kind}s", base, exponent, site=operands_site(g, node, "**", base, exponent))
+    site = g.site(node)
+    if kind == "int":
+        base, exponent = both_probed(g, base, exponent)
+        site = operands_site(g, node, "**", base, exponent)
+    exact = py.call(f"power_of_{kind}s", base, exponent, site=site)
     if not is_low:
         return exact
     above, below = map(py.constant, _MODEST_MAGNITUDES[kind])
@@ -130,7 +150,8 @@ def operation(
         operands = _IntOperand(left, left_bounds[0] < 0), _IntOperand(right, right_bounds[0] < 0)
         return _divide_ints(g, node, operator, *operands)
     exact = intervals.apply(operator, left_bounds, right_bounds)
-    return _fitted(g, node, operator, py.arithmetic(left, operator, right), exact, left, right)
+    right = probed(g, right) if _may_overflow(exact) else right
+    return _fitted(g, node, operator, py.arithmetic(left, operator, right), exact, right)
 
 
 def _is_defined(operator: str, kind: str) -> bool:
@@ -151,7 +172,7 @@ def _unary(g: Emitter, node: tree.Unary) -> py.Expr:
         return py.constant(-node.operand.value)
     if kind == "float":
         return py.negative(operand)
-    return _fitted(g, node, "-", py.negative(operand), intervals.negate(g.ranges.of(node.operand)), operand)
+    return _fitted(g, node, "-", py.negative(operand), intervals.negate(g.ranges.of(node.operand)))
 
 
 @gives(tree.Binary)
@@ -196,8 +217,8 @@ def _divisibility(g: Emitter, node: tree.Binary) -> py.Expr | None:
         return None
     if zero.value or g.facts.types[remainder].kind != "int" or g.ranges.of(remainder.right)[0] < 0:
         return None
-    left, right = g.values((remainder.left, remainder.right))
-    return py.compare(py.arithmetic(left, "%", right, operands_site(g, remainder, "%", left, right)), node.operator, 0)
+    left, right, site = _division_site(g, remainder, "%", *g.values((remainder.left, remainder.right)))
+    return py.compare(py.arithmetic(left, "%", right, site), node.operator, 0)
 
 
 def _short_circuit(g: Emitter, node: tree.Binary) -> py.Expr:

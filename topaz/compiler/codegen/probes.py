@@ -3,10 +3,11 @@
 import ast
 
 from topaz.compiler.codegen import py
-from topaz.compiler.codegen.emitter import Emitter
+from topaz.compiler.codegen.emitter import SCRATCH, Emitter
 from topaz.runtime.values import Value
 
 _DEEPEST = 4
+_UNDOING = {"+": "-", "-": "+", "*": "//"}
 
 
 class Checked(ast.IfExp):
@@ -21,30 +22,46 @@ def checked(condition: py.Expr, then: py.Expr, otherwise: py.Expr, plain: py.Exp
     return expression
 
 
-def probe_of(value: py.Expr, levels: int = _DEEPEST) -> Value:
-    """None if the value cannot be worked out again from the frame."""
+def _probe_of(value: py.Expr, overwritten: str, levels: int = _DEEPEST) -> Value:
+    """None if the value cannot be worked out again from the frame, once that variable is `overwritten`."""
     if isinstance(value, ast.Name):
-        return value.id
+        return None if value.id == overwritten else value.id
     if isinstance(value, ast.Constant):
         return [value.value]
     if isinstance(value, Checked):
-        return probe_of(value.plain, levels)
+        return _probe_of(value.plain, overwritten, levels)
     if isinstance(value, ast.NamedExpr):
-        return value.target.id
+        # Further in, what it saves may be a call that changed the other parts.
+        return _probe_of(value.target, overwritten) if levels == _DEEPEST else None
     if levels and isinstance(value, ast.Subscript):
-        parts = ("[]", probe_of(value.value, levels - 1), probe_of(value.slice, levels - 1))
+        operator, operands = "[]", (value.value, value.slice)
     elif levels and isinstance(value, ast.BinOp):
-        parts = (py.SPELLINGS[type(value.op)], probe_of(value.left, levels - 1), probe_of(value.right, levels - 1))
+        operator, operands = py.SPELLINGS[type(value.op)], (value.left, value.right)
     else:
         return None
-    return None if None in parts else parts
+    parts = [_probe_of(operand, overwritten, levels - 1) for operand in operands]
+    return None if None in parts else (operator, *parts)
 
 
-def probed(g: Emitter, value: py.Expr) -> py.Expr:
+def probed(g: Emitter, value: py.Expr, overwritten: str = SCRATCH) -> py.Expr:
     """The value, noted in a variable on the way if there is no other way to find it again."""
-    return value if probe_of(value) is not None else py.walrus(g.fresh(), value)
+    return value if _probe_of(value, overwritten) is not None else py.walrus(g.fresh(), value)
+
+
+def both_probed(g: Emitter, left: py.Expr, right: py.Expr) -> tuple[py.Expr, py.Expr]:
+    right = probed(g, right)
+    may_be_changed = isinstance(right, ast.NamedExpr) and not g.is_simple(left)
+    return py.walrus(g.fresh(), left) if may_be_changed else probed(g, left), right
 
 
 def operands_site(g: Emitter, node: Value, kind: str, *operands: py.Expr) -> int:
-    probes = list(map(probe_of, operands))
-    return g.site(node, kind) if None in probes else g.site(node, kind, *probes)
+    """Each operand is simple, or has been `probed`."""
+    return g.site(node, kind, *(_probe_of(operand, "") for operand in operands))
+
+
+def overflow_site(g: Emitter, node: Value, operator: str, result: str, right: py.Expr | None) -> int:
+    """The variable `result` holds the exact result, so the left operand, or the only one, follows from that."""
+    if right is None:
+        return g.site(node, operator, ("-", [0], result))
+    probe = _probe_of(right, result)
+    return g.site(node, operator, (_UNDOING[operator], result, probe), probe)

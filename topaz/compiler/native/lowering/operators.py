@@ -43,7 +43,8 @@ def _unary(b: Builder, node: tree.Unary) -> Operand:
     if value.rep is FLOAT:
         return op(FLOAT, "f64.neg", value)
     value = b.keep(value)
-    b.emit(form.Check(op(BOOL, "i64.eq", value, Constant(INT, INT_MIN)), b.site(node, "unary", "-"), value, _ZERO))
+    site = b.site(node, "arithmetic", "unary", "-")
+    b.emit(form.Check(op(BOOL, "i64.eq", value, Constant(INT, INT_MIN)), site, value, _ZERO))
     return op(INT, "i64.sub", _ZERO, value)
 
 
@@ -138,8 +139,9 @@ def _ordering(b: Builder, node: tree.Node, operator: str, type_: Type, left: Ope
 
 
 def _int_arithmetic(b: Builder, node: tree.Node, operator: str, left: Operand, right: Operand) -> Operand:
+    request = ("arithmetic", "binary", operator)
     if operator == "**":
-        return b.or_ask(b.run(WORD, "$try.power", left, right), node, ("binary", operator), [left, right])
+        return b.or_ask(b.run(WORD, "$try.power", left, right), node, request, [left, right])
     instruction, test = _INT_ARITHMETIC[operator]
     fails: Operand | None = op(BOOL, test, left, right)
     if isinstance(right, Constant) and right.value > 0 and operator != "*":
@@ -147,7 +149,7 @@ def _int_arithmetic(b: Builder, node: tree.Node, operator: str, left: Operand, r
         beyond, limit = limits.get(operator, ("", 0))
         fails = op(BOOL, beyond, left, Constant(INT, limit)) if beyond else None
     if fails:
-        b.emit(form.Check(fails, b.site(node, "binary", operator), left, right))
+        b.emit(form.Check(fails, b.site(node, *request), left, right))
     return op(INT, instruction, left, right)
 
 

@@ -146,7 +146,7 @@ class _Run:
         calls = [frame for site in sites for frame in site.frames]
         if not calls:
             raise StaysInPython("it met a fault outside the program's own files")
-        is_arithmetic = innermost.kind in ("unary", "binary") and all(type(value) is int for value in self._operands)
+        is_arithmetic = innermost.kind == "arithmetic"
         notes = (f"the operands are {' and '.join(map(excerpt, self._operands))}",) if is_arithmetic else ()
         _, file, lo, hi = calls[0]
         stack = _stack_of(sites, faults.MAX_STACK_FRAMES)

@@ -52,6 +52,8 @@ def server_of(request: tuple[Value, ...], host: Host, known: Descriptions) -> Se
             return count, (lambda *operands: call(*leading, *operands)) if leading else call
         case ("elements",):
             return server_of(("member", False, "JSONValue", "asArray", None, 1), host, known)
+        case ("arithmetic", *operation):  # on ints, so that a fault names its operands
+            return server_of(tuple(operation), host, known)
         case ("unary", operator):
             return 1, operators.UNARY[operator]
         case ("binary", operator):
