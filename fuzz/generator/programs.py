@@ -13,7 +13,7 @@ FEATURES = {
     **dict.fromkeys(("loops", "negatives", "arrays", "blocks", "jumps", "conditions"), 0.6),
     **dict.fromkeys(("edges", "callbacks", "closures", "patterns", "options", "records"), 0.4),
     **dict.fromkeys(("strings", "floats", "maps", "results", "defer", "pipes", "arguments", "unions"), 0.25),
-    **dict.fromkeys(("unknown", "generics", "recursion", "modules", "early", "contained", "corners"), 0.12),
+    **dict.fromkeys(("unknown", "generics", "recursion", "modules", "early", "contained", "corners", "library"), 0.12),
     **dict.fromkeys(
         ("untyped", "unsound", "concurrent", "appends", "protocols", "stand-ins", "field-runs", "retests"), 0.1
     ),

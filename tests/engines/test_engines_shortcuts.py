@@ -58,7 +58,7 @@ def test_a_for_that_leaves_early_copies_only_an_array_that_it_may_change(body, i
         for x in xs {{ {body}; if x > 1 {{ break }} }}
         0
     """
-    assert ("list" in names_in(source)) == is_copied
+    assert any(isinstance(node, ast.Starred) for node in nodes_of(source)) == is_copied
 
 
 def test_only_what_an_arm_can_reach_is_a_generator():

@@ -11,6 +11,7 @@ from library_calls import call, ok, or_none, rounds, text_of
 
 from topaz.runtime.faults import Fault
 from topaz.runtime.library.bigints import divide
+from topaz.runtime.operators import BINARY, UNARY
 
 PIECES = [*"0019+-._eE x٣\x1c\xa0", "9223372036854775807", "inf"]
 
@@ -42,7 +43,7 @@ def test_each_number_parser_accepts_exactly_its_syntax():
         real = re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?", bare) and float(bare)
         assert or_none(call("Math.parseFloat", text)) == (None if real in (math.inf, -math.inf) else real), text
         exact = re.fullmatch(r"[+-]?([0-9]+|[0-9]*\.[0-9]+)", text) and Fraction(text)
-        assert getattr(or_none(call("Decimal.parse", text)), "key", None) == exact, text
+        assert or_none(call("Decimal.parse", text)) == exact, text
 
 
 def test_bigint_digits_match_python_in_every_radix(python_int):
@@ -62,7 +63,7 @@ def test_bigint_division_truncates():
         a, b = call("BigInt.fromInt", m), call("BigInt.fromInt", n)
         quotient, remainder = ok(call("BigInt.div", a, b)), ok(call("BigInt.mod", a, b))
         assert quotient.key == math.trunc(Fraction(m, n))
-        assert quotient * b + remainder == a
+        assert BINARY["+"](BINARY["*"](quotient, b), remainder) == a
 
 
 ROUNDINGS = {
@@ -94,7 +95,8 @@ def test_decimal_arithmetic_matches_fractions():
             f"{rng.choice('+-')}{text_of(rng, '00012459', longest)}.{text_of(rng, '0059', longest)}0" for _ in "ab"
         ]
         (a, b), (x, y) = map(decimal, texts), map(Fraction, texts)
-        assert [shown(result) for result in (a + b, a - b, a * b, -a)] == [x + y, x - y, x * y, -x]
+        results = [*(BINARY[operator](a, b) for operator in "+-*"), UNARY["-"](a)]
+        assert [shown(result) for result in results] == [x + y, x - y, x * y, -x]
         assert (a < b, a <= b, a == b, a >= b, a > b) == (x < y, x <= y, x == y, x >= y, x > y)
         assert or_none(call("Decimal.toInt", a)) == (x if x.denominator == 1 and abs(x) < 2**63 else None)
         name, scale = rng.choice(list(ROUNDINGS)), rng.choice([0, 1, 2, 5, 70])
@@ -116,7 +118,7 @@ def test_a_product_too_small_to_hold_is_a_fault():
     number = decimal("0.1")
     with pytest.raises(Fault, match="cannot have more than"):
         for _ in range(70):
-            number *= number
+            number = BINARY["*"](number, number)
 
 
 def test_dates_match_pythons_calendar():
@@ -144,3 +146,15 @@ def test_long_division_agrees_with_python():
         a = b * rng.getrandbits(rng.randint(0, 60_000)) + rng.choice([0, b - 1, rng.randrange(b)])
         is_right = divide(a, b) == divmod(a, b)
         assert is_right, (a.bit_length(), b.bit_length())
+
+
+def test_the_year_zero_is_like_the_year_400():
+    for rng in rounds(300):
+        early = [call("Date.addDays", ok(call("Date.fromYmd", 1, 1, 1)), rng.randint(-366, 40)) for _ in "ab"]
+        late = [call("Date.addDays", day, 146_097) for day in early]
+        assert [call("Date.toIso", day)[2:] for day in early] == [day.isoformat()[2:] for day in late]
+        assert [ok(call("Date.parseIso", call("Date.toIso", day))) for day in early] == early
+        assert [call("Date.addDays", day, -146_097) for day in late] == early
+        for operator in ("<", "<=", "==", ">", ">="):
+            assert BINARY[operator](*early) == BINARY[operator](*late)
+        assert (early[0] < early[1], early[0] >= early[1]) == (late[0] < late[1], late[0] >= late[1])

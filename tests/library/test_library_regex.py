@@ -30,6 +30,14 @@ def python_scan(source, text):
         start = found.end() + (not found[0])
 
 
+def parts(found):
+    return found and (found.start(), found.end(), found.groups())
+
+
+def scan(searcher, text):
+    return list(map(parts, searcher.scan(text)))
+
+
 def test_both_searchers_find_what_python_finds():
     for rng in rounds(1200):
         source = pattern(rng)
@@ -37,14 +45,14 @@ def test_both_searchers_find_what_python_finds():
             native, remembering = Native(Syntax(source)), Remembering(Syntax(source))
             text = text_of(rng, "aaabb1.é", 6)
             expected = list(python_scan(source, text))
-            assert list(native.scan(text)) == expected, (source, text)
-            assert native.search(text, 0) == next(iter(expected), None), (source, text)
+            assert scan(native, text) == expected, (source, text)
+            assert parts(native.search(text, 0)) == next(iter(expected), None), (source, text)
             native.short = 2
-            assert list(native.scan(text)) == expected, (source, text)
-            assert native.search(text, 0) == next(iter(expected), None), (source, text)
+            assert scan(native, text) == expected, (source, text)
+            assert parts(native.search(text, 0)) == next(iter(expected), None), (source, text)
             # After a first round that took nothing, Python's `+` runs a second, and the captures can show it.
             kept = 2 if ")+" in source else 3
-            assert [found[:kept] for found in remembering.scan(text)] == [found[:kept] for found in expected], source
+            assert [found[:kept] for found in scan(remembering, text)] == [found[:kept] for found in expected], source
 
 
 def test_any_text_compiles_or_is_an_err():
@@ -92,7 +100,7 @@ def test_the_starts_are_those_of_the_matches():
 def test_a_pattern_may_have_more_states_than_are_remembered():
     for rng in rounds(1):
         source, text = "[ab]" * 12 + "a+b", "".join(rng.choices("ab", k=6000))
-        assert list(Native(Syntax(source)).scan(text)) == list(python_scan(source, text))
+        assert scan(Native(Syntax(source)), text) == list(python_scan(source, text))
 
 
 @pytest.mark.parametrize("source", [r"^(\w+\.)+\w+$", r'"([^"\\]|\\.)*"', r"\d+(,\d+)*", "(.*)=(.*)", "if|in|int"])

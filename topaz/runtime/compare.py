@@ -9,13 +9,11 @@ from __future__ import annotations
 from _functools import cmp_to_key, partial  # type: ignore[import-not-found]  # `functools` would import `collections`
 
 from topaz.runtime.faults import NOT_COMPARABLE, Fault
-from topaz.runtime.values import Null, Opaque, Value, describe_kind, kind_of
+from topaz.runtime.values import ORDERED_SCALARS, SCALARS, Opaque, Value, describe_kind, kind_of
 
 MAX_PAIRS = 100_000
 MAX_DEPTH = 128
 
-_SCALARS = frozenset((int, str, float, bool, type(None), Null, bytes))
-_ORDERED_SCALARS = frozenset((int, str, float, bytes))
 _PLAIN_KEYS = ({int}, {str})
 _DIFFERENT = -1
 _WORTH_A_SCAN = 16
@@ -25,7 +23,7 @@ _INSERTION_SORT_LIMIT = 20
 
 def equal(a: Value, b: Value) -> bool:
     kind = type(a)
-    if kind in _SCALARS:
+    if kind in SCALARS:
         return kind is type(b) and a == b
     return _match(a, b, 0, MAX_PAIRS - 1) != _DIFFERENT
 
@@ -55,7 +53,7 @@ def _match(a: Value, b: Value, depth: int, budget: int) -> int:
             raise _over_budget()
         left = a[position]
         right = b[position]
-        if type(left) in _SCALARS:
+        if type(left) in SCALARS:
             if type(left) is not type(right) or left != right:
                 return _DIFFERENT
         elif (budget := _match(left, right, depth + 1, budget)) == _DIFFERENT:
@@ -99,13 +97,13 @@ def _equals_itself(value: Value) -> bool:
 def compare(a: Value, b: Value) -> int:
     """-1, 0 or 1. A NaN ties with every float."""
     kind = type(a)
-    if kind in _ORDERED_SCALARS and kind is type(b):
+    if kind in ORDERED_SCALARS and kind is type(b):
         return -1 if a < b else 1 if b < a else 0
     if kind is tuple and type(b) is tuple and a[0] is b[0] and a[0].declaration:
         # Most records are decided by their scalar fields, with no need to count the budget.
         for position in range(1, len(a)):
             left, right = a[position], b[position]
-            if type(left) is not type(right) or type(left) not in _ORDERED_SCALARS:
+            if type(left) is not type(right) or type(left) not in ORDERED_SCALARS:
                 break
             if left < right or right < left:
                 return -1 if left < right else 1
@@ -120,7 +118,7 @@ def _order(a: Value, b: Value, depth: int, budget: list[int]) -> int:
         raise _over_budget()
     kind = type(a)
     if kind is type(b):
-        if kind in _ORDERED_SCALARS or (isinstance(a, Opaque) and a.keyable):
+        if kind in ORDERED_SCALARS or (isinstance(a, Opaque) and a.keyable):
             return -1 if a < b else 1 if b < a else 0
         if kind is tuple and a[0].declaration and a[0].declaration is b[0].declaration:
             if a[0] is not b[0]:
@@ -130,6 +128,8 @@ def _order(a: Value, b: Value, depth: int, budget: list[int]) -> int:
                     return order
             return 0
     left, right = describe_kind(a), describe_kind(b)
+    if kind_of(a) == kind_of(b) == "Date":  # one of them is of the year 0, which has a class of its own
+        return -1 if a < b else 1
     if left == right:
         raise Fault(NOT_COMPARABLE, f"`{left}` values have no order")
     raise Fault(NOT_COMPARABLE, f"`{left}` and `{right}` values cannot be ordered against each other")
@@ -179,6 +179,6 @@ def _sort_natively(keys: list[Value]) -> bool:
         elif kind is float:
             if any(map(float.__ne__, column, column)):
                 return False
-        elif kind not in _ORDERED_SCALARS and not (issubclass(kind, Opaque) and kind.keyable):
+        elif kind not in ORDERED_SCALARS and not (issubclass(kind, Opaque) and kind.keyable):
             return False
     return True

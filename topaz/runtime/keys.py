@@ -1,20 +1,18 @@
 """Map keys and Set elements: deep snapshots that Python's `dict` matches exactly as Topaz's `==` would.
 
 An int, string, `()`, `null`, Bytes or keyable library value is its own key, and so is a tuple value made only of those.
-Python takes `1`, `1.0` and `True` for one key and cannot hash a list, so those become tuples that start with a tag.
+But Python takes `1`, `1.0`, `True` and `Decimal(1)` for one key, so the last three become tuples that start with their
+type. It cannot hash a list, so that becomes a tuple that starts with `ARRAY_KEY`.
 """
 
 from __future__ import annotations
 
 from topaz.runtime.faults import NOT_COMPARABLE, Fault
-from topaz.runtime.values import NONE, NOTHING, Null, Opaque, Value, describe_kind
+from topaz.runtime.values import NONE, NOTHING, OWN_KEYS, SCALARS, Opaque, Value, describe_kind
 
 MAX_NODES = 100_000
 MAX_DEPTH = 128
 
-_OWN_KEYS = frozenset((int, str, type(None), Null, bytes))
-_BOOL = object()
-_FLOAT = object()
 ARRAY_KEY = object()
 
 
@@ -29,17 +27,17 @@ class Unmatchable:
 
 def freeze(value: Value) -> Value:
     kind = type(value)
-    if kind in _OWN_KEYS:
+    if kind in OWN_KEYS:
         return value
     if kind is tuple:
         for part in value[1:]:
-            if type(part) not in _OWN_KEYS:
+            if type(part) not in OWN_KEYS:
                 break
         else:
             return value
     elif kind is list and len(value) < MAX_NODES:
         for part in value:
-            if type(part) not in _OWN_KEYS:
+            if type(part) not in OWN_KEYS:
                 break
         else:
             return (ARRAY_KEY, *value)
@@ -53,7 +51,7 @@ def thaw(key: Value) -> Value:
     if type(key) is not tuple:
         return thaw(key.key) if type(key) is Unmatchable else key
     head = key[0]
-    if head is _BOOL or head is _FLOAT:
+    if type(head) is type:
         return key[1]
     if head is ARRAY_KEY:
         return thaw_all(key[1:])
@@ -65,12 +63,12 @@ def thaw(key: Value) -> Value:
 
 def thaw_all(keys: Value) -> list[Value]:
     """A new array of the values that these keys were made from."""
-    return list(keys) if _OWN_KEYS.issuperset(map(type, keys)) else list(map(thaw, keys))
+    return list(keys) if OWN_KEYS.issuperset(map(type, keys)) else list(map(thaw, keys))
 
 
 def freeze_all(values: list[Value]) -> list[Value]:
     """May be `values` itself."""
-    return values if _OWN_KEYS.issuperset(map(type, values)) else list(map(freeze, values))
+    return values if OWN_KEYS.issuperset(map(type, values)) else list(map(freeze, values))
 
 
 class _Freezer:
@@ -86,13 +84,11 @@ class _Freezer:
             return value if len(value) == 1 else (value[0], *self.parts(value[1:], depth + 1))
         if kind is list:
             return (ARRAY_KEY, *self.parts(value, depth + 1))
-        if kind is bool:
-            return (_BOOL, value)
-        if kind is float:
-            self.met_nan |= value != value
-            return (_FLOAT, value)
-        if kind in _OWN_KEYS or (isinstance(value, Opaque) and value.keyable):
+        if kind in OWN_KEYS or (isinstance(value, Opaque) and value.keyable):
             return value
+        if kind in SCALARS:
+            self.met_nan |= value != value
+            return (kind, value)
         raise Fault(NOT_COMPARABLE, f"a `{describe_kind(value)}` value cannot be part of a Map key or Set element")
 
     def parts(self, parts: Value, depth: int) -> Value:
@@ -101,6 +97,6 @@ class _Freezer:
             raise Fault(NOT_COMPARABLE, f"a Map key or Set element may hold at most {MAX_NODES} values")
         if parts and depth > MAX_DEPTH:
             raise Fault(NOT_COMPARABLE, f"a Map key or Set element may be nested at most {MAX_DEPTH} deep")
-        if _OWN_KEYS.issuperset(map(type, parts)):
+        if OWN_KEYS.issuperset(map(type, parts)):
             return parts
         return [self.freeze(part, depth) for part in parts]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from topaz.runtime import library
 from topaz.runtime.compare import compare, contains, equal
 from topaz.runtime.faults import (
     DIVISION_BY_ZERO,
@@ -18,7 +19,7 @@ from topaz.runtime.faults import (
 )
 from topaz.runtime.keys import freeze, freeze_all
 from topaz.runtime.render import excerpt
-from topaz.runtime.values import INT_MAX, INT_MIN, Opaque, OrderedSet, Range, Template, Value, describe_kind
+from topaz.runtime.values import INT_MAX, INT_MIN, OrderedSet, Range, Template, Value, describe_kind, kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 _LARGEST_EXPONENT = 2**32 - 1
+_MOST_DECIMAL_DIGITS = 10**18 - 1
 _EXACT_NUMBERS = ("BigInt", "Decimal")
 
 
@@ -88,8 +90,13 @@ def _bad_operands(operator: str, *operands: Value) -> Fault:
     return Fault(TYPE_MISMATCH, f"`{operator}` cannot be applied to {kinds}")
 
 
-def _is_exact_number(value: Value) -> bool:
-    return isinstance(value, Opaque) and value.type_name in _EXACT_NUMBERS
+def _exactly(operator: str, *operands: Value) -> Value:
+    """The operator on BigInts or on Decimals. Operands of any other kind are a fault."""
+    kind = kind_of(operands[0])
+    table = library.table(kind) if kind in _EXACT_NUMBERS and type(operands[0]) is type(operands[-1]) else None
+    if table is None:
+        raise _bad_operands(operator, *operands)
+    return table.shared[operator if len(operands) == 2 else f"{operator}x"](*operands)
 
 
 def add(a: Value, b: Value) -> Value:
@@ -97,9 +104,9 @@ def add(a: Value, b: Value) -> Value:
     if kind is type(b):
         if kind is int:
             return total if INT_MIN <= (total := a + b) <= INT_MAX else overflow("+", total)
-        if kind is float or kind is str or _is_exact_number(a):
+        if kind is float or kind is str:
             return a + b
-    raise _bad_operands("+", a, b)
+    return _exactly("+", a, b)
 
 
 def subtract(a: Value, b: Value) -> Value:
@@ -107,9 +114,9 @@ def subtract(a: Value, b: Value) -> Value:
     if kind is type(b):
         if kind is int:
             return rest if INT_MIN <= (rest := a - b) <= INT_MAX else overflow("-", rest)
-        if kind is float or _is_exact_number(a):
+        if kind is float:
             return a - b
-    raise _bad_operands("-", a, b)
+    return _exactly("-", a, b)
 
 
 def multiply(a: Value, b: Value) -> Value:
@@ -117,9 +124,9 @@ def multiply(a: Value, b: Value) -> Value:
     if kind is type(b):
         if kind is int:
             return product if INT_MIN <= (product := a * b) <= INT_MAX else overflow("*", product)
-        if kind is float or _is_exact_number(a):
+        if kind is float:
             return a * b
-    raise _bad_operands("*", a, b)
+    return _exactly("*", a, b)
 
 
 def _numeric(operator: str, cases: dict[type, Callable[[Value, Value], Value]]) -> Callable[[Value, Value], Value]:
@@ -134,15 +141,15 @@ def _numeric(operator: str, cases: dict[type, Callable[[Value, Value], Value]]) 
 def negate(a: Value) -> Value:
     if type(a) is int:
         return fit(-a, "-")
-    if type(a) is float or _is_exact_number(a):
+    if type(a) is float:
         return -a
-    raise _bad_operands("-", a)
+    return _exactly("-", a)
 
 
 def keep_sign(a: Value) -> Value:
-    if type(a) is int or type(a) is float or _is_exact_number(a):
+    if type(a) is int or type(a) is float:
         return a
-    raise _bad_operands("+", a)
+    return _exactly("+", a)
 
 
 def invert(a: Value) -> bool:
@@ -192,6 +199,10 @@ def new_range(low: int, high: int, inclusive: bool, step: int) -> Range:
     if not step:
         raise Fault(ZERO_RANGE_STEP, "a range's step cannot be zero")
     return Range(low, high, inclusive, step)
+
+
+def decimal_too_long() -> Fault:
+    return Fault(TYPE_MISMATCH, f"a Decimal cannot have more than {_MOST_DECIMAL_DIGITS} digits")
 
 
 def out_of_bounds(index: int, length: int) -> Fault:

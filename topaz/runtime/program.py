@@ -63,8 +63,13 @@ class CompiledProgram:
         gc.set_threshold(*_COLLECTION_THRESHOLDS)
         sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
         PASSED.reset(is_on=self._image["reports_stores"])
+        run = _Run(self._code, self._image, host)
+        decimals = library.table("Decimal") if "Decimal" in self._image["tables"] else None
         try:
-            return _Run(self._code, self._image, host).outcome()
+            if decimals is None:
+                return run.outcome()
+            with decimals.shared["exact operators"]():
+                return run.outcome()
         finally:
             PASSED.reset(is_on=False)
             gc.set_threshold(*thresholds)
@@ -85,10 +90,14 @@ def _linked(descriptions: Descriptions, kind: str, *details: Value) -> Value:
         return descriptions.declaration(*details).methods
     if kind in ("unary", "binary"):
         return operators.UNARY[details[0]] if kind == "unary" else operators.BINARY[details[0]]
+    if kind == "shared":
+        owner = library.table(details[0])
+        assert owner
+        return owner.shared[details[1]]
     is_static, table, name = details
     member = library.static(table, name) if is_static else library.member(table, name)
     assert member
-    return member if kind == "member" else member.call
+    return member if kind == "member" else member.call() if kind == "constant" else member.call
 
 
 class _Run:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from topaz.runtime.keys import thaw
-from topaz.runtime.values import NULL, Opaque, OrderedSet, Range, Value, signature_of
+from topaz.runtime.values import ADOPTED, NULL, Opaque, OrderedSet, Range, Value, kind_of, signature_of
 
 MAX_VALUES = 100_000
 MAX_DEPTH = 128
@@ -66,6 +66,8 @@ def _render_leaf(value: Value) -> str:
         return "null"
     if isinstance(value, Opaque):
         return value.render()
+    if kind in ADOPTED:
+        return f"{kind_of(value)}({ADOPTED[kind](value)})"
     if kind is bytes:
         return f"Bytes({value.hex()})"
     if kind is bytearray:

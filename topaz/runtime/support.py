@@ -40,7 +40,8 @@ def _public(module: Value, names: str) -> dict[str, Value]:
 
 
 NAMES: dict[str, Value] = {
-    **{kind.__name__: kind for kind in (type, int, float, str, bool, tuple, list, range, deque, Listing, ZeroDivisor)},
+    **{kind.__name__: kind for kind in (type, int, float, str, bool, tuple, list, dict, range)},
+    **{kind.__name__: kind for kind in (deque, Listing, ZeroDivisor)},
     **{function.__name__: function for function in (len, abs, sqrt, ord, chr, sorted, fail, entries_as_stored)},
     **{
         function.__name__: function

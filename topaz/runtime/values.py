@@ -7,6 +7,7 @@
 | Option, Result, records, enum values, newtypes | a tuple: its `Shape`, then its parts |
 | Array, Map, Set | `list`, `dict`, `OrderedSet`; keys are stored as `keys.freeze` gives them |
 | function | a Python function of the compiled program, or a `Function` |
+| Date, Decimal | `datetime.date`, `decimal.Decimal`; their tables `adopt` them |
 | range, template, the other library types | `Range`, `Template`, subclasses of `Opaque` |
 
 Tuples are several times cheaper to build than instances, compare and hash natively, and give a program's field
@@ -17,6 +18,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, TypeAlias
 
     Value: TypeAlias = Any
@@ -224,6 +226,25 @@ _KIND_NAMES = {
     bytes: "Bytes",
     bytearray: "ByteBuffer",
 }
+
+SCALARS: set[type] = {int, str, float, bool, type(None), Null, bytes}
+"""Two values of the same one of these types are equal if Python finds them so."""
+ORDERED_SCALARS: set[type] = {int, str, float, bytes}
+OWN_KEYS: set[type] = {int, str, type(None), Null, bytes}
+"""The scalars that Python takes for equal to no other one here."""
+ADOPTED: dict[type, Callable[[Value], str]] = {}
+"""What gives the text of each such type's values."""
+
+
+def adopt(python_type: type, name: str, text: Callable[[Value], str], *, is_own_key: bool) -> None:
+    """Makes an ordered type of Python's a library type, with no wrapper. Its module is slow to import, so its table
+    calls this as it loads."""
+    _KIND_NAMES[python_type] = name
+    ADOPTED[python_type] = text
+    SCALARS.add(python_type)
+    ORDERED_SCALARS.add(python_type)
+    if is_own_key:
+        OWN_KEYS.add(python_type)
 
 
 def kind_of(value: Value) -> str:

@@ -7,9 +7,11 @@ from topaz.compiler.checker.facts import Construction
 from topaz.compiler.checker.types import Type, primitive_of
 from topaz.compiler.codegen import intervals, py
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter, gives
+from topaz.compiler.codegen.exact_numbers import big_int, exact_operation, int_within
 from topaz.compiler.codegen.intervals import Interval
 from topaz.compiler.codegen.kinds import has_native_equality, has_native_order, is_own_key
-from topaz.compiler.codegen.optionals import as_key, fallback
+from topaz.compiler.codegen.openers import as_key
+from topaz.compiler.codegen.optionals import fallback
 from topaz.compiler.codegen.probes import both_probed, checked, operands_site, overflow_site, probed
 from topaz.compiler.codegen.protocols import compared_with_zero
 from topaz.compiler.codegen.stand_ins import listed_collection, member_named_by
@@ -138,7 +140,7 @@ def operation(
     """`left` and `right` are the values of the `written` operands."""
     kind, right_kind = map(g.kind_of, written)
     if kind == right_kind and kind in ("BigInt", "Decimal") and operator in ("+", "-", "*"):
-        return py.arithmetic(left, operator, right, g.site(node))
+        return exact_operation(g, node, kind, operator, left, right)
     if kind != right_kind or kind not in ("int", "float", "string") or not _is_defined(operator, kind):
         return g.helper(g.linkage.link("binary", operator), node, left, right)
     if operator == "**":
@@ -164,6 +166,10 @@ def _unary(g: Emitter, node: tree.Unary) -> py.Expr:
     operand, kind = g.value(node.operand), g.kind_of(node.operand)
     if kind == "bool" and node.operator == "!":
         return py.negation(operand)
+    if kind in ("BigInt", "Decimal") and node.operator == "-":
+        return (
+            py.method(operand, "copy_negate") if kind == "Decimal" else big_int(g, py.negative(int_within(g, operand)))
+        )
     if kind not in ("int", "float") or node.operator == "!":
         return g.helper(g.linkage.link("unary", node.operator), node, operand)
     if node.operator == "+":
@@ -204,8 +210,8 @@ def _binary(g: Emitter, node: tree.Binary) -> py.Expr:
     else:
         ordered, other = primitive_of(g.type_of(node.left)), primitive_of(g.type_of(node.right))
         is_native = ordered is other and (ordered.kind == "float" or has_native_order(ordered))
-        if is_native and ordered.kind in ("BigInt", "Decimal", "Date"):
-            left, right = py.attribute(left, "key"), py.attribute(right, "key")  # see `library.keyed`
+        if is_native and ordered.kind == "BigInt":
+            left, right = int_within(g, left), int_within(g, right)
         native = py.compare(left, operator, right) if is_native else None
     return native or g.helper(g.linkage.link("binary", operator), node, left, right)
 
@@ -251,6 +257,8 @@ def _compares_natively(g: Emitter, node: tree.Expr, other: Type) -> bool:
 def _equality(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) -> py.Expr | None:
     if _is_one_of_a_kind(left) or _is_one_of_a_kind(right):
         return py.compare(left, "is" if node.operator == "==" else "is not", right)
+    if g.kind_of(node.left) == g.kind_of(node.right) == "BigInt":
+        return py.compare(int_within(g, left), node.operator, int_within(g, right))
     if _compares_natively(g, node.right, g.type_of(node.left)) or _compares_natively(
         g, node.left, g.type_of(node.right)
     ):

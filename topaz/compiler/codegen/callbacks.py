@@ -11,7 +11,7 @@ from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.codegen.handover import handed_over
 from topaz.compiler.codegen.kinds import is_own_key
 from topaz.compiler.codegen.loops import append, each, items_of, new_list
-from topaz.compiler.codegen.optionals import as_key
+from topaz.compiler.codegen.openers import as_key
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.declare import Member
 

@@ -8,6 +8,7 @@ from topaz.compiler.checker.types import Nominal
 from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter, gives
 from topaz.compiler.codegen.intrinsics import property_value
+from topaz.compiler.codegen.openers import unless_it_is
 from topaz.compiler.codegen.optionals import through_option
 from topaz.compiler.codegen.probes import checked, operands_site, probed
 from topaz.compiler.codegen.stand_ins import listed_collection, member_named_by
@@ -172,7 +173,7 @@ def _member(g: Emitter, node: tree.Member) -> py.Expr:
     if isinstance(plan, Construction):
         return construction(g, plan)
     if not isinstance(plan, Field | DynamicMember) and plan.member.role == "constant":
-        return py.call(g.linkage.member(plan.member))
+        return g.linkage.member(plan.member, "constant")
     is_a_length = member_named_by(g.facts, node) == "Array.length"
     # `m.keys.length` is `m.length`.
     receiver = (listed_collection(g.facts, node.receiver) if is_a_length else None) or node.receiver
@@ -190,8 +191,26 @@ def never_negative(g: Emitter, written: tree.Expr, index: py.Expr) -> py.Expr:
     return checked(py.compare(first, ">=", 0), again, py.constant(_BEYOND_ANY_ARRAY), index)
 
 
+def _is_a_group_by_number(g: Emitter, node: tree.Index) -> bool:
+    is_plain = node.array not in g.facts.guards and node.array not in g.stand_ins.conversions
+    return (
+        is_plain and member_named_by(g.facts, node.array) == "Match.groups" and isinstance(node.index, tree.IntLiteral)
+    )
+
+
+def _group(g: Emitter, node: tree.Index, groups: tree.Member) -> py.Expr:
+    """`found.groups[1]`, without the array of all the groups."""
+    match, index = g.keep(g.value(groups.receiver)), g.value(node.index)
+    exists = py.compare(index, "<", py.attribute(py.attribute(match, "regex"), "group_count"))
+    capture = py.item(py.attribute(match, "found"), py.arithmetic(index, "+", py.constant(1)))
+    refusal = g.helper("element_at", node, member_value(g, groups, match), index)
+    return unless_it_is(g, py.choice(exists, capture, refusal), py.constant(None)).built()
+
+
 @gives(tree.Index)
 def _index(g: Emitter, node: tree.Index) -> py.Expr:
+    if isinstance(node.array, tree.Member) and _is_a_group_by_number(g, node):
+        return _group(g, node, node.array)
     array, index = g.values((node.array, node.index))
     if not is_typed_index(g, node):
         return g.helper("element_at", node, array, index)

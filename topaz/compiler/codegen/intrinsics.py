@@ -6,8 +6,9 @@ from collections.abc import Callable
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter
+from topaz.compiler.codegen.exact_numbers import big_int, rounded
 from topaz.compiler.codegen.kinds import has_native_order, is_own_key
-from topaz.compiler.codegen.optionals import OPENERS, as_key
+from topaz.compiler.codegen.openers import OPENERS, as_key, node_within
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.common import TRIMMED
 from topaz.runtime.library.declare import Member
@@ -20,20 +21,66 @@ _FORMS: dict[str, Callable[..., py.Expr]] = {
     "Math.abs": lambda x: py.call("abs", x),
     "Array.of": lambda items: items,
     "Array.push": lambda items, x: py.method(items, "append", x),
+    "Array.clear": lambda items: py.method(items, "clear"),
+    "Array.reverse": lambda items: py.method(items, "reverse"),
+    "Bytes.concat": lambda a, b: py.arithmetic(a, "+", b),
+    "Bytes.isEmpty": py.negation,
+    "Bytes.toArray": py.copy_of,
+    "Bytes.toHex": lambda data: py.method(data, "hex"),
+    "Date.year": lambda day: py.attribute(day, "year"),
+    "Date.month": lambda day: py.attribute(day, "month"),
+    "Date.day": lambda day: py.attribute(day, "day"),
+    "Date.toIso": lambda day: py.method(day, "isoformat"),
+    "Match.start": lambda match: py.method(py.attribute(match, "found"), "start"),
+    "Match.end": lambda match: py.method(py.attribute(match, "found"), "end"),
+    "Match.text": lambda match: py.item(py.attribute(match, "found"), 0),
+    "Regex.isMatch": lambda regex, text: py.compare(py.method(regex, "search", text), "is not", py.constant(None)),
     "Bytes.length": lambda data: py.call("len", data),
     "ByteBuffer.length": lambda buffer: py.call("len", buffer),
     "Map.new": py.empty_dict,
     "Map.isEmpty": py.negation,
     "Set.isEmpty": py.negation,
-    "string.scalars": lambda text: py.call("list", text),
-    "string.startsWith": lambda text, prefix: py.method(text, "startswith", prefix),
-    "string.endsWith": lambda text, suffix: py.method(text, "endswith", suffix),
+    "string.scalars": py.copy_of,
     "string.trim": lambda text: py.method(text, "strip", py.constant(TRIMMED)),
     "string.trimStart": lambda text: py.method(text, "lstrip", py.constant(TRIMMED)),
     "string.trimEnd": lambda text: py.method(text, "rstrip", py.constant(TRIMMED)),
     "string.replace": lambda text, old, new: py.method(text, "replace", old, new),
 }
 """Each evaluates its arguments once and in order."""
+
+_OF_LIBRARY_VALUES: dict[str, Callable[..., py.Expr | None]] = {
+    "BigInt.fromInt": big_int,
+    "Decimal.fromInt": lambda g, n: py.call(g.linkage.shared("Decimal", "new"), n),
+    "Decimal.round": rounded,
+    "JSONValue.isNull": lambda g, json: py.compare(node_within(g, json), "is", py.constant(None)),
+    "JSONValue.kind": lambda g, json: py.item(
+        g.linkage.shared("JSONValue", "kinds"), py.call("type", node_within(g, json))
+    ),
+}
+"""Likewise, for those that need something of their table."""
+
+
+def _is_finite(x: py.Expr) -> py.Expr:
+    return py.compare(py.arithmetic(x, "-", x), "==", py.constant(0.0))
+
+
+def _floor(x: py.Expr) -> py.Expr:
+    return py.arithmetic(x, "//", py.constant(1.0))
+
+
+_OF_USUAL_FLOATS: dict[str, Callable[[Emitter, py.Expr], tuple[py.Expr, py.Expr]]] = {
+    "Math.floor": lambda g, x: (_is_finite(x), _floor(x)),
+    "Math.ceil": lambda g, x: (_is_finite(x), py.negative(_floor(py.negative(x)))),
+    "Math.round": lambda g, x: (
+        py.all_of(py.compare(x, ">=", py.constant(0.5)), py.compare(x, "<", py.constant(2.0**51))),
+        _floor(py.arithmetic(x, "+", py.constant(0.5))),
+    ),
+    "Math.sqrt": lambda g, x: (py.compare(x, ">", py.constant(0.0)), py.tuple_of(py.name("OK"), py.call("sqrt", x))),
+    "Math.sin": lambda g, x: (_is_finite(x), py.call(g.linkage.shared("Math", "sin"), x)),
+    "Math.cos": lambda g, x: (_is_finite(x), py.call(g.linkage.shared("Math", "cos"), x)),
+    "Math.tan": lambda g, x: (_is_finite(x), py.call(g.linkage.shared("Math", "tan"), x)),
+}
+"""A test of the argument, and the result where that holds. For other arguments the member is called."""
 
 _EXTREMES = {"int.atLeast": ">", "int.atMost": "<", "Math.max": ">", "Math.min": "<"}
 
@@ -44,12 +91,14 @@ def property_value(g: Emitter, node: tree.Member, member: Member, receiver: py.E
         return py.call("len", receiver)
     if node in g.stand_ins.views:
         return py.call("Listing", receiver, py.constant(member.name))
+    if name in _FORMS:
+        return _FORMS[name](receiver)
     if name == "Map.keys" and is_own_key(g.type_of(node.receiver).arguments[0]):
-        return py.call("list", receiver)
+        return py.copy_of(receiver)
     if name == "Map.entries" and is_own_key(g.type_of(node.receiver).arguments[0]):
         return py.call("entries_as_stored", receiver)
     if name == "Map.values":
-        return py.call("list", py.method(receiver, "values"))
+        return py.copy_of(py.method(receiver, "values"))
     return py.call(g.linkage.member(member), receiver)
 
 
@@ -72,16 +121,29 @@ def _keyed(g: Emitter, node: tree.Call, name: str, key: tree.Expr, values: list[
     return py.constant(None)
 
 
-def _byte_of_buffer(g: Emitter, node: tree.Call, member: Member, values: list[py.Expr]) -> py.Expr:
+def _byte_of_buffer(
+    g: Emitter, node: tree.Call, member: Member, written: list[tree.Expr], values: list[py.Expr]
+) -> py.Expr:
     """`get` or `set`. The member itself is called only to fault."""
     buffer, index, *stored = values = g.pin(*values)
-    tests = [py.compare(index, ">=", 0), py.compare(index, "<", py.call("len", buffer))]
+    bounds = [g.ranges.of(argument) for argument in written]
+    tests = [py.compare(index, "<", py.call("len", buffer)), *[py.compare(index, ">=", 0)] * (bounds[0][0] < 0)]
     refusal = g.helper(g.linkage.member(member), node, *values)
     if not stored:
         return py.choice(py.all_of(*tests), py.item(buffer, index), refusal)
-    tests += [py.compare(stored[0], ">=", 0), py.compare(stored[0], "<", 256)]
+    tests += [py.compare(stored[0], ">=", 0)] * (bounds[1][0] < 0)
+    tests += [py.compare(stored[0], "<", 256)] * (bounds[1][1] > 255)
     g.emit(py.when(py.all_of(*tests), [py.assign_item(buffer, index, stored[0])], [py.evaluate(refusal)]))
     return py.constant(None)
+
+
+def _has_at_an_end(g: Emitter, member: Member, text: py.Expr, part: py.Expr) -> py.Expr:
+    """Python takes twice as long to call `startswith` as to look at one character."""
+    if not (isinstance(part, ast.Constant) and isinstance(part.value, str) and len(part.value) == 1):
+        return py.method(text, member.name.lower(), part)
+    first, again = (text, text) if g.is_simple(text) else (py.walrus(SCRATCH, text), py.name(SCRATCH))
+    end = py.item(again, 0 if member.name == "startsWith" else -1)
+    return py.all_of(py.compare(first, "!=", py.constant("")), py.compare(end, "==", part))
 
 
 def _view(member: Member, receiver: py.Expr) -> py.Expr:
@@ -101,24 +163,30 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
     if name == "print":
         return g.helper("print", node, *values)
     if name in OPENERS:
-        is_present, payload = OPENERS[name](g, node, plan, values)
-        return py.choice(is_present, py.tuple_of(py.name("SOME"), payload), py.name("NONE"))
+        opened = OPENERS[name](g, node, plan, values)
+        return opened.built() if opened else None
+    if name in _OF_LIBRARY_VALUES:
+        return _OF_LIBRARY_VALUES[name](g, *values)
+    if name in _OF_USUAL_FLOATS:
+        (x,) = g.pin(*values)
+        return py.choice(*_OF_USUAL_FLOATS[name](g, x), py.call(g.linkage.member(plan.member), x))
+    if name in ("string.startsWith", "string.endsWith"):
+        return _has_at_an_end(g, plan.member, *values)
+    if name == "Set.remove" and not g.stand_ins.reads_keys_by_position:
+        removed = py.method(values[0], "pop", as_key(g, node, written[0], values[1]), py.constant(False))
+        return py.compare(removed, "is", py.constant(None))
     if name in ("Map.getOr", "Map.containsKey", "Map.insert", "Set.contains", "Set.add"):
         return _keyed(g, node, name, written[0], values)
     if name in ("ByteBuffer.get", "ByteBuffer.set"):
-        return _byte_of_buffer(g, node, plan.member, values)
+        return _byte_of_buffer(g, node, plan.member, written, values)
     if name == "Set.toArray" and plan.receiver and is_own_key(g.type_of(plan.receiver).arguments[0]):
-        return py.call("list", values[0])
+        return py.copy_of(values[0])
     if name == "string.byteLength" and isinstance(text := values[0], ast.Name):
         return py.choice(py.method(text, "isascii"), py.call("len", text), py.call(g.linkage.member(plan.member), text))
-    if name == "Math.sqrt":
-        (x,) = g.pin(*values)
-        root = py.tuple_of(py.name("OK"), py.call("sqrt", x))
-        return py.choice(py.compare(x, ">", py.constant(0.0)), root, py.call(g.linkage.member(plan.member), x))
     if name in _EXTREMES:
         a, b = g.pin(*values)
         return py.choice(py.compare(a, _EXTREMES[name], b), a, b)
-    if name in ("string.slice", "Array.slice"):
+    if name in ("string.slice", "Array.slice", "Bytes.slice"):
         return py.sliced(values[0], _at_least_zero(g, written[0], values[1]), _at_least_zero(g, written[1], values[2]))
     if name == "Array.join" and plan.receiver and g.type_of(plan.receiver).arguments[0].kind == "string":
         items, separator = values if isinstance(values[1], ast.Constant) else g.pin(*values)

@@ -5,7 +5,7 @@ from topaz.compiler.checker.types import ORDERED_LIBRARY_TYPES, Type, primitive_
 # Far below the budgets of the library's own walks, so that those could not have faulted.
 _MOST_PARTS = 100
 
-_OWN_KEYS = frozenset(("int", "string", "()", "null")) | ORDERED_LIBRARY_TYPES
+_OWN_KEYS = frozenset(("int", "string", "()", "null")) | ORDERED_LIBRARY_TYPES - {"Decimal"}
 _ORDERED = frozenset(("int", "string")) | ORDERED_LIBRARY_TYPES
 _TUPLES = frozenset(("Option", "Result", "structural", "union"))
 
@@ -30,10 +30,10 @@ def is_own_key(type_: Type) -> bool:
 
 
 def has_native_equality(type_: Type) -> bool:
-    """A bool is fine where no int can stand in its place, so outside unions."""
+    """A bool or a Decimal is fine where no int can stand in its place, so outside unions."""
     if primitive_of(type_).kind in ("float", "bool"):
         return True
-    return is_own_key(type_) or _is_built_of(type_, _OWN_KEYS | {"bool"}, _TUPLES - {"union"})
+    return is_own_key(type_) or _is_built_of(type_, _OWN_KEYS | {"bool", "Decimal"}, _TUPLES - {"union"})
 
 
 def has_native_order(type_: Type) -> bool:

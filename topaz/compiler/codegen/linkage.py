@@ -37,11 +37,16 @@ class Linkage:
         return self.link("structural", *names)
 
     def member(self, member: Member, part: str = "implementation") -> py.Expr:
-        """`part` is `member` for the declaration itself."""
+        """`part` is `member` for the declaration itself, and `constant` for a constant's value."""
         self.tables.add(member.table.name)
         if member.qualified_name == "open":
             self.tables.add("File")
         return self.link(part, member.role in ("function", "constant"), member.table.name, member.name)
+
+    def shared(self, table: str, name: str) -> py.Expr:
+        """See `Table.shared`."""
+        self.tables.add(table)
+        return self.link("shared", table, name)
 
     def image(self, **about_the_run: Value) -> dict[str, Value]:
         return {

@@ -119,7 +119,7 @@ def items_of(g: Emitter, node: tree.Expr, value: py.Expr | None = None) -> tuple
     if found.kind == "Array":
         return value, not makes_a_new_array(g.facts, bare)
     if found.kind == "Set" and is_own_key(found.arguments[0]):
-        return py.call("list", value), False
+        return py.copy_of(value), False
     return g.helper("snapshot", node, value), False
 
 
@@ -129,7 +129,7 @@ def each(g: Emitter, node: tree.Node, variable: str, items: tuple[py.Expr, bool]
     def make(body: py.Block) -> ast.stmt:
         iterable, is_shared = items
         return py.for_loop(
-            variable, py.call("list", iterable) if is_shared and g.array_changes > changes else iterable, body
+            variable, py.copy_of(iterable) if is_shared and g.array_changes > changes else iterable, body
         )
 
     repeat(g, node, DISCARD, inside, make)

@@ -1,111 +1,40 @@
 """`??`, `?.` and `?`, and Options that are taken apart as soon as they are made and so need never be built."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import ast
 
 from topaz.compiler.checker.facts import Construction, Expansion, Field, LibraryCall
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.emitter import RETURN, Emitter, gives
-from topaz.compiler.codegen.kinds import is_own_key, may_be
+from topaz.compiler.codegen.kinds import may_be
+from topaz.compiler.codegen.openers import Opened
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import descendants, without_parens
+from topaz.compiler.syntax.walk import descendants
 from topaz.runtime.faults import cannot_leave
-from topaz.runtime.keys import MAX_NODES
 
 
-class Opened(NamedTuple):
-    """Evaluate `is_present` once, and if it is true `payload` once, straight after."""
-
-    is_present: py.Expr
-    payload: py.Expr
+def payload_of(value: py.Expr, shape: str) -> py.Expr | None:
+    """The `x` of code that builds `Some(x)`, or with another `shape` `Ok(x)` or `Err(x)`. None for any other code."""
+    return value.elts[1] if isinstance(value, ast.Tuple) and py.is_same_name(value.elts[0], shape) else None
 
 
-def as_key(g: Emitter, node: tree.Node, key: tree.Expr, value: py.Expr) -> py.Expr:
-    """The value as a dict holds it (`runtime.keys`)."""
-    found = g.type_of(key)
-    if is_own_key(found):
-        return value
-    if found.kind == "Array" and found.arguments[0].kind in ("int", "string") and g.is_simple(value):
-        is_within_budget = py.compare(py.call("len", value), "<", MAX_NODES)
-        return py.choice(
-            is_within_budget, py.tuple_of(py.name("ARRAY_KEY"), py.starred(value)), g.helper("freeze", node, value)
-        )
-    return g.helper("freeze", node, value)
+def as_unbuilt(option: py.Expr) -> Opened | None:
+    """The parts of what `Opened.built` gave."""
+    is_a_choice = isinstance(option, ast.IfExp) and py.is_same_name(option.orelse, "NONE")
+    if is_a_choice and isinstance(option, ast.IfExp) and (payload := payload_of(option.body, "SOME")):
+        return Opened(option.test, payload)
+    return None
 
 
-def _in_bounds(g: Emitter, sequence: py.Expr, index: py.Expr, written: tree.Expr) -> py.Expr:
-    below = py.compare(index, "<", py.call("len", sequence))
-    return below if g.ranges.of(written)[0] >= 0 else py.all_of(below, py.compare(index, ">=", 0))
-
-
-def _open_get(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
-    sequence, index = g.pin_for_now(*values)
-    element = py.item(sequence, index)
-    payload = py.call("ord", element) if plan.member.name == "codePointAt" else element
-    return Opened(_in_bounds(g, sequence, index, plan.arguments[0][0]), payload)
-
-
-def _open_pop(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
-    g.effects += 1
-    g.array_changes += 1
-    (items,) = g.pin(*values)
-    return Opened(items, py.method(items, "pop"))
-
-
-def _open_lookup(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
-    assert plan.receiver
-    key = as_key(g, node, plan.arguments[0][0], values[1])
-    absent = [py.name("OMITTED")] if may_be(g.type_of(plan.receiver).arguments[1], "()") else []
-    found = g.temporary()
-    lookup = py.walrus(found, py.method(values[0], "get", key, *absent))
-    return Opened(py.compare(lookup, "is not", absent[0] if absent else py.constant(None)), py.name(found))
-
-
-def _open_scalar(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
-    (n,) = g.pin(*values)
-    below = py.all_of(py.compare(n, "<", 0xD800), py.compare(n, ">=", 0))
-    return Opened(
-        py.any_of(below, py.all_of(py.compare(n, ">", 0xDFFF), py.compare(n, "<=", 0x10FFFF))), py.call("chr", n)
-    )
-
-
-def _open_search(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
-    found = g.temporary()
-    search = py.method(values[0], "find" if plan.member.name == "indexOf" else "rfind", values[1])
-    return Opened(py.compare(py.walrus(found, search), ">=", 0), py.name(found))
-
-
-def _open_position(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
-    assert plan.receiver
-    if is_own_key(g.type_of(plan.receiver).arguments[0]) and is_own_key(g.type_of(plan.arguments[0][0])):
-        items, sought = g.pin(*values)
-        return Opened(py.compare(sought, "in", items), py.method(items, "index", sought))
-    found = g.temporary()
-    return Opened(py.compare(py.walrus(found, g.helper("index_of", node, *values)), ">=", 0), py.name(found))
-
-
-OPENERS: dict[str, Callable[[Emitter, tree.Call, LibraryCall, list[py.Expr]], Opened]] = {
-    "Array.get": _open_get,
-    "Bytes.get": _open_get,
-    "string.codePointAt": _open_get,
-    "string.indexOf": _open_search,
-    "string.lastIndexOf": _open_search,
-    "fromCodePoint": _open_scalar,
-    "Array.indexOf": _open_position,
-    "Array.pop": _open_pop,
-    "Map.get": _open_lookup,
-}
+def open_value(g: Emitter, option: py.Expr) -> Opened:
+    if unbuilt := as_unbuilt(option):
+        return unbuilt
+    first, again = _read_twice(g, option)
+    return Opened(py.compare(first, "is not", py.name("NONE")), py.item(again, 1))
 
 
 def open_option(g: Emitter, node: tree.Expr) -> Opened:
     """The node's type is an Option."""
-    call = without_parens(node)
-    plan = g.facts.calls.get(call) if isinstance(call, tree.Call) and node not in g.facts.guards else None
-    if isinstance(call, tree.Call) and isinstance(plan, LibraryCall) and plan.member.qualified_name in OPENERS:
-        values = g.values([*([plan.receiver] if plan.receiver else []), *(value for value, _ in plan.arguments)])
-        return OPENERS[plan.member.qualified_name](g, call, plan, values)
-    first, option = _read_twice(g, g.value(node))
-    return Opened(py.compare(first, "is not", py.name("NONE")), py.item(option, 1))
+    return open_value(g, g.value(node))
 
 
 def _read_twice(g: Emitter, value: py.Expr) -> tuple[py.Expr, py.Expr]:
@@ -142,15 +71,21 @@ def through_option(g: Emitter, expansion: Expansion) -> py.Expr:
         opened, whole = open_option(g, expansion.subject), py.name("NONE")
     else:
         opened, whole = _open_any(g, expansion.subject)
+    variable = g.identifier(expansion.binding)
     with g.nested() as setup:
-        g.emit(py.assign(g.identifier(expansion.binding), opened.payload))
         result, found = g.value(expansion.body), g.type_of(expansion.body)
         if subject.kind == "Option" and found.kind != "Option":
             result = py.call("as_option", result) if may_be(found, "Option") else py.tuple_of(py.name("SOME"), result)
         elif subject.kind != "Option" and may_be(subject, "Option"):
             result = g.keep(result)
             result = py.choice(py.call("is_some", whole), py.call("as_option", result), result)
-    return _choose(g, opened.is_present, (setup, result), ([], whole))
+    if setup or subject.kind != "Option":
+        return _choose(g, opened.is_present, ([py.assign(variable, opened.payload), *setup], result), ([], whole))
+    # No value is `OMITTED`. This only binds the variable, in a way that leaves the whole an Option that is unbuilt.
+    tests = [opened.is_present, py.compare(py.walrus(variable, opened.payload), "is not", py.name("OMITTED"))]
+    if inner := as_unbuilt(result):
+        return Opened(py.all_of(*tests, inner.is_present), inner.payload).built()
+    return py.choice(py.all_of(*tests), result, whole)
 
 
 def _is_ok_or(g: Emitter, node: tree.Expr) -> LibraryCall | None:

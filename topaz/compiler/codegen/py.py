@@ -82,6 +82,11 @@ def list_of(parts: Iterable[Expr] = ()) -> Expr:
     return node(ast.List, list(parts), _LOAD)
 
 
+def copy_of(items: Expr) -> Expr:
+    """A new list. `[*items]` is quicker than `list(items)`."""
+    return list_of([starred(items)])
+
+
 def empty_dict() -> Expr:
     return node(ast.Dict, [], [])
 
@@ -127,6 +132,16 @@ def walrus(identifier: str, value: Expr) -> Expr:
     return node(ast.NamedExpr, stored(identifier), value)
 
 
+def is_same_name(value: Expr, other: Expr | str) -> bool:
+    identifier = other.id if isinstance(other, ast.Name) else other
+    return isinstance(value, ast.Name) and value.id == identifier
+
+
+def only_argument(value: Expr, function: Expr) -> Expr | None:
+    """The `x` of `function(x)`; None if the value is anything else."""
+    return value.args[0] if isinstance(value, ast.Call) and is_same_name(value.func, function) else None
+
+
 def has_type(value: Expr, python_type: str) -> Expr:
     return compare(call("type", value), "is", name(python_type))
 
@@ -137,6 +152,10 @@ def assign(identifier: str, value: Expr) -> ast.stmt:
 
 def assign_item(container: Expr, index: Expr, value: Expr, site: int = 0) -> ast.stmt:
     return node(ast.Assign, [node(ast.Subscript, container, index, _STORE, site=site)], value)
+
+
+def delete_item(container: Expr, index: Expr) -> ast.stmt:
+    return node(ast.Delete, [node(ast.Subscript, container, index, ast.Del())])
 
 
 def unpack(identifiers: Iterable[str], value: Expr, site: int = 0) -> ast.stmt:

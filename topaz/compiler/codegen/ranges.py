@@ -55,6 +55,14 @@ _INT_ARRAY = types.generic("Array", INT)
 _EXACT_ROUNDS = 4
 _LENGTHS = ("Array.length", "Map.length", "Set.length", "string.byteLength", "Bytes.length", "ByteBuffer.length")
 _BYTE = (0, 255)
+_RESULTS = {
+    "ByteBuffer.get": _BYTE,
+    "Date.year": (0, 9999),
+    "Date.month": (1, 12),
+    "Date.day": (1, 31),
+    "Hash.crc32": (0, 2**32 - 1),
+    **dict.fromkeys(("Match.start", "Match.end"), LENGTH),
+}
 _PAYLOADS = {
     "Bytes.get": _BYTE,
     "string.codePointAt": (0, 0x10FFFF),
@@ -227,6 +235,8 @@ class Ranges:
             if plan.receiver and facts.types[plan.receiver] is _INT_ARRAY:
                 value, slot = max(plan.arguments, key=lambda argument: argument[1])
                 self._flow(_ELEMENTS, _anything if slot == SPREAD else value)
+        elif isinstance(plan, LibraryCall) and name == "Bytes.toArray":
+            self._flow(_ELEMENTS, lambda: _BYTE)
         elif isinstance(plan, LibraryCall) and name in ("map", "Array.map") and facts.types[node] is _INT_ARRAY:
             callback = plan.arguments[-1][0]
             is_inlined = isinstance(callback, tree.Lambda) and callback in self._usage.inlined
@@ -345,9 +355,7 @@ class Ranges:
                 return None
             low, high = intervals.either(a, b)
             return (max(a[0], b[0]) + 0, high) if name == "int.atLeast" else (low, min(a[1], b[1]) + 0)
-        if name == "ByteBuffer.get":
-            return _BYTE
-        return LENGTH if name in _LENGTHS else ANY
+        return LENGTH if name in _LENGTHS else _RESULTS.get(name, ANY)
 
     def _payload(self, option: tree.Expr) -> Interval | None:
         option = without_parens(option)

@@ -123,6 +123,10 @@ class StandIns:
             self._visit(module.program, None, 0)
         self._choose()
 
+    @cached_property
+    def reads_keys_by_position(self) -> bool:
+        return any(member_named_by(self._facts, view) in _LISTINGS for view in self.views)
+
     def _choose(self) -> None:
         facts, reached = self._facts, self._uses_reached()
         pending: list[_Holder] = []

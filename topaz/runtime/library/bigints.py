@@ -12,31 +12,25 @@ from topaz.runtime.values import ERR, NONE, OK, SOME, Value
 BIG_INT = Table("BigInt")
 
 _SHORT_DIVISION_BITS = 8000
+_SHORT_DIVISOR = 1 << _SHORT_DIVISION_BITS
 
 
 class BigInt(Keyed):
-    """Python's `+`, `-`, `*` and comparisons on two of these are Topaz's."""
-
     __slots__ = ()
     type_name = "BigInt"
 
-    def __add__(self, other: BigInt) -> BigInt:
-        return BigInt(self.key + other.key)
-
-    def __sub__(self, other: BigInt) -> BigInt:
-        return BigInt(self.key - other.key)
-
-    def __mul__(self, other: BigInt) -> BigInt:
-        return BigInt(self.key * other.key)
-
-    def __neg__(self) -> BigInt:
-        return BigInt(-self.key)
-
-    def __pos__(self) -> BigInt:
-        return self
-
     def text(self) -> str:
         return to_digits(self.key, 10)
+
+
+BIG_INT.shared = {
+    "new": BigInt,
+    "+": lambda a, b: BigInt(a.key + b.key),
+    "-": lambda a, b: BigInt(a.key - b.key),
+    "*": lambda a, b: BigInt(a.key * b.key),
+    "-x": lambda a: BigInt(-a.key),
+    "+x": lambda a: a,
+}
 
 
 @BIG_INT.function("fromInt(n: int) -> BigInt")
@@ -90,6 +84,8 @@ def div(a: BigInt, other: BigInt) -> Value:
     """The quotient, truncated toward zero. `Err` for a zero divisor. `/` does not work on a BigInt."""
     if not other.key:
         return (ERR, "BigInt.div: division by zero")
+    if a.key >= 0 and 0 < other.key < _SHORT_DIVISOR:
+        return (OK, BigInt(a.key // other.key))
     quotient = divide(abs(a.key), abs(other.key))[0]
     return (OK, BigInt(quotient if (a.key < 0) == (other.key < 0) else -quotient))
 
@@ -99,5 +95,7 @@ def mod(a: BigInt, other: BigInt) -> Value:
     """The remainder of `div`, which has the sign of this number. `Err` for a zero divisor."""
     if not other.key:
         return (ERR, "BigInt.mod: division by zero")
+    if a.key >= 0 and 0 < other.key < _SHORT_DIVISOR:
+        return (OK, BigInt(a.key % other.key))
     remainder = divide(abs(a.key), abs(other.key))[1]
     return (OK, BigInt(-remainder if a.key < 0 else remainder))

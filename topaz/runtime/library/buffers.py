@@ -9,6 +9,7 @@ BYTE_BUFFER = Table("ByteBuffer")
 
 MAX_LENGTH = 2**32
 """A system may grant a larger request, and then kill the process as the buffer is filled."""
+_SURELY_GRANTED = 2**16
 
 
 def _require_byte(value: int) -> None:
@@ -29,6 +30,8 @@ def _bad_index(buffer: bytearray, index: int) -> Fault:
 @BYTE_BUFFER.function("allocate(length: int, value: int = 0) -> ByteBuffer")
 def allocate(length: int, value: int = 0) -> bytearray:
     """A buffer of `length` bytes, each set to `value`. Its length never changes, and is at most 4 GiB."""
+    if value == 0 and 0 <= length < _SURELY_GRANTED:
+        return bytearray(length)
     if length < 0:
         raise Fault(INDEX_OUT_OF_BOUNDS, f"a ByteBuffer cannot have the negative length {length}")
     _require_byte(value)

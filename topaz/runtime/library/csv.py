@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import repeat
 
 from topaz.runtime.library.declare import Table
 from topaz.runtime.values import ERR, OK, Value
@@ -55,9 +56,12 @@ def parse_with_header(text: str) -> Value:
     if result[0] is ERR or not result[1]:
         return result
     header, *rows = result[1]
-    if any(len(row) > len(header) for row in rows):
+    widths = set(map(len, rows))
+    if max(widths, default=0) > len(header):
         return (ERR, "CSV.parseWithHeader: row has more fields than the header")
-    return (OK, [dict(zip(header, row + [""] * (len(header) - len(row)), strict=True)) for row in rows])
+    if widths != {len(header)}:
+        rows = [row + [""] * (len(header) - len(row)) for row in rows]
+    return (OK, list(map(dict, map(zip, repeat(header), rows))))
 
 
 def _quoted(field: str) -> str:

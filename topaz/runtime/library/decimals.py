@@ -1,14 +1,18 @@
-"""`Decimal` and `RoundingMode`, on Python's `decimal` with its precision lifted."""
+"""`Decimal` and `RoundingMode`, on Python's `decimal` with its precision lifted.
+
+A value may have trailing zeros or be a negative zero. Neither affects comparing, so they go only when it is read.
+"""
 
 from __future__ import annotations
 
 import decimal
+from decimal import Decimal
 
 from topaz.runtime.faults import TYPE_MISMATCH, Fault
 from topaz.runtime.library.declare import Table
-from topaz.runtime.library.keyed import Keyed
 from topaz.runtime.library.long_digits import EXACT
-from topaz.runtime.values import ERR, INT_MAX, INT_MIN, NONE, OK, SOME, Opaque, Value
+from topaz.runtime.operators import decimal_too_long
+from topaz.runtime.values import ERR, INT_MAX, INT_MIN, NONE, OK, SOME, Opaque, Value, adopt
 
 DECIMAL = Table("Decimal")
 ROUNDING_MODE = Table("RoundingMode")
@@ -21,36 +25,25 @@ _LAST_PLACES = {scale: EXACT.scaleb(1, -scale) for scale in range(65)}
 """For the scales at which padding with zeros costs less than finding out that there is nothing to round."""
 
 
-class Decimal(Keyed):
-    """Python's `+`, `-`, `*` and comparisons on two of these are Topaz's.
+def _multiply(a: Decimal, b: Decimal) -> Decimal:
+    try:
+        # Trailing zeros would pile up from one product to the next.
+        return EXACT.normalize(EXACT.multiply(a, b))
+    except decimal.DecimalException:
+        raise decimal_too_long() from None
 
-    `key` may have trailing zeros or be a negative zero. Neither affects comparing, so they go only when it is read.
-    """
 
-    __slots__ = ()
-    type_name = "Decimal"
-
-    def __add__(self, other: Decimal) -> Decimal:
-        return Decimal(EXACT.add(self.key, other.key))
-
-    def __sub__(self, other: Decimal) -> Decimal:
-        return Decimal(EXACT.subtract(self.key, other.key))
-
-    def __mul__(self, other: Decimal) -> Decimal:
-        try:
-            # Trailing zeros would pile up from one product to the next.
-            return Decimal(EXACT.normalize(EXACT.multiply(self.key, other.key)))
-        except decimal.DecimalException:
-            raise Fault(TYPE_MISMATCH, f"a Decimal cannot have more than {decimal.MAX_EMAX} digits") from None
-
-    def __neg__(self) -> Decimal:
-        return Decimal(self.key.copy_negate())
-
-    def __pos__(self) -> Decimal:
-        return self
-
-    def text(self) -> str:
-        return format(EXACT.normalize(self.key), "f") if self.key else "0"
+DECIMAL.shared = {
+    "new": Decimal,
+    "+": EXACT.add,
+    "-": EXACT.subtract,
+    "*": _multiply,
+    "-x": Decimal.copy_negate,
+    "+x": lambda x: x,
+    # Python's own operators round as the thread's context says, so compiled code runs within this one.
+    "exact operators": lambda: decimal.localcontext(EXACT),
+    **{f"last place {scale}": last_place for scale, last_place in _LAST_PLACES.items()},
+}
 
 
 class RoundingMode(Opaque):
@@ -95,34 +88,42 @@ def _require_scale(scale: int) -> None:
 @DECIMAL.function("fromInt(n: int) -> Decimal")
 def from_int(n: int) -> Decimal:
     """An int as a Decimal. `+`, `-`, `*` and the comparisons need a Decimal on both sides, and are exact."""
-    return Decimal(decimal.Decimal(n))
+    return Decimal(n)
 
 
 @DECIMAL.function("parse(text: string) -> Option<Decimal>")
 def parse(text: str) -> Value:
     """Reads a number such as `12`, `-4.50` or `.5`. `None` for `5.`, an exponent or white space around it."""
-    unsigned = text[1:] if text.startswith(("+", "-")) else text
-    if not text.isascii() or not unsigned.replace(".", "", 1).isdigit() or text.endswith("."):
+    unsigned = text[1:] if text and text[0] in "+-" else text
+    if not text.isascii() or not unsigned.replace(".", "", 1).isdigit() or text[-1] == ".":
         return NONE
-    return (SOME, Decimal(decimal.Decimal(text)))
+    return (SOME, Decimal(text))
 
 
 @DECIMAL.method("toString() -> string")
 def to_string(x: Decimal) -> str:
     """The digits, never with an exponent or trailing fractional zeros: `4.50` is `4.5`."""
-    return x.text()
+    text = str(x)
+    if "E" in text or "e" in text:
+        text = format(EXACT.normalize(x), "f")
+    elif "." in text:
+        text = text.rstrip("0").removesuffix(".")
+    return text if x else "0"
+
+
+adopt(Decimal, "Decimal", to_string, is_own_key=False)
 
 
 @DECIMAL.method("scale() -> int")
 def scale_of(x: Decimal) -> int:
     """The number of fractional digits, without trailing zeros."""
-    return max(-int(EXACT.normalize(x.key).as_tuple().exponent), 0)
+    return max(-int(EXACT.normalize(x).as_tuple().exponent), 0)
 
 
 @DECIMAL.method("toInt() -> Option<int>")
 def to_int(x: Decimal) -> Value:
     """The same number as an int. `None` if it has a fraction or needs more than 64 bits: it never truncates."""
-    return (SOME, int(x.key)) if INT_MIN <= x.key <= INT_MAX and x.key == int(x.key) else NONE
+    return (SOME, int(x)) if INT_MIN <= x <= INT_MAX and x == int(x) else NONE
 
 
 @DECIMAL.method("round(scale: int, mode: RoundingMode = RoundingMode.HalfEven) -> Decimal")
@@ -134,7 +135,19 @@ def round_to(x: Decimal, scale: int, mode: RoundingMode = HALF_EVEN) -> Decimal:
         if scale >= scale_of(x):
             return x
         last_place = EXACT.scaleb(1, -scale)
-    return Decimal(x.key.quantize(last_place, mode.rounding, EXACT))
+    return x.quantize(last_place, mode.rounding, EXACT)
+
+
+def _division_context(digits: int) -> decimal.Context:
+    """With a digit to spare, ROUND_05UP leaves a second rounding the result that the exact quotient would have had."""
+    context = EXACT.copy()
+    context.clear_flags()
+    context.prec, context.rounding = digits + 1, decimal.ROUND_05UP
+    return context
+
+
+_USUAL_QUOTIENT_DIGITS = 27
+_USUAL_DIVISION = _division_context(_USUAL_QUOTIENT_DIGITS)
 
 
 @DECIMAL.method(
@@ -143,15 +156,16 @@ def round_to(x: Decimal, scale: int, mode: RoundingMode = HALF_EVEN) -> Decimal:
 def div(x: Decimal, other: Decimal, scale: int, mode: RoundingMode = HALF_EVEN) -> Value:
     """The exact quotient, rounded once to `scale` fractional digits. `Err` for a zero divisor.
     A result of more than ten million digits is fault TPZ5001."""
-    _require_scale(scale)
-    if not other.key:
+    last_place = _LAST_PLACES.get(scale)
+    if last_place is None:
+        _require_scale(scale)
+    if not other:
         return (ERR, "Decimal.div: division by zero")
-    digits = max(x.key.adjusted() - other.key.adjusted() + 1 + scale, 0)
-    context = EXACT.copy()
-    context.clear_flags()
-    # With a digit to spare, ROUND_05UP leaves the second rounding the result that the exact quotient would have had.
-    context.prec, context.rounding = min(digits, MAX_QUOTIENT_DIGITS) + 1, decimal.ROUND_05UP
-    quotient = context.divide(x.key, other.key)
+    digits = x.adjusted() - other.adjusted() + 1 + scale
+    if last_place is not None and digits <= _USUAL_QUOTIENT_DIGITS:
+        return (OK, _USUAL_DIVISION.divide(x, other).quantize(last_place, mode.rounding, EXACT))
+    context = _division_context(min(max(digits, 0), MAX_QUOTIENT_DIGITS))
+    quotient = context.divide(x, other)
     if digits > MAX_QUOTIENT_DIGITS and context.flags[decimal.Inexact]:
         raise Fault(TYPE_MISMATCH, f"the quotient would have more than {MAX_QUOTIENT_DIGITS} digits; use a lower scale")
-    return (OK, round_to(Decimal(quotient), scale, mode))
+    return (OK, round_to(quotient, scale, mode))

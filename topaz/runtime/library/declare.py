@@ -114,6 +114,9 @@ class Table:
         self.type_parameters = type_parameters
         self.statics: dict[str, Member] = {}
         self.members: dict[str, Member] = {}
+        self.shared: dict[str, Value] = {}
+        """What the engines use besides the members: operators (`-`, or `-x` for the sign), and the parts from which
+        compiled code writes a member out in place. No program can name these."""
 
     def function(
         self, text: str, *, uses_host: bool = False, typed: bool = False

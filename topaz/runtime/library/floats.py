@@ -10,6 +10,7 @@ from topaz.runtime.render import render_float
 from topaz.runtime.values import ERR, OK, Value
 
 MATH = Table("Math")
+MATH.shared = {"sin": math.sin, "cos": math.cos, "tan": math.tan}
 
 
 @MATH.function("sqrt(x: float) -> Result<float, string>")

@@ -14,6 +14,8 @@ from topaz.runtime.values import ERR, NONE, OK, SOME, RuntimeType, Value, struct
 JSON = Table("JSON")
 JSON_VALUE = Table("JSONValue")
 
+JSON_VALUE.shared = {"new": JSONValue, "kinds": KINDS, "exact int": exact_int}
+
 _PARSE_ERROR = structural_shape("column", "line", "message")
 
 

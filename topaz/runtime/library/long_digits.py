@@ -5,11 +5,11 @@ Long numbers are split in halves. Writing them goes through `decimal`, whose lon
 
 from __future__ import annotations
 
-from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, Overflow, Underflow
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal, Overflow, Underflow
 
 from topaz.runtime.library.common import DIGITS
 
-EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[Overflow, Underflow])
+EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_EVEN, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[Overflow, Underflow])
 """Sums, products and integer quotients are never rounded in this context."""
 
 _SHORT_DIGITS = 600

@@ -48,9 +48,17 @@ def read_input(host: Host) -> str:
 def to_int(text: str) -> Value:
     """Reads a decimal integer with an optional sign, ignoring white space around it.
     `None` for anything else, such as `1_000`, `4.0` or a number beyond 64 bits."""
-    if len(text) < 19 and (text.isdigit() or text.removeprefix("-").isdigit()) and text.isascii():
-        return (SOME, int(text))
-    return to_int_radix(text, 10)
+    return optional(_int_or_none(text))
+
+
+def _int_or_none(text: str) -> int | None:
+    bare = text.strip(WHITE_SPACE)
+    if not (bare.isdigit() or bare[1:].isdigit()):
+        return None
+    return int(bare) if len(bare) < 19 and bare.isascii() and bare[0] in "+-0123456789" else parse_int(bare)
+
+
+PRELUDE.shared = {"int or None": _int_or_none}
 
 
 @PRELUDE.function("toIntRadix(text: string, radix: int) -> Option<int>")

@@ -19,28 +19,29 @@ MATCH = Table("Match")
 
 
 class Regex(Opaque):
-    __slots__ = ("names", "pattern", "searcher")
+    __slots__ = ("group_count", "names", "pattern", "search", "searcher")
     type_name = "Regex"
 
     def __init__(self, pattern: str) -> None:
         syntax = Syntax(pattern)
         self.pattern = pattern
         self.names = sorted(syntax.names.items())
+        self.group_count = syntax.group_count
         self.searcher = searcher(syntax)
+        self.search = self.searcher.quickest_search()
 
     def render(self) -> str:
         return f"Regex({self.pattern})"
 
 
 class Match(Opaque):
-    __slots__ = ("captures", "end", "names", "start", "text")
+    __slots__ = ("found", "regex")
     type_name = "Match"
     comparable = True
 
-    def __init__(self, regex: Regex, subject: str, found: Found) -> None:
-        self.start, self.end, self.captures = found
-        self.text = subject[self.start : self.end]
-        self.names = regex.names
+    def __init__(self, regex: Regex, found: Found) -> None:
+        self.regex = regex
+        self.found = found
 
     def fields(self) -> dict[str, Value]:
         return {name: member.call(self) for name, member in MATCH.members.items()}
@@ -51,6 +52,8 @@ class Match(Opaque):
     def render(self) -> str:
         return f"Match {{ {', '.join(f'{name}: {render(value)}' for name, value in self.fields().items())} }}"
 
+
+MATCH.shared = {"new": Match}
 
 _cached_regex = lru_cache(maxsize=256)(Regex)
 
@@ -68,20 +71,20 @@ def compile_pattern(pattern: str) -> Value:
 @REGEX.method("isMatch(text: string) -> bool")
 def is_match(regex: Regex, text: str) -> bool:
     """Whether the pattern matches anywhere in the text. For the whole text, anchor it with `^` and `$`."""
-    return regex.searcher.search(text, 0) is not None
+    return regex.search(text) is not None
 
 
 @REGEX.method("find(text: string) -> Option<Match>")
 def find(regex: Regex, text: str) -> Value:
     """The leftmost match, or `None`."""
-    found = regex.searcher.search(text, 0)
-    return (SOME, Match(regex, text, found)) if found else NONE
+    found = regex.search(text)
+    return (SOME, Match(regex, found)) if found else NONE
 
 
 @REGEX.method("findAll(text: string) -> Array<Match>")
 def find_all(regex: Regex, text: str) -> list[Match]:
     """Every match from left to right, without overlaps. After an empty match the search moves one scalar on."""
-    return [Match(regex, text, found) for found in regex.searcher.scan(text)]
+    return [Match(regex, found) for found in regex.searcher.scan(text)]
 
 
 @REGEX.method("split(text: string) -> Array<string>")
@@ -99,28 +102,28 @@ def replace_all(regex: Regex, text: str, replacement: str) -> str:
 @MATCH.property("start: int")
 def match_start(match: Match) -> int:
     """The position, in scalars, where the match begins."""
-    return match.start
+    return match.found.start()
 
 
 @MATCH.property("end: int")
 def match_end(match: Match) -> int:
     """The position just past the match."""
-    return match.end
+    return match.found.end()
 
 
 @MATCH.property("text: string")
-def match_text(match: Match) -> str:
+def match_text(match: Match) -> Value:
     """The matched text."""
-    return match.text
+    return match.found[0]
 
 
 @MATCH.property("groups: Array<Option<string>>")
 def groups(match: Match) -> list[Value]:
     """What each capture group took, or `None` if it took no part. Index 0 is the first group, not the whole match."""
-    return [NONE if capture is None else (SOME, capture) for capture in match.captures]
+    return [NONE if capture is None else (SOME, capture) for capture in match.found.groups()]
 
 
 @MATCH.property("named: Map<string, string>")
 def named(match: Match) -> dict[str, str]:
     """The named groups that took part, sorted by name."""
-    return {name: capture for name, index in match.names if (capture := match.captures[index]) is not None}
+    return {name: capture for name, index in match.regex.names if (capture := match.found[index + 1]) is not None}

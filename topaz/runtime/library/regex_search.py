@@ -15,10 +15,10 @@ from topaz.runtime.values import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
+    from typing import TypeAlias
 
-    Found = tuple[int, int, tuple[str | None, ...]]
-    """A match's start, end and captures."""
+    Found: TypeAlias = "re.Match[str] | Captured"
     Tried = defaultdict[int, set[int]]
     """For each offset, the forks that have been reached there."""
 
@@ -28,6 +28,28 @@ _AFFORDABLE_STEPS = 1_000_000
 """A text is short if `re`'s worst case on it stays within these."""
 
 _TEST, _FORK, _JUMP, _MARK, _BEGIN_ROUND, _END_ROUND, _ACCEPT = range(7)
+
+
+class Captured:
+    """A match that `re` did not find, with as much of `re.Match` as is used."""
+
+    __slots__ = ("_span", "_texts")
+
+    def __init__(self, text: str, start: int, end: int, captures: tuple[str | None, ...]) -> None:
+        self._span = start, end
+        self._texts = (text[start:end], *captures)
+
+    def start(self) -> int:
+        return self._span[0]
+
+    def end(self) -> int:
+        return self._span[1]
+
+    def groups(self) -> tuple[str | None, ...]:
+        return self._texts[1:]
+
+    def __getitem__(self, group: int) -> Value:
+        return self._texts[group]
 
 
 def searcher(syntax: Syntax) -> Searcher:
@@ -60,7 +82,7 @@ def _open_choices(node: Node, follow: int) -> int:
 
 
 class Searcher:
-    def search(self, text: str, start: int) -> Found | None:
+    def search(self, text: str, start: int = 0) -> Found | None:
         raise NotImplementedError
 
     def scan(self, text: str) -> Iterator[Found]:
@@ -68,16 +90,19 @@ class Searcher:
         start = 0
         while start <= len(text) and (found := self.search(text, start)):
             yield found
-            start = found[1] + (found[0] == found[1])
+            start = found.end() + (found.start() == found.end())
 
     def split(self, text: str) -> list[str]:
         pieces = []
         piece_start = 0
-        for start, end, _ in self.scan(text):
-            pieces.append(text[piece_start:start])
-            piece_start = end
+        for found in self.scan(text):
+            pieces.append(text[piece_start : found.start()])
+            piece_start = found.end()
         pieces.append(text[piece_start:])
         return pieces
+
+    def quickest_search(self) -> Callable[[str], Found | None]:
+        return self.search
 
 
 class Native(Searcher):
@@ -86,6 +111,7 @@ class Native(Searcher):
 
     def __init__(self, syntax: Syntax) -> None:
         self.nullable = syntax.root.nullable
+        self.group_count = syntax.group_count
         self.compiled = re.compile(syntax.root.source)
         choices = _open_choices(syntax.root, 0)
         # A tokenizer tries such patterns on all the rest of its text, and they mostly fail at the first character.
@@ -93,33 +119,36 @@ class Native(Searcher):
         self.starts = Starts(syntax.root) if not is_tried_once and _may_fail_late(syntax.root, False) else None
         self.short = int(_AFFORDABLE_STEPS ** (1 / (2 + choices)))
 
-    def search(self, text: str, start: int) -> Found | None:
+    def search(self, text: str, start: int = 0) -> Found | None:
         if self.starts and len(text) - start > self.short:
             # A match that comes early is not worth a pass over all of the text.
             early = self.compiled.search(text, start, start + self.short)
             if early is None or not self.compiled.match(text, early.start()):
                 return next(self.scan_starts(text, start, self.starts), None)
-        found = self.compiled.search(text, start)
-        return (*found.span(), found.groups()) if found else None
+        return self.compiled.search(text, start)
+
+    def quickest_search(self) -> Callable[[str], Found | None]:
+        return self.search if self.starts else self.compiled.search
 
     def scan(self, text: str) -> Iterator[Found]:
         if self.starts and len(text) > self.short:
             return self.scan_starts(text, 0, self.starts)
         if self.nullable:
             return super().scan(text)
-        return ((found.start(), found.end(), found.groups()) for found in self.compiled.finditer(text))
+        return self.compiled.finditer(text)
 
     def split(self, text: str) -> list[str]:
         if self.nullable or (self.starts and len(text) > self.short):
             return super().split(text)
+        pieces = self.compiled.split(text)
         # Python puts each match's captures between the pieces.
-        return self.compiled.split(text)[:: self.compiled.groups + 1]
+        return pieces[:: self.group_count + 1] if self.group_count else pieces
 
     def scan_starts(self, text: str, start: int, starts: Starts) -> Iterator[Found]:
         marks = starts.marks(text)
         while (start := marks.find(1, start)) >= 0:
             if found := self.compiled.match(text, start):
-                yield start, found.end(), found.groups()
+                yield found
             start = found.end() if found and found.end() > start else start + 1
 
 
@@ -187,7 +216,7 @@ class Remembering(Searcher):
             self.add(_END_ROUND, head)
         self.point_here([way_out])
 
-    def search(self, text: str, start: int) -> Found | None:
+    def search(self, text: str, start: int = 0) -> Found | None:
         return next(self.scan(text, start), None)
 
     def scan(self, text: str, origin: int = 0) -> Iterator[Found]:
@@ -195,7 +224,7 @@ class Remembering(Searcher):
         while origin <= len(text):
             end, marks = self.match(text, origin, tried) or (-1, None)
             if end >= 0:
-                yield origin, end, self.captures(text, marks)
+                yield Captured(text, origin, end, self.captures(text, marks))
             # What was tried beyond a match has failed for good; only what was tried at its end may have led to it.
             tried.pop(max(end, origin), None)
             origin = max(end, origin + 1)

@@ -142,7 +142,7 @@ class Heap:
         if kind is dict:
             pairs = [half for key, held in value.items() for half in (thaw(key), held)]
             return self._instance.call(b"map", self._write_array(pairs))
-        if not isinstance(value, values.Opaque | values.Range | bytes | bytearray):
+        if kind not in values.ADOPTED and not isinstance(value, values.Opaque | values.Range | bytes | bytearray):
             raise StaysInPython(f"the library gave a `{values.kind_of(value)}`")
         address = self._new(objects.of_words(layout.HANDLE_TAG, [0]), _HANDLE_BYTES)
         self._handles[address] = value
