@@ -24,7 +24,6 @@ _Callback = ctypes.CFUNCTYPE(c_size_t, c_void_p)
 _Structure = c_uint64 * 8
 _WASM_STACK_BYTES = 900 << 10
 _MADV_HUGEPAGE = 14
-_FIRST_USE = '(module (import "" "" (func)) (func (export "run") (param i32) (result i32) (call 0) (i32.const 0)))'
 _RETURNING_POINTERS = (
     "wasm_config_new",
     "wasm_engine_new_with_config",
@@ -65,10 +64,27 @@ class Engine:
             raise StaysInPython(f"wasmtime cannot be loaded: {error}") from None
         self.pointer = c_void_p(library.wasm_engine_new_with_config(config))
         if is_confined:
-            # On its first call in a thread, wasmtime makes system calls that a confined worker may not.
-            trivial = Instance(self, _FIRST_USE, lambda _: 0)
-            trivial.call(b"run", 0)
-            trivial.close()
+            self._make_first_call()
+
+    def _make_first_call(self) -> None:
+        """On a thread's first call, wasmtime and libffi make system calls that a confined worker may not.
+
+        A function of the host will do. Compiling even an empty module would bring 8 MiB of wasmtime into memory.
+        """
+        store = c_void_p(self.library.wasmtime_store_new(self.pointer, None, None))
+        context = c_void_p(self.library.wasmtime_store_context(store))
+        callback, trap, none = _Callback(lambda _: 0), c_void_p(), c_size_t(0)
+        function = byref(self.host_function(context, callback), 8)
+        error = self.library.wasmtime_func_call(context, function, None, none, None, none, byref(trap))
+        self.library.wasmtime_store_delete(store)
+        self.require(error, trap)
+
+    def host_function(self, context: c_void_p, callback: Value) -> Value:
+        """With no parameters and no results, in the form of an import. The caller keeps `callback` alive."""
+        function, no_values = _Structure(), c_void_p(self.library.wasm_functype_new(_Structure(), _Structure()))
+        self.library.wasmtime_func_new_unchecked(context, no_values, callback, None, None, byref(function, 8))
+        self.library.wasm_functype_delete(no_values)
+        return function
 
     def require(self, error: int | None, trap: c_void_p | None = None) -> None:
         if not error and not trap:
@@ -104,12 +120,8 @@ class Instance:
         self._store = c_void_p(self._library.wasmtime_store_new(engine.pointer, None, None))
         self._context = c_void_p(self._library.wasmtime_store_context(self._store))
         self._callback = _Callback(answer)
-        self._instance, imported, trap = _Structure(), _Structure(), c_void_p()
-        no_values = c_void_p(self._library.wasm_functype_new(_Structure(), _Structure()))
-        self._library.wasmtime_func_new_unchecked(
-            self._context, no_values, self._callback, None, None, byref(imported, 8)
-        )
-        self._library.wasm_functype_delete(no_values)
+        self._instance, trap = _Structure(), c_void_p()
+        imported = engine.host_function(self._context, self._callback)
         error = self._library.wasmtime_instance_new(
             self._context, module, imported, c_size_t(1), self._instance, byref(trap)
         )
