@@ -1,6 +1,5 @@
 """What must hold for every program: checked on each case, example and manual sample, as written and roughed up."""
 
-import dataclasses
 import random
 import re
 
@@ -36,7 +35,7 @@ def shape(value):
         return [shape(item) for item in value]
     if not isinstance(value, tree.Node):
         return value
-    names = [field.name for field in dataclasses.fields(value) if field.name not in ("lo", "hi", "operator_lo", "raw")]
+    names = [name for name in value.__match_args__ if name not in ("lo", "hi", "operator_lo", "raw")]
     return [type(value).__name__, *(shape(getattr(value, name)) for name in names)]
 
 

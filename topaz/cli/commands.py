@@ -3,6 +3,8 @@
 To add a command, write a function that takes the remaining words and returns the exit status, and list it here.
 """
 
+import gc
+from collections.abc import Callable
 from importlib import import_module
 from itertools import takewhile
 
@@ -61,12 +63,19 @@ def dispatch(words: list[str]) -> int:
         print(usage())
         return 0
     if name in COMMANDS:
-        module, function = COMMANDS[name][0].split(":")
-        status: int = getattr(import_module(f"topaz.cli.{module}"), function)(rest)
-        return status
+        return _load(*COMMANDS[name][0].split(":"))(rest)
     if name in NOT_BUILT:
         raise ToolError(f"`{name}` is not part of this toolchain: {NOT_BUILT[name]}")
     raise ToolError(f"{_unknown(name)}\n\n{usage()}")
+
+
+def _load(module: str, function: str) -> Callable[[list[str]], int]:
+    # What loading allocates is all kept, so collecting is waste.
+    gc.disable()
+    command: Callable[[list[str]], int] = getattr(import_module(f"topaz.cli.{module}"), function)
+    gc.freeze()
+    gc.enable()
+    return command
 
 
 def usage() -> str:

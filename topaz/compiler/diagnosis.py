@@ -1,6 +1,5 @@
 """One pass of the compiler's front end over a unit. `mending` repeats it to find what one pass cannot see."""
 
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from topaz.compiler.checker import Facts, check
@@ -17,8 +16,7 @@ class Restrictions(NamedTuple):
     portable: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Analysis:
+class Analysis(NamedTuple):
     unit: Unit
     facts: Facts | None
     """None if the checker did not run. They are complete only when there are no diagnostics."""
@@ -50,7 +48,7 @@ def find_errors(unit: Unit) -> Analysis:
     # Both resolution and the checker see a top-level name that is declared twice, and only the checker has a fix.
     twins = {_place_of(found): found for found in typed}
     resolved = {_place_of(found) for found in unit.diagnostics}
-    errors = [replace(found, fixes=twins.get(_place_of(found), found).fixes) for found in unit.diagnostics]
+    errors = [found._replace(fixes=twins.get(_place_of(found), found).fixes) for found in unit.diagnostics]
     return Analysis(unit, checked.facts, (*errors, *(found for found in typed if _place_of(found) not in resolved)))
 
 

@@ -1,6 +1,5 @@
 """A diagnostic says what is wrong, where, and what to write instead."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from topaz.diagnostics.codes import Code
@@ -45,8 +44,7 @@ class StackFrame(NamedTuple):
     offset: int
 
 
-@dataclass(frozen=True, slots=True)
-class Diagnostic:
+class Diagnostic(NamedTuple):
     code: Code
     message: str
     source: SourceFile

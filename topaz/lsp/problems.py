@@ -1,7 +1,6 @@
 """Diagnostics: what `pipeline.analyze` says of a document, in the shapes that editors show."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from topaz.compiler import pipeline
@@ -38,7 +37,7 @@ class Check:
     def shown(self, found: Diagnostic) -> Json:
         """Editors show the message and the related places, but not `data`."""
         source = self._question.in_editor(self._question.path, found.source)
-        shape = lsp_diagnostic(replace(found, source=source), source.name)
+        shape = lsp_diagnostic(found._replace(source=source), source.name)
         shape["message"] = "\n".join(dict.fromkeys(filter(None, [found.message, *found.notes, found.help])))
         return shape | self._related(found.secondary)
 

@@ -1,7 +1,5 @@
 """The bounds on a call."""
 
-from dataclasses import dataclass
-
 KIB = 1 << 10
 MIB = 1 << 20
 
@@ -14,23 +12,23 @@ CONCURRENT_CHECKS = 4
 CHECKER_MEMORY_BYTES = 512 * MIB
 
 
-@dataclass(frozen=True, slots=True)
 class Limits:
-    seconds: float = 5.0
-    output_bytes: int = MIB
-    memory_mib: int = 512
-    require_isolation: bool = False
-
-    def __post_init__(self) -> None:
-        require_between("the time limit", self.seconds, 0.01, 86_400, "seconds")
+    def __init__(
+        self, seconds: float = 5.0, output_bytes: int = MIB, memory_mib: int = 512, require_isolation: bool = False
+    ) -> None:
+        require_between("the time limit", seconds, 0.01, 86_400, "seconds")
         # The fields that every result has must fit, and a frame's length has four bytes.
-        require_between("the output limit", self.output_bytes, 4 * KIB, 256 * MIB, "bytes")
+        require_between("the output limit", output_bytes, 4 * KIB, 256 * MIB, "bytes")
         # The interpreter takes about 20 MiB of address space before a program starts.
-        require_between("the memory limit", self.memory_mib, 32, MIB, "MiB")
+        require_between("the memory limit", memory_mib, 32, MIB, "MiB")
+        self.seconds = seconds
+        self.output_bytes = output_bytes
+        self.memory_mib = memory_mib
+        self.memory_bytes = int(memory_mib * MIB)
+        self.require_isolation = require_isolation
 
-    @property
-    def memory_bytes(self) -> int:
-        return int(self.memory_mib * MIB)
+    def with_seconds(self, seconds: float) -> "Limits":
+        return Limits(seconds, self.output_bytes, self.memory_mib, self.require_isolation)
 
 
 def require_between(name: str, value: float, least: float, most: float, unit: str) -> None:

@@ -1,7 +1,5 @@
 """Builds images of a program with instruments in it."""
 
-from dataclasses import replace
-
 from topaz.compiler import pipeline
 from topaz.compiler.checker.sharpening import sharpened
 from topaz.compiler.instruments import Step, instrument
@@ -13,7 +11,7 @@ class Instrumented:
     def __init__(self, analysis: pipeline.Analysis, engine: pipeline.Engine) -> None:
         assert analysis.facts
         # Sharpening checks the tree again, which cannot be done once it has instruments in it.
-        self._analysis = replace(analysis, facts=sharpened(analysis.unit, analysis.facts))
+        self._analysis = analysis._replace(facts=sharpened(analysis.unit, analysis.facts))
         self._engine = engine
         self._steps: list[Step] = []
 

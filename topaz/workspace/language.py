@@ -69,7 +69,7 @@ class WorkspaceLanguageTools(LanguageTools):
                 raise problem
         likely_entries_first = sorted(own, key=lambda file: (file.rpartition("/")[2] != ENTRY, file.count("/")))
         sources = project(self._workspace, "", {}, {})._replace(every_file=tuple(likely_entries_first))
-        return sources, replace(self._limits, seconds=Deadline(self._limits).seconds)
+        return sources, self._limits.with_seconds(Deadline(self._limits).seconds)
 
 
 def _explain(error: Exception) -> Reply | None:

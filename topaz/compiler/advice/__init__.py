@@ -8,7 +8,6 @@ Nothing here can change whether a program is accepted.
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from topaz.compiler.advice import (
     calls,
@@ -89,8 +88,7 @@ def _drops_a_comment(survey: Survey, fix: Fix) -> bool:
 
 def _diagnostic(problem: Problem, advice: Advice) -> Diagnostic:
     message = _clipped(advice.message or problem.message, _LONGEST_MESSAGE if advice.help else MOST_CHARACTERS)
-    return replace(
-        problem.diagnostic(),
+    return problem.diagnostic()._replace(
         message=message,
         help=_clipped(advice.help, MOST_CHARACTERS - len(message)),
         section=advice.section,

@@ -41,6 +41,7 @@ def load(sources: list[_Source], instruments: list[Step]) -> ReferenceProgram:
 
 def _module(identity: str, name: str, text: str, imported: list[str]) -> Module:
     source = SourceFile(name, text)
-    program = parse(source).program
-    items = [item for item in program.items if isinstance(item, tree.Import)]
-    return Module(identity, source, program, dict(zip(items, imported, strict=True)))
+    module = Module(identity, source, parse(source))
+    items = [item for item in module.program.items if isinstance(item, tree.Import)]
+    module.imports.update(zip(items, imported, strict=True))
+    return module

@@ -15,7 +15,6 @@ uncover more findings. They never reach a fixed text.
 
 import gc
 from collections import Counter
-from dataclasses import replace
 from typing import NamedTuple
 
 from topaz.compiler.diagnosis import Analysis, Restrictions, find_errors, with_remarks
@@ -178,8 +177,7 @@ class _Mending:
             )
 
         told = [
-            replace(
-                found,
+            found._replace(
                 fixes=offered(found.fixes, found.source),
                 suggestions=offered(found.suggestions, found.source),
                 stand_in=None,
@@ -187,7 +185,7 @@ class _Mending:
             for found in self.findings.told()
         ]
         errors = tuple(found for found in told if not found.is_warning)
-        return replace(self.first, diagnostics=errors, warnings=tuple(found for found in told if found.is_warning))
+        return self.first._replace(diagnostics=errors, warnings=tuple(found for found in told if found.is_warning))
 
 
 def _size(modules: tuple[Module, ...]) -> int:

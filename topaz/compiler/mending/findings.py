@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 
 from topaz.compiler.mending.copies import Copies
 from topaz.compiler.mending.working_copy import Change, WorkingCopy
@@ -14,17 +13,16 @@ _QUOTED = re.compile(r"`([^`]*)`")
 _LONGEST_TITLE = 120
 
 
-@dataclass
 class Finding:
-    diagnostic: Diagnostic
-    """In the original, with those of its fixes that do not depend on another change."""
-    first_round: int
-    last_round: int
-    cause: Change | None = None
-    """The change whose text it is in. If it has a fix, that only carries on the change, and is not told apart."""
-    change: Change | None = None
-    title: str = ""
-    attempts: int = 0
+    def __init__(self, diagnostic: Diagnostic, first_round: int, cause: Change | None = None) -> None:
+        self.diagnostic = diagnostic
+        """In the original, with those of its fixes that do not depend on another change."""
+        self.first_round = self.last_round = first_round
+        self.cause = cause
+        """The change whose text it is in. If it has a fix, that only carries on the change, and is not told apart."""
+        self.change: Change | None = None
+        self.title = ""
+        self.attempts = 0
 
 
 Noted = list[tuple[Diagnostic, Finding]]
@@ -47,7 +45,7 @@ class Findings:
             copy = self._copies.by_name.get(diagnostic.source.name)
             if copy is None:
                 unread = (diagnostic.source.name, diagnostic.lo, diagnostic.hi, diagnostic.code)
-                self._known.setdefault(unread, [Finding(diagnostic, self.round, self.round)])
+                self._known.setdefault(unread, [Finding(diagnostic, self.round)])
                 continue
             if self._is_about_a_lost_name(diagnostic) or copy.is_signature(diagnostic.lo):
                 continue
@@ -55,15 +53,15 @@ class Findings:
             if cause and not cause.whole.is_certain and not diagnostic.fixes:
                 continue
             if diagnostic.fixes and copy.has_a_guess_on_line(lo):
-                diagnostic = replace(diagnostic, fixes=(), suggestions=diagnostic.fixes, stand_in=diagnostic.fixes[0])
+                diagnostic = diagnostic._replace(fixes=(), suggestions=diagnostic.fixes, stand_in=diagnostic.fixes[0])
             traced = self._traced(diagnostic, copy, lo, hi)
             alike = self._known.setdefault((copy.original.name, lo, hi, diagnostic.code), [])
             # One place can have several findings of one code in a round, and each is known by its turn.
             same = next((known for known in alike if known.last_round < self.round and known.cause is cause), None)
             if same is None:
-                alike.append(same := Finding(traced, self.round, self.round, cause))
+                alike.append(same := Finding(traced, self.round, cause))
             elif same.change is None and diagnostic.fixes:
-                same.diagnostic = replace(traced, message=same.diagnostic.message)
+                same.diagnostic = traced._replace(message=same.diagnostic.message)
             same.last_round = self.round
             noted.append((diagnostic, same))
         return noted
@@ -86,8 +84,8 @@ class Findings:
             elif not other.is_signature(label.lo):
                 labels.append(Label(other.original, *other.origin(label.lo, label.hi)[:2], label.message))
         fixes, suggestions = (_of_the_original(offered, copy) for offered in (found.fixes, found.suggestions))
-        return replace(
-            found, source=copy.original, lo=lo, hi=hi, secondary=tuple(labels), fixes=fixes, suggestions=suggestions
+        return found._replace(
+            source=copy.original, lo=lo, hi=hi, secondary=tuple(labels), fixes=fixes, suggestions=suggestions
         )
 
     def fixed(self) -> list[Finding]:
@@ -127,7 +125,7 @@ class Findings:
         if change is None or not change.whole.is_certain:
             return found
         if not self._is_fixed(finding):
-            return replace(found, fixes=())
+            return found._replace(fixes=())
         if found.fixes and not change.whole.is_compound:
             return found
         edits = tuple(self._copies.by_name[found.source.name].edits_of(change))
@@ -137,7 +135,7 @@ class Findings:
             written = apply_edits(found.source.text[lo:hi], (Edit(a - lo, b - lo, text) for a, b, text in edits))
             is_short = len(written) < _LONGEST_TITLE and "\n" not in written
             title = f"replace with `{written}`" if is_short else "rewrite it in Topaz"
-        return replace(found, fixes=(Fix(title, edits, change.whole.needs),))
+        return found._replace(fixes=(Fix(title, edits, change.whole.needs),))
 
 
 def _of_the_original(fixes: Sequence[Fix], copy: WorkingCopy) -> tuple[Fix, ...]:

@@ -1,7 +1,5 @@
 """What to tell someone whose import names no module, most often because it is another language's library."""
 
-from dataclasses import replace
-
 from topaz.compiler.resolve.loader import Segments
 from topaz.compiler.resolve.unit import path_span
 from topaz.compiler.syntax import tree
@@ -46,11 +44,11 @@ def with_library_advice(problem: Diagnostic, item: tree.Import, path: Segments) 
         return problem
     library = f"std.{path[0].lower()}"
     if len(path) > 1 or library not in _std_modules():
-        return replace(problem, help=_ADVICE.get(path[0].lower(), _ROOT_RULE))
+        return problem._replace(help=_ADVICE.get(path[0].lower(), _ROOT_RULE))
     advice = f"the standard library is under `std`: write `import {library}`"
     if path[0] != path[0].lower():
-        return replace(problem, help=f"{advice} (built-in namespaces such as `Math` and `JSON` need no import)")
-    return replace(problem, help=advice, fixes=(_path_fix(item, library),))
+        return problem._replace(help=f"{advice} (built-in namespaces such as `Math` and `JSON` need no import)")
+    return problem._replace(help=advice, fixes=(_path_fix(item, library),))
 
 
 def unknown_std_module(source: SourceFile, item: tree.Import, path: Segments) -> Diagnostic:

@@ -59,7 +59,7 @@ class _Loading:
     def add(self, identity: str, source: SourceFile) -> None:
         parsed = self.parse(source)
         self.diagnostics += parsed.diagnostics
-        module = Module(identity, source, parsed.program, {}, set(parsed.lost_names), parsed.is_whole, parsed.stand_ins)
+        module = Module(identity, source, parsed)
         self.modules[identity] = module
         # Recovery from a syntax error can leave fragments that look like free statements, or like half an import.
         broken_lines = {source.line_number(found.lo) for found in parsed.diagnostics}

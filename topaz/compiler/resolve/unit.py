@@ -1,32 +1,33 @@
 """What module resolution hands to the checker."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from topaz.compiler.syntax import tree
-from topaz.diagnostics import Diagnostic, Edit, SourceFile
+from topaz.compiler.syntax import Parsed, tree
+from topaz.diagnostics import Diagnostic, SourceFile
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Module:
-    identity: str
-    source: SourceFile
-    program: tree.Program
-    imports: dict[tree.Import, str]
-    """The identity of the module that each import item names."""
-    lost_names: set[str] = field(default_factory=set)
-    """Those that a failed import or a statement that does not parse would have declared."""
-    is_whole: bool = True
-    """Whether every statement parsed."""
-    stand_ins: tuple[Edit, ...] = ()
-    """Edits that make a module whole, for a copy of its text."""
+    """Compared and hashed by identity, as nodes are."""
+
+    def __init__(self, identity: str, source: SourceFile, parsed: Parsed) -> None:
+        self.identity = identity
+        self.source = source
+        self.program = parsed.program
+        self.imports: dict[tree.Import, str] = {}
+        """The identity of the module that each import item names."""
+        self.lost_names = set(parsed.lost_names)
+        """Those that a failed import or a statement that does not parse would have declared."""
+        self.is_whole = parsed.is_whole
+        """Whether every statement parsed."""
+        self.stand_ins = parsed.stand_ins
+        """Edits that make a module whole, for a copy of its text."""
 
     @property
     def is_std(self) -> bool:
         return self.source.name.startswith("<std.")
 
 
-@dataclass(frozen=True, slots=True)
-class Unit:
+class Unit(NamedTuple):
     modules: tuple[Module, ...]
     """Every module that could be read, each after those that it imports, and the entry last."""
     diagnostics: tuple[Diagnostic, ...]

@@ -8,13 +8,12 @@ from topaz.compiler.syntax import tree
 def children(node: tree.Node) -> list[tree.Node]:
     """The direct children, in source order."""
     found: list[tree.Node] = []
-    fields: tuple[str, ...] = node.__match_args__
-    for field in fields[2:]:
+    for field in node.child_fields:
         value = getattr(node, field)
-        if isinstance(value, tree.Node):
-            found.append(value)
-        elif type(value) is list and value and type(value[0]) is not str:
+        if type(value) is list:
             found += value
+        elif value is not None:
+            found.append(value)
     return found
 
 
@@ -24,7 +23,8 @@ def descendants(node: tree.Node) -> Iterator[tree.Node]:
     while pending:
         current = pending.pop()
         yield current
-        pending += reversed(children(current))
+        if current.child_fields:
+            pending += children(current)[::-1]
 
 
 def without_parens(expr: tree.Expr) -> tree.Expr:

@@ -6,7 +6,6 @@ with such strings taken as text; a line whose quotes then do not pair up was mea
 """
 
 import re
-from dataclasses import replace
 
 from topaz.diagnostics import Code, Diagnostic, Edit, Fix, SourceFile
 
@@ -51,7 +50,7 @@ def with_braces_escaped(source: SourceFile, diagnostics: list[Diagnostic]) -> li
     result = []
     for found in diagnostics:
         if source.line_number(found.lo) in lines:
-            found = replace(found, fixes=() if is_guess else offered, suggestions=offered if is_guess else ())
+            found = found._replace(fixes=() if is_guess else offered, suggestions=offered if is_guess else ())
             offered = ()
         result.append(found)
     return result

@@ -10,7 +10,6 @@ speaks where the misfit is the word `until`, and replaces it with `..<`.
 """
 
 import re
-from dataclasses import dataclass, replace
 from functools import cache
 
 from topaz.compiler.syntax.mistakes.scene import Remedy, Scene
@@ -23,22 +22,27 @@ _GROUPS = {"(…)": "(", "[…]": "[", "{…}": "{"}
 _Range = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
 class Habit:
     """`fix` maps a part (`"1"`) or a run of parts (`"1-3"`) to its new text. `guess` takes its place where the new text
     may not mean the same. `when` lists contexts, one of which must hold. `at` is the part to point at, if not the
     misfit token.
     """
 
-    shape: str
-    message: str
-    help: str
-    fix: dict[str, str] | None = None
-    when: str = ""
-    at: int | None = None
-    section: str = ""
-    code: Code = Code.UNEXPECTED_TOKEN
-    guess: dict[str, str] | None = None
+    def __init__(
+        self,
+        shape: str,
+        message: str,
+        help: str,
+        fix: dict[str, str] | None = None,
+        when: str = "",
+        at: int | None = None,
+        section: str = "",
+        code: Code = Code.UNEXPECTED_TOKEN,
+        guess: dict[str, str] | None = None,
+    ) -> None:
+        self.shape, self.when, self.at = shape, when, at
+        self.code, self.message, self.help, self.section = code, message, help, section
+        self.fix, self.guess = fix, guess
 
     def __call__(self, scene: Scene) -> Remedy | None:
         parts = _match(scene, self.shape)
@@ -71,7 +75,9 @@ class Habit:
 
 
 def under(section: str, *habits: Habit) -> tuple[Habit, ...]:
-    return tuple(replace(habit, section=habit.section or section) for habit in habits)
+    for habit in habits:
+        habit.section = habit.section or section
+    return habits
 
 
 @cache
