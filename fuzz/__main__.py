@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count, islice
 
+from fuzz import twins
 from fuzz.extremes import extremes, outcomes
 from fuzz.generator import generate
 from fuzz.generator.programs import FEATURES
@@ -28,6 +29,7 @@ def _options() -> argparse.Namespace:
     for name, purpose in (
         ("engines", "compare the engines on generated, well-typed programs"),
         ("native", "compare the native tier with the reference engine; under odd seeds it collects at every chance"),
+        ("twins", "the same, on programs that give edge values to the library members that have native twins"),
         ("source", "give damaged programs to every phase, and to both engines if they pass the checker"),
     ):
         command = commands.add_parser(name, help=purpose)
@@ -36,7 +38,7 @@ def _options() -> argparse.Namespace:
         command.add_argument("--minutes", type=float, help="how long to go on (default: 1, unless --count is given)")
         command.add_argument("--show", action="store_true", help="print every input")
         command.add_argument("--no-shrink", action="store_true", help="print a failing input as it is")
-        if name != "source":
+        if name in ("engines", "native"):
             command.add_argument("--features", nargs="+", default=(), choices=FEATURES, help="give every program these")
     command = commands.add_parser("extremes", help="time the real commands on deep, long and huge programs")
     command.add_argument("names", nargs="*", help="only those whose name holds one of these")
@@ -48,8 +50,14 @@ def _listing(files: Files) -> str:
     return "".join(f"--- {name}\n{text.rstrip()}\n" for name, text in files.items())
 
 
+def _input(options: argparse.Namespace, seed: int) -> Files:
+    if options.target in ("source", "twins"):
+        return mutant(seed) if options.target == "source" else twins.generate(seed)
+    return generate(seed, options.features, MOSTLY_INELIGIBLE if options.target == "native" and seed % 5 else ())
+
+
 def _trial(target: str, seed: int) -> Callable[[Files], Verdict]:
-    if target == "native":
+    if target in ("native", "twins"):
         return partial(try_natively, is_stressed=seed % 2 == 1)
     return partial(try_program, may_race=target == "source")
 
@@ -83,16 +91,14 @@ def main() -> int:
 
 
 def _try_seeds(options: argparse.Namespace) -> int:
-    is_damaged = options.target == "source"
-    failures = FAILURES if is_damaged else (*FAILURES, "rejected")
+    failures = FAILURES if options.target == "source" else (*FAILURES, "rejected")
     started, minutes = time.monotonic(), options.minutes or (float("inf") if options.count else 1)
     kinds: Counter[str] = Counter()
     topics: Counter[tuple[str, str]] = Counter()
     for seed in islice(count(options.seed), options.count):
         if time.monotonic() - started > minutes * 60:
             break
-        excluded = MOSTLY_INELIGIBLE if options.target == "native" and seed % 5 else ()
-        files = mutant(seed) if is_damaged else generate(seed, options.features, excluded)
+        files = _input(options, seed)
         if options.show:
             print(f"=== seed {seed}\n{_listing(files)}")
         trial = _trial(options.target, seed)

@@ -1,4 +1,4 @@
-"""The native tier's own parts: its collector, its runtime's twins of the library, and its listing."""
+"""The native tier's own parts: its collector, its guards, its faults and its listing."""
 
 import sys
 
@@ -7,65 +7,10 @@ from support import analyze, load_cases, run
 
 from fuzz.generator import generate
 from fuzz.trial import try_natively
-from topaz.compiler.native import form, linking
+from topaz.compiler.native import form
 from topaz.compiler.native.lowering import lower
-from topaz.runtime import library
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="the fuzzers need Linux's timers")
-
-TEXTS = '["", "a", "ab", "a,b,,c", " \\t x\\n", "é😀é", "aaa", "-12", "+7", "007", "-", "1234567890123456789", "1_0"]'
-INTS = "[0, 1, -1, 2, 3, 63, 64, 55296, 1114112, 4611686018427387904, -4611686018427387905, 9223372036854775807]"
-FLOATS = "[0.0, -0.0, 0.5, -0.5, 0.49999999999999994, 2.5, -2.5, 4503599627370497.0, 1.0 / 0.0, 0.0 / 0.0]"
-ARRAYS = "[[1].slice(0, 0), [1], [3, 1, 2], [2, 2, 9223372036854775807, -5]]"
-SETS = "[Set.of(1), Set.of(3, 1, 2), Set.of(2, 9)]"
-# The values of `a`, `b` and `c`, and expressions over them.
-TWINS = [
-    (
-        [TEXTS],
-        "a.trim(); a.trimStart(); a.trimEnd(); a.byteLength(); a.scalars(); toInt(a); a.scalars().map(x => x + x)",
-    ),
-    ([TEXTS, TEXTS], "a.startsWith(b); a.endsWith(b); a.contains(b); a.indexOf(b); a.lastIndexOf(b); a < b; a == b"),
-    ([TEXTS, '[",", "a", "aa", "é"]', TEXTS], "a.split(b); a.replace(b, c); a.split(b).join(c)"),
-    ([TEXTS, INTS, INTS], "a.slice(b, c); a.codePointAt(b)"),
-    ([INTS, INTS], "fromCodePoint(a); toFloat(a); a.atLeast(b); a.atMost(b); [a] == [b]; [a, b].sorted()"),
-    ([FLOATS, FLOATS], "Math.round(a); Math.floor(a); Math.ceil(a); Math.abs(a); Math.sqrt(a); Math.isNaN(a)"),
-    ([FLOATS, FLOATS], "Math.min(a, b); Math.max(a, b); Math.isFinite(a); a == b; a <= b; -a"),
-    ([ARRAYS, INTS, INTS], "a.get(b); a.slice(b, c); a.indexOf(b); b in a; a.sorted(); a.sortedBy(n => n % 2)"),
-    ([ARRAYS, INTS], "{ let mut x = [...a]; let y = x.removeAt(b); x.reverse(); { x: x, y: y, z: x.pop() } }"),
-    ([SETS, SETS], "a.union(b); a.intersection(b); a.difference(b); a.toArray()"),
-]
-
-
-@pytest.mark.parametrize(("values", "expressions"), TWINS)
-def test_a_native_twin_agrees_with_the_library_on_edge_values(values, expressions):
-    shown = [expressions] if expressions.startswith("{") else expressions.split("; ")
-    body = "".join(f'let v{n} = {expression}\nprint("{{v{n}}}")\n' for n, expression in enumerate(shown))
-    for name, listed in zip("abc", values, strict=False):
-        body = f"for {name} in {listed} {{\n{body}}};\n"
-    native = run(body, "native")
-    assert (native.tier, native.fault) == ("native", None), native.why_in_python
-    assert native.stdout == run(body, "reference").stdout
-
-
-def test_each_function_that_is_named_like_a_member_is_one():
-    names = [name.removeprefix("$").removeprefix("try.") for name in linking.definitions()]
-    dotted = [name.split(".") for name in names if "." in name]
-    assert [parts for parts in dotted if not (library.member(*parts) or library.static(*parts))] == []
-
-
-def test_listings_of_one_long_string_do_not_share_their_changes():
-    source = """
-    let text = "0123456789012345678901234567890123456789"
-    let mut first = text.scalars()
-    let mut second = text.scalars()
-    for c in first { first[0] = c }
-    second.removeAt(0)
-    second.push("x")
-    print("{first[0]} {second[0]} {second[39]} {text.scalars().join("") == text}")
-    """
-    native = run(source, "native")
-    assert (native.tier, native.stdout) == ("native", ["9 1 x true"])
-
 
 UNCHECKED = [
     "let flag: bool = hide ?? true",

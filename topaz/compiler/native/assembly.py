@@ -2,10 +2,11 @@
 
 import re
 
-from topaz.compiler.native import form, layout, linking
+from topaz.compiler.native import form, layout, linking, templates
 from topaz.compiler.native.form import BOOL, FLOAT, INT, OBJECT, RAW, WORD, Local, Operand
 from topaz.compiler.native.roots import roots_of
 from topaz.runtime.faults import MAX_CALL_DEPTH
+from topaz.runtime.render import render
 
 _TYPES = {INT: "i64", WORD: "i64", FLOAT: "f64", BOOL: "i32", OBJECT: "i32", RAW: "i32"}
 _NUMBER_BY_NAME = re.compile(r"(?<=[ =])[A-Z][A-Z0-9_]+\b")
@@ -31,14 +32,25 @@ def module_text(program: form.Program, memory_bytes: int, *, is_stressed: bool =
             *(writer.text() for writer in writers),
         ]
     )
-    numbers = vars(layout) | _regions(program, writers, memory_bytes, is_stressed)
-    code = _NUMBER_BY_NAME.sub(lambda name: str(numbers[name[0]]), code + "\n" + linking.needed_by(code))
+    code += "\n" + linking.needed_by(code)
+    numbers = vars(layout) | _runtime_constants(program, code)
+    numbers |= _regions(program, writers, memory_bytes, is_stressed)
+    code = _NUMBER_BY_NAME.sub(lambda name: str(numbers[name[0]]), code)
     pages = memory_bytes // layout.PAGE_BYTES
-    data = "\\" + program.constants.hex("\\")
+    data = "\\" + program.constants.content.hex("\\")
     return (
         f'(module\n(import "host" "answer" (func $host))\n(memory (export "memory") {pages} {pages})\n'
         f'{code}\n(data (i32.const {layout.CONSTANTS}) "{data}"))\n'
     )
+
+
+def _runtime_constants(program: form.Program, code: str) -> dict[str, int]:
+    """Adds those that the code names to the program's own."""
+    found = {name: program.constants.string(text) for name, text in linking.texts_in(code).items()}
+    for name, write in (("RENDER_TEMPLATES", render), ("JSON_TEMPLATES", templates.as_json)):
+        if name in code:
+            found[name] = templates.table_of(program, write)
+    return found
 
 
 def _regions(
@@ -46,7 +58,7 @@ def _regions(
 ) -> dict[str, int]:
     top_level, *others = (writer.frame_bytes for writer in writers)
     deepest = (MAX_CALL_DEPTH + 2) * max(others, default=0)
-    stack = layout.CONSTANTS + len(program.constants)
+    stack = layout.CONSTANTS + len(program.constants.content)
     # A built-in checks that there is still room for the deepest run of counted calls.
     stack_end = stack + top_level + 2 * deepest + _UNCOUNTED_STACK_BYTES
     line_count = memory_bytes // layout.LINE_BYTES

@@ -3,7 +3,6 @@
 Only code that the top level or `main` can reach is looked at.
 """
 
-from topaz.compiler.checker import types
 from topaz.compiler.checker.facts import Facts
 from topaz.compiler.checker.types import Type
 from topaz.compiler.resolve.unit import Module
@@ -37,8 +36,7 @@ def objection_to_host_call(member: Member) -> str | None:
     """The library is given copies, so it must neither change a collection nor hand a part of one back."""
     if member.uses_host and member.qualified_name not in _HOST_MEMBERS_WITHOUT_FILES:
         return "the program uses files"
-    changes_a_copy = member.mutates and member.table.name in types.GENERICS
-    if member.calls_back or changes_a_copy or (_is_generic(member.result) and not member.typed):
+    if member.calls_back or member.mutates or (_is_generic(member.result) and not member.typed):
         return f"`{member.qualified_name}` has no native form"
     return None
 

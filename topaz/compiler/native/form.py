@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from topaz.compiler.native.constants import Constants
 from topaz.runtime.values import Value
 
 
@@ -133,7 +134,7 @@ class Program(NamedTuple):
     functions: list[Function]
     closures: list[str]
     globals: list[Local]
-    constants: bytes
+    constants: Constants
     tables: dict[str, Value]
     receives_maps: bool
     """Whether the library may give it a map, which only native code can build."""

@@ -10,12 +10,16 @@ Memory holds, in this order: the fixed places below, the program's constants, th
 of lines, and the heap.
 """
 
-# Tags. An int that needs all 64 bits is an object. A handle stands for a library value that stays in Python.
-INT_TAG, FLOAT_TAG, RAW_TAG, HANDLE_TAG, STRING_TAG, ARRAY_TAG, MAP_TAG, SET_TAG = range(1, 9)
+# Tags. An int that needs all 64 bits is an object.
+INT_TAG, FLOAT_TAG, RAW_TAG = range(1, 4)
+# The host compares these. A handle stands for a library value that stays in Python.
+HANDLE_TAG, BYTES_TAG, BUFFER_TAG, ROUNDING_TAG = range(4, 8)
+STRING_TAG, ARRAY_TAG, MAP_TAG, SET_TAG = range(8, 12)
 # From here on, all that follows the header is words.
-WORDS_TAG, CLOSURE_TAG = 9, 10
+WORDS_TAG, CLOSURE_TAG, JSON_TAG = range(12, 15)
 # From here on an object is a *tuple*, whose tag is its shape. The program's own shapes come last.
-UNIT_TAG, NULL_TAG, FALSE_TAG, TRUE_TAG, NONE_TAG, SOME_TAG, OK_TAG, ERR_TAG, ENTRY_TAG, FIRST_SHAPE = range(11, 21)
+DATE_TAG, DECIMAL_TAG = 15, 16
+UNIT_TAG, NULL_TAG, FALSE_TAG, TRUE_TAG, NONE_TAG, SOME_TAG, OK_TAG, ERR_TAG, ENTRY_TAG, FIRST_SHAPE = range(17, 27)
 LAST_SHAPE = 0xFFFF
 
 # Fields of every object.
@@ -31,13 +35,20 @@ HEAD_BYTES = 32
 INDEX, MASK, USED, FIRST, WALKERS = 16, 20, 24, 28, 32
 # Of an entry, which begins with its hash.
 KEY, VALUE, ENTRY_BYTES = 8, 16, 24
+# Of Bytes and a ByteBuffer, which have a LENGTH too.
+CONTENT = 16
+# Of a Decimal (`decimals.wat`), and the most digits that its first field has.
+COEFFICIENT, SCALE, DECIMAL_DIGITS = 8, 16, 18
+TOO_MANY_DIGITS = -(1 << 63)
+# A rounding mode holds its position here.
+ROUNDING_MODES = ("Down", "Up", "TowardZero", "AwayFromZero", "HalfUp", "HalfEven")
 
 # What a request to the host consists of. The first 16 bytes of memory stay zero.
 ASKED_SITE, ASKED_DEPTH, ANSWERED, EPOCH, OPERANDS = 16, 20, 24, 28, 32
 MOST_OPERANDS = 12
 # The strings that are about to be joined.
 PIECES, MOST_PIECES = 128, 32
-# The latest listings (`listings.wat`): pairs of an object and the array that lists it.
+# The latest listings (`listings.wat`): pairs of a string and the array that lists it.
 LISTINGS, LISTINGS_END = 256, 320
 # For each depth, the site of the call that is active there.
 CALL_SITES = 320
@@ -47,7 +58,7 @@ UNIT, NULL, FALSE, TRUE, NONE, EMPTY_STRING = range(CONSTANTS, CONSTANTS + 48, 8
 ASCII_STRINGS = EMPTY_STRING + HEAD_BYTES
 
 # The sites that every program has, for what the runtime asks by itself.
-TOO_DEEP_SITE, RENDER_SITE, EQUAL_SITE, ORDER_SITE, HASH_SITE, ELEMENTS_SITE = range(6)
+TOO_DEEP_SITE, RENDER_SITE, EQUAL_SITE, ORDER_SITE, HASH_SITE = range(5)
 
 LINE_BYTES = 256
 TICKS_BETWEEN_PAUSES = 20_000

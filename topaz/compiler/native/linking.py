@@ -1,11 +1,18 @@
-"""The runtime's `.wat` files, and the part of them that one program needs. Compiling takes time for each line."""
+"""The runtime's `.wat` files, and the part of them that one program needs. Compiling takes time for each line.
+
+Beyond plain WebAssembly text, the files may write a scalar as `(i32.const 'x')` and a string as `(i32.const "text")`.
+"""
 
 import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+_FOLDER = Path(__file__).parent / "runtime"
 _COMMENT = re.compile(r";;.*")
+_SCALAR = re.compile(r"const '(.)'")
+_TEXT = re.compile(r'const "([^"]*)"')
+_NAME_OF_TEXT = re.compile(r"TEXT_([0-9A-F]+)")
 _DEFINITION = re.compile(r"^\((?:func|global) (\$\S+).*?(?=^\(|\Z)", re.MULTILINE | re.DOTALL)
 _HEAD = re.compile(r"\(func \S+((?: \(param \S+ \w+\))*)(?: \(result \w+\))?")
 _PARAMETER = re.compile(r"\(param (\S+) (\w+)\)")
@@ -25,15 +32,21 @@ class _Inline(NamedTuple):
 
 @cache
 def _source(name: str) -> dict[str, str]:
-    text = _COMMENT.sub("", (Path(__file__).parent / "runtime" / f"{name}.wat").read_text(encoding="utf-8"))
+    text = _COMMENT.sub("", (_FOLDER / f"{name}.wat").read_text(encoding="utf-8"))
+    text = _SCALAR.sub(lambda found: f"const {ord(found[1])}", text)
+    text = _TEXT.sub(lambda found: f"const TEXT_{found[1].encode().hex().upper()}", text)
     return {found[1]: found[0].strip() for found in _DEFINITION.finditer(text)}
+
+
+def texts_in(code: str) -> dict[str, str]:
+    """The runtime's strings, each by the name that stands for its address."""
+    return {found[0]: bytes.fromhex(found[1]).decode() for found in _NAME_OF_TEXT.finditer(code)}
 
 
 @cache
 def definitions() -> dict[str, str]:
     """The text of each function and global, by its name."""
-    names = ("inline", "memory", "host", "values", "comparing", "strings", "searching", "arrays", "maps", "listings")
-    return {name: text for file in names for name, text in _source(file).items()}
+    return {name: text for file in _FOLDER.glob("*.wat") for name, text in _source(file.stem).items()}
 
 
 @cache

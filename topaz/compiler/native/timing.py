@@ -11,6 +11,7 @@ from topaz.runtime.members import CORE_TABLES
 _SECONDS_FOR_ANY_PROGRAM, _SECONDS_FOR_A_CHARACTER = 0.01, 0.000_003
 # Native code usually gives such a program up. After this long a wait, trying costs a small share of the run.
 _TIMES_LONGER_IF_IT_LEANS_ON_THE_LIBRARY = 100
+_MOSTLY_NATIVE = (*CORE_TABLES, "Result", "Test", "JSON", "JSONValue", "CSV", "Date", "Decimal", "Bytes", "ByteBuffer")
 _REPEATING = (tree.For, tree.While, tree.Loop, tree.Comprehension, tree.Range, tree.Lambda)
 
 
@@ -26,11 +27,11 @@ def seconds_in_python(unit: Unit, facts: Facts, tier: Tier) -> float | None:
 
 
 def _leans_on_the_library(unit: Unit, facts: Facts) -> bool:
-    """Whether a loop or a function calls a member of `JSON`, `Date` or the like, which always runs in Python."""
+    """Whether a loop or a function calls a member of `Regex`, `Hash` or the like, which always runs in Python."""
     calls = {
         call
         for call, plan in facts.calls.items()
-        if isinstance(plan, LibraryCall) and plan.member.table.name not in (*CORE_TABLES, "Result", "Test")
+        if isinstance(plan, LibraryCall) and plan.member.table.name not in _MOSTLY_NATIVE
     }
     if not calls:
         return False

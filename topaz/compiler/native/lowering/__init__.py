@@ -35,8 +35,7 @@ def lower(unit: Unit, checked: Facts) -> form.Program:
         b.waiting.pop()()
     tables = b.tables.plain_data() | {"closures": list(b.closures.values()), "calls_main": facts.main is not None}
     globals_ = [variables.PROGRESS, *b.globals.values()]
-    constants = bytes(b.tables.constants)
-    return form.Program([top_level, *b.functions], list(b.closures), globals_, constants, tables, b.receives_maps)
+    return form.Program([top_level, *b.functions], list(b.closures), globals_, b.constants, tables, b.receives_maps)
 
 
 def _initialise(b: Builder, module: Module) -> Operand:

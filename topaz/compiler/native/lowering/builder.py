@@ -16,6 +16,7 @@ from topaz.compiler.checker.facts import Facts
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Type
 from topaz.compiler.native import form, layout
+from topaz.compiler.native.constants import Constants
 from topaz.compiler.native.eligibility import Ineligible, objection_to_node
 from topaz.compiler.native.form import BOOL, FLOAT, INT, OBJECT, RAW, WORD, Constant, Local, Operand, Operation, Rep
 from topaz.compiler.native.lowering.tables import Frames, Tables
@@ -99,6 +100,8 @@ class Body:
         self.cleanups: list[Callable[[], None]] = []
         """What must be emitted on each way out of the open scopes, outermost first."""
         self.makes_calls = False
+        self.repeats = True
+        """Whether the code that is being emitted may run more than once."""
 
 
 class Builder:
@@ -115,8 +118,10 @@ class Builder:
         self.shared = shared
         self.guard = guard
         self.tables = Tables(facts)
+        self.constants = Constants()
         self.place = Place(unit.entry, "")
         self.body = Body(WORD)
+        self.body.repeats = False
         self.functions: list[form.Function] = []
         self.closures: dict[str, str] = {}
         """For each function that a closure can hold, the name that it renders with."""
@@ -197,13 +202,13 @@ class Builder:
 
     def _constant_word(self, constant: Constant) -> Constant:
         if constant.rep is FLOAT:
-            return Constant(WORD, self.tables.boxed_float(constant.value))
+            return Constant(WORD, self.constants.boxed_float(constant.value))
         if constant.rep is BOOL:
             return Constant(WORD, layout.TRUE if constant.value else layout.FALSE)
-        return Constant(WORD, self.tables.int_word(int(constant.value)) if constant.rep is INT else constant.value)
+        return Constant(WORD, self.constants.int_word(int(constant.value)) if constant.rep is INT else constant.value)
 
     def string(self, text: str) -> Constant:
-        return Constant(OBJECT, self.tables.string(text))
+        return Constant(OBJECT, self.constants.string(text))
 
     def name(self, hint: str) -> str:
         """Of a program's own text, only small ASCII letters get into one, and only to help a reader."""
@@ -250,8 +255,11 @@ class Builder:
     def block(self, hint: str, *, is_loop: bool = False) -> Iterator[str]:
         block = form.Block(self.name(hint), is_loop, [])
         self.emit(block)
+        repeats = self.body.repeats
+        self.body.repeats |= is_loop
         with self.into(block.body):
             yield block.label
+        self.body.repeats = repeats
 
     @contextmanager
     def when(self, condition: Operand) -> Iterator[None]:
@@ -293,6 +301,13 @@ class Builder:
             self.do("i64.store", raw(layout.OPERANDS + 8 * position), self.convert(operand, WORD))
         return self.run(WORD, "$ask", raw(self.site(node, *request)), form.DEPTH)
 
+    def ask_for_float(self, node: tree.Node, request: tuple[Value, ...], operands: Sequence[Operand]) -> Operand:
+        """For a function of floats that cannot fault. They go and come as they are, not as words."""
+        for position, operand in enumerate(operands):
+            self.do("f64.store", raw(layout.OPERANDS + 8 * position), self.convert(operand, FLOAT))
+        bits = self.run(INT, "$ask", raw(self.site(node, "floats", *request)), form.DEPTH)
+        return op(FLOAT, "f64.reinterpret_i64", bits)
+
     def or_ask(self, tried: Local, node: tree.Node, request: tuple[Value, ...], operands: Sequence[Operand]) -> Local:
         """For the result of one of the runtime's `try.` functions."""
         with self.when(op(BOOL, "i64.eqz" if tried.rep is WORD else "i32.eqz", tried)):
@@ -319,7 +334,7 @@ class Builder:
         words = [self.convert(value, WORD) for value in parts]
         constants = [int(word.value) for word in words if isinstance(word, Constant)]
         if len(constants) == len(words):
-            return Constant(OBJECT, self.tables.of_words(tag, constants))
+            return Constant(OBJECT, self.constants.of_words(tag, constants))
         new = self.run(OBJECT, "$allocate", raw(layout.PARTS + 8 * len(words)), raw(tag))
         for position, word in enumerate(words, 1):
             self.set_part(new, position, word)

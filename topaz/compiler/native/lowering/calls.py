@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from topaz.compiler.checker import facts
+from topaz.compiler.checker import facts, types
 from topaz.compiler.checker.symbols import nominal_of
-from topaz.compiler.checker.types import Function, Nominal
+from topaz.compiler.checker.types import Function, Nominal, Type
 from topaz.compiler.checker.value_flow import operands_of
 from topaz.compiler.native.eligibility import UNKNOWN_TYPE
 from topaz.compiler.native.form import INT, OBJECT, WORD, Operand
@@ -14,8 +14,8 @@ from topaz.compiler.native.lowering.callbacks import OVER_ELEMENTS, OVER_VALUES
 from topaz.compiler.native.lowering.closures import call_by_name
 from topaz.compiler.native.lowering.conformance import has_tag
 from topaz.compiler.native.lowering.control import through_option
-from topaz.compiler.native.lowering.data import constructed, spread
-from topaz.compiler.native.lowering.iteration import new_array, push, source
+from topaz.compiler.native.lowering.data import constructed, rendered, spread
+from topaz.compiler.native.lowering.iteration import Source, array_for, new_array, push, source, walk_array
 from topaz.compiler.native.lowering.operators import equality
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
@@ -101,7 +101,20 @@ def _call_library(b: Builder, node: tree.Call, plan: facts.LibraryCall) -> Opera
     operands += [given[slot] for slot in (*range(len(member.signature.names)), _REST) if slot in given]
     if name in OVER_VALUES:
         return OVER_VALUES[name](b, node, *map(b.keep, operands))
+    if name == "Array.join" and receiver:
+        operands[0] = _as_strings(b, node, b.keep(b.convert(operands[0], OBJECT)), b.type(receiver))
     return library.apply(b, node, member, operands, type_argument)
+
+
+def _as_strings(b: Builder, node: tree.Call, array: Operand, known: Type) -> Operand:
+    """The runtime's `join` would ask the host for the text of each element but a string or an int."""
+    element = types.primitive_of(known.arguments[0]) if known.kind == "Array" else types.UNKNOWN
+    if element in (types.STRING, types.INT):
+        return array
+    strings = array_for(b, Source("Array", array))
+    with walk_array(b, node, array) as round_:
+        push(b, strings, rendered(b, node, round_.element, element))
+    return strings
 
 
 def _call_protocol(b: Builder, node: tree.Call, plan: facts.ProtocolCall) -> Operand:
@@ -135,5 +148,5 @@ def _call_implementation(
         return call_by_name(b, node, nominal.implemented[plan.protocol][plan.method], arguments)
     words = [b.convert(argument, WORD) for argument in arguments]
     if plan.method == "show":
-        return b.ask(node, ("render",), words)
+        return rendered(b, node, words[0], types.UNKNOWN)
     return equality(b, *words) if plan.method == "equals" else b.run(INT, "$order", *words, raw(0))

@@ -30,6 +30,12 @@ _TAGS = {
     "Option": [layout.NONE_TAG, layout.SOME_TAG],
     "Result": [layout.OK_TAG, layout.ERR_TAG],
     "function": [layout.CLOSURE_TAG],
+    "Bytes": [layout.BYTES_TAG],
+    "ByteBuffer": [layout.BUFFER_TAG],
+    "Date": [layout.DATE_TAG],
+    "Decimal": [layout.DECIMAL_TAG],
+    "JSONValue": [layout.JSON_TAG],
+    "RoundingMode": [layout.ROUNDING_TAG],
 }
 _PAYLOAD_TAGS = {"Option": [layout.SOME_TAG], "Result": [layout.OK_TAG, layout.ERR_TAG]}
 

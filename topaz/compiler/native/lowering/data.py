@@ -2,10 +2,10 @@
 
 from topaz.compiler.checker import types
 from topaz.compiler.checker.cycles import recursive_defaults
-from topaz.compiler.checker.types import Nominal
+from topaz.compiler.checker.types import Nominal, Type
 from topaz.compiler.native import layout
-from topaz.compiler.native.eligibility import UNKNOWN_TYPE, is_opaque
-from topaz.compiler.native.form import BOOL, OBJECT, WORD, Constant, Operand
+from topaz.compiler.native.eligibility import UNKNOWN_TYPE
+from topaz.compiler.native.form import BOOL, FLOAT, INT, OBJECT, WORD, Constant, Operand
 from topaz.compiler.native.lowering.builder import UNIT, Builder, Place, lowers, op, part, raw
 from topaz.compiler.native.lowering.conformance import array_value, constant_of
 from topaz.compiler.native.lowering.iteration import array_for, new_array, push, source, walk
@@ -24,22 +24,23 @@ def _nothing(b: Builder, node: tree.Literal) -> Operand:
     return Constant(OBJECT, layout.NULL) if isinstance(node, tree.NullLiteral) else UNIT
 
 
-def _rendered(b: Builder, node: tree.Expr) -> Operand:
-    value, known = b.value(node), b.type(node)
+def rendered(b: Builder, node: tree.Node, value: Operand, known: Type) -> Operand:
     if known is types.STRING:
-        return value
+        return b.convert(value, OBJECT)
     if known is types.INT:
-        return op(OBJECT, "$render_int", value)
+        return op(OBJECT, "$render_int", b.convert(value, INT))
     if known is types.BOOL:
-        return op(OBJECT, "select", b.string("true"), b.string("false"), value)
-    if is_opaque(known) or known.kind == "union":
-        return b.run(OBJECT, "$render", b.convert(value, WORD))
-    return b.convert(b.ask(node, ("render",), [value]), OBJECT)
+        return op(OBJECT, "select", b.string("true"), b.string("false"), b.convert(value, BOOL))
+    if not b.body.repeats:  # compiling the runtime's writer would take longer than asking once
+        return b.convert(b.ask(node, ("render",), [value]), OBJECT)
+    name, rep = ("$try.render_float", FLOAT) if known is types.FLOAT else ("$try.render", WORD)
+    value = b.keep(b.convert(value, rep))
+    return b.or_ask(b.run(OBJECT, name, value), node, ("render",), [value])
 
 
 @lowers(tree.Interpolation)
 def _interpolation(b: Builder, node: tree.Interpolation) -> Operand:
-    values = [_rendered(b, value) for value in node.values]
+    values = [rendered(b, value, b.value(value), b.type(value)) for value in node.values]
     if node.tag:
         return b.ask(node, ("template", node.tag, tuple(node.parts)), [array_of(b, values)])
     pieces: list[Operand] = []
@@ -59,7 +60,7 @@ def push_each(b: Builder, array: Operand, values: list[Operand]) -> None:
     words = [b.convert(value, WORD) for value in values]
     constants = [int(word.value) for word in words if isinstance(word, Constant)]
     if len(words) == len(constants) > 1:
-        start = b.tables.of_words(layout.WORDS_TAG, constants) + layout.PARTS
+        start = b.constants.of_words(layout.WORDS_TAG, constants) + layout.PARTS
         b.do("$push_words", array, raw(start), raw(len(constants)))
     else:
         for word in words:

@@ -1,9 +1,9 @@
-"""What a whole program gathers while it is lowered: constants, shapes and sites."""
+"""What a whole program gathers while it is lowered: types, shapes and sites."""
 
 from topaz.compiler.checker.facts import Facts
 from topaz.compiler.checker.reflection import Reflection
 from topaz.compiler.checker.types import Nominal
-from topaz.compiler.native import layout, objects
+from topaz.compiler.native import layout
 from topaz.runtime.values import Value
 
 Frames = tuple[tuple[str, str, int, int], ...]
@@ -13,13 +13,6 @@ Frames = tuple[tuple[str, str, int, int], ...]
 class Tables:
     def __init__(self, facts: Facts) -> None:
         self.reflection = Reflection()
-        self.constants = bytearray()
-        self._addresses: dict[str | bytes, int] = {}
-        for tag in range(layout.UNIT_TAG, layout.NONE_TAG + 1):
-            self.of_words(tag, [])
-        for text in ("", *map(chr, range(128))):
-            self.string(text)
-
         self._shapes: list[Value] = []
         self._structural_tags: dict[tuple[str, ...], int] = {("key", "value"): layout.ENTRY_TAG}
         self.variant_tags: dict[Nominal, dict[str, int]] = {}
@@ -29,7 +22,7 @@ class Tables:
             self.variant_tags[nominal] = {name: self._new_tag((declaration, name)) for name in nominal.variants}
 
         self._sites: dict[Value, int] = {(("too deep",), (), "", True): layout.TOO_DEEP_SITE}
-        for request in ("render", "equal", "order", "hash", "elements"):
+        for request in ("render", "equal", "order", "hash"):
             self.site((request,), (), "", False)
 
     def _new_tag(self, shape: Value) -> int:
@@ -45,21 +38,6 @@ class Tables:
             self._structural_tags[sorted_fields] = self._new_tag((None, sorted_fields))
         return self._structural_tags[sorted_fields]
 
-    def _constant(self, content: str | bytes) -> int:
-        if content not in self._addresses:
-            address = self._addresses[content] = layout.CONSTANTS + len(self.constants)
-            self.constants += objects.of_string(content, address) if isinstance(content, str) else content
-        return self._addresses[content]
-
-    def string(self, text: str) -> int:
-        return self._constant(text)
-
-    def boxed_float(self, x: float) -> int:
-        return self._constant(objects.of_float(x))
-
-    def int_word(self, n: int) -> int:
-        return n * 2 + 1 if objects.is_small(n) else self.of_words(layout.INT_TAG, [n])
-
     def site(self, request: Value, frames: Frames, context: str, reports_faults: bool) -> int:
         """`running.requests` says what a request can be. `context` ends the message of a fault that begins here."""
         return self._sites.setdefault((request, frames, context, reports_faults), len(self._sites))
@@ -67,6 +45,3 @@ class Tables:
     def plain_data(self) -> dict[str, Value]:
         described = {"types": self.reflection.types, "declarations": self.reflection.declarations}
         return described | {"shapes": self._shapes, "sites": list(self._sites)}
-
-    def of_words(self, tag: int, words: list[int]) -> int:
-        return self._constant(objects.of_words(tag, words))

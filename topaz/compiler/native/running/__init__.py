@@ -15,12 +15,12 @@ from topaz.runtime import faults
 from topaz.runtime.descriptions import Descriptions
 from topaz.runtime.faults import Fault, FaultReport
 from topaz.runtime.host import Host, Outcome
-from topaz.runtime.render import MAX_VALUES, excerpt
+from topaz.runtime.render import MAX_VALUES
 from topaz.runtime.values import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Callable, Generator
 
 # Reading a long linked list takes two Python frames for each link.
 _RECURSION_LIMIT = 400_000
@@ -69,7 +69,6 @@ class _Run:
         self._sites = [_Site(*row) for row in program.tables["sites"]]
         self._known = Descriptions(program.tables["types"], program.tables["declarations"])
         self._stopped_by: BaseException | None = None
-        self._operands: list[Value] = []
         self._ledger = Ledger(program.must_gain)
         answers = self._answers()
         next(answers)
@@ -102,35 +101,47 @@ class _Run:
         """
         try:
             yield 0
-            heap, ledger, servers = self._heap, self._ledger, {}
-            halves, words, first = heap.halves, heap.words, layout.OPERANDS // 8
+            halves, enter, leave = self._heap.halves, self._ledger.enter_python, self._ledger.leave_python
+            asked, answered = layout.ASKED_SITE // 4, layout.ANSWERED // 4
+            steps: list[Callable[[], None] | None] = [None] * len(self._sites)
             while True:
-                ledger.credit_native_code()
-                site = self._sites[halves[layout.ASKED_SITE // 4]]
-                if site.kind == "pause":
-                    heap.notice_collection()
-                else:
-                    if site not in servers:
-                        servers[site] = requests.server_of(site.request, self._host, self._known)
-                    count, serve = servers[site]
-                    # No rendering looks further into an array.
-                    most = MAX_VALUES if site.kind == "render" else 1 << 31
-                    seen: dict[int, Value] = {}
-                    self._operands = [heap.read(word, seen, most) for word in words[first : first + count]]
-                    ledger.charge_for_copying()
-                    if site.kind == "parser":
-                        ledger.foresee_parsing(sum(len(text) for text in self._operands if type(text) is str))
-                    result = serve(*self._operands)
-                    ledger.credit_library()
-                    words[first] = heap.write(result)
-                    ledger.charge_for_copying()
-                halves[layout.ANSWERED // 4] = 1
+                enter()
+                step = steps[halves[asked]]
+                if step is None:
+                    step = steps[halves[asked]] = self._step_for(self._sites[halves[asked]].request)
+                step()
+                halves[answered] = 1
+                leave()
                 yield 0
         except GeneratorExit:
             raise
         except BaseException as error:
             self._stopped_by = error
         yield 0
+
+    def _step_for(self, request: tuple[Value, ...]) -> Callable[[], None]:
+        """What answers one site's requests."""
+        heap, first = self._heap, layout.OPERANDS // 8
+        if request[0] == "pause":
+            return heap.notice_collection
+        is_of_floats = request[0] == "floats"
+        count, serve = requests.server_of(request[1:] if is_of_floats else request, self._host, self._known)
+        cells: Value = (heap.floats if is_of_floats else heap.words)[first:]
+        operands, read, write = cells[:count], heap.read, heap.write
+        # No rendering looks further into an array.
+        most = MAX_VALUES if request[0] == "render" else 1 << 31
+
+        def on_floats() -> None:
+            cells[0] = serve(*operands)
+
+        def on_one_word() -> None:
+            cells[0] = write(serve(read(cells[0], {}, most)))
+
+        def on_words() -> None:
+            seen: dict[int, Value] = {}
+            cells[0] = write(serve(*[read(word, seen, most) for word in operands]))
+
+        return on_floats if is_of_floats else on_one_word if count == 1 else on_words
 
     def active_sites(self) -> list[_Site]:
         """The request in hand, and then the calls that led to it."""
@@ -146,8 +157,10 @@ class _Run:
         calls = [frame for site in sites for frame in site.frames]
         if not calls:
             raise StaysInPython("it met a fault outside the program's own files")
-        is_arithmetic = innermost.kind == "arithmetic"
-        notes = (f"the operands are {' and '.join(map(excerpt, self._operands))}",) if is_arithmetic else ()
+        notes: tuple[str, ...] = ()
+        if innermost.kind == "arithmetic":
+            words = self._heap.words[layout.OPERANDS // 8 :][: 1 if innermost.request[1] == "unary" else 2]
+            notes = (f"the operands are {' and '.join(str(self._heap.read(word, {})) for word in words)}",)
         _, file, lo, hi = calls[0]
         stack = _stack_of(sites, faults.MAX_STACK_FRAMES)
         return FaultReport(fault.code, fault.message + outermost.context, file, lo, hi, notes, stack)

@@ -1,7 +1,7 @@
 """Values between a native program's memory and the form in which the library takes them. Both ways make copies.
 
-A value of a library type, such as a `Date`, stays in Python. The program holds a *handle*: an object whose address is
-the value's key here, until a collection finds the handle dead.
+A value of a library type that has no native form, such as a `Regex`, stays in Python. The program holds a *handle*: an
+object whose address is the value's key here, until a collection finds the handle dead.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 from codecs import utf_32_le_decode
 
 from topaz.compiler.native import layout, objects
+from topaz.compiler.native.running import library_values
 from topaz.compiler.native.running.ledger import Ledger
 from topaz.compiler.native.running.wasmtime import Instance
 from topaz.compiler.tiers import StaysInPython
@@ -17,10 +18,12 @@ from topaz.runtime.descriptions import Descriptions
 from topaz.runtime.keys import freeze, thaw
 from topaz.runtime.values import OrderedSet, Shape, Signature, Value
 
+_SIZE, _LENGTH, _DATA = layout.SIZE // 4, layout.LENGTH // 4, layout.DATA // 4
 # One claim serves many small objects. A handle takes a whole line, so that collections keep pace with what they hold.
 _CLAIMED_BYTES = 1 << 14
-_HANDLE_BYTES = layout.LINE_BYTES
-_OBJECTS_BETWEEN_CHARGES = 1024
+_HANDLE, _HANDLE_BYTES = objects.of_words(layout.HANDLE_TAG, [0]), layout.LINE_BYTES
+# The ledger counts objects, and a long text or a run of small ints as a few. Only native code can build a map.
+_BYTES_AS_AN_OBJECT, _INTS_AS_AN_OBJECT, _OBJECTS_AS_A_NEW_MAP = 1024, 8, 8
 
 
 class _Closure(values.Function):
@@ -38,16 +41,10 @@ class Heap:
         self._bytes = instance.memory(memory_bytes)
         self.halves = self._bytes.cast("I")
         self.words = self._bytes.cast("q")
-        self._floats = self._bytes.cast("d")
-        self._objects_copied = 0
-        self._ledger = ledger
+        self.floats = self._bytes.cast("d")
+        self._charge = ledger.charge_for_copying
         self._closure_names = tables["closures"]
-        built_in = (values.SOME, values.OK, values.ERR, values.structural_shape("key", "value"))
-        own = (
-            values.structural_shape(*name) if declaration is None else known.declaration(declaration).shapes[name]
-            for declaration, name in tables["shapes"]
-        )
-        self._shapes = dict(enumerate((*built_in, *own), layout.SOME_TAG))
+        self._shapes = objects.shapes_by_tag(tables["shapes"], known)
         self._tags = {shape: tag for tag, shape in self._shapes.items()}
         self._singletons = {
             layout.UNIT: None,
@@ -58,11 +55,6 @@ class Heap:
         }
         self._handles: dict[int, Value] = {}
         self._epoch = self._cursor = self._limit = 0
-
-    def _count_object(self) -> None:
-        self._objects_copied += 1
-        if not self._objects_copied % _OBJECTS_BETWEEN_CHARGES:
-            self._ledger.charge_for_copying()
 
     def notice_collection(self) -> None:
         epoch = self.halves[layout.EPOCH >> 2]
@@ -76,24 +68,36 @@ class Heap:
         """`seen` keeps what is shared, or cyclic, so. Of each array only the first `most` elements are read."""
         if word & 1:
             return word >> 1
-        if word in self._singletons:
-            return self._singletons[word]
-        if word in seen:
-            return seen[word]
-        self._count_object()
         halves, head = self.halves, word >> 2
         tag = halves[head] & 0xFFFF
         if tag == layout.STRING_TAG:
-            start, length = halves[head + layout.DATA // 4], halves[head + layout.LENGTH // 4]
-            return utf_32_le_decode(self._bytes[start : start + 4 * length], "surrogatepass")[0]
-        if tag >= layout.SOME_TAG:
-            parts = self.words[word // 8 + 1 : (word + halves[head + layout.SIZE // 4]) // 8]
-            found = seen[word] = (self._shapes[tag], *[self.read(part, seen, most) for part in parts])
-            return found
-        if tag == layout.FLOAT_TAG or tag == layout.INT_TAG:
-            return (self._floats if tag == layout.FLOAT_TAG else self.words)[word // 8 + 1]
+            start, size = halves[head + _DATA], 4 * halves[head + _LENGTH]
+            if size > _BYTES_AS_AN_OBJECT:
+                self._charge(size / _BYTES_AS_AN_OBJECT)
+            return utf_32_le_decode(self._bytes[start : start + size], "surrogatepass")[0]
         if tag == layout.HANDLE_TAG:
             return self._handles[word]
+        if word in self._singletons:
+            return self._singletons[word]
+        if word not in seen:
+            seen[word] = self._read_object(word, tag, seen, most)
+        return seen[word]
+
+    def _read_object(self, word: int, tag: int, seen: dict[int, Value], most: int) -> Value:
+        halves, head = self.halves, word >> 2
+        if tag >= layout.JSON_TAG:
+            words = self.words[word // 8 + 1 : (word + halves[head + _SIZE]) // 8]
+            self._charge(len(words))
+            parts = [self.read(part, seen, most) for part in words]
+            return (self._shapes[tag], *parts) if tag >= layout.SOME_TAG else library_values.from_parts(tag, parts)
+        if tag == layout.FLOAT_TAG or tag == layout.INT_TAG:
+            return (self.floats if tag == layout.FLOAT_TAG else self.words)[word // 8 + 1]
+        if tag == layout.BYTES_TAG or tag == layout.BUFFER_TAG:
+            content = self._bytes[word + layout.CONTENT :][: halves[head + _LENGTH]]
+            self._charge(len(content) / _BYTES_AS_AN_OBJECT)
+            return bytes(content) if tag == layout.BYTES_TAG else bytearray(content)
+        if tag == layout.ROUNDING_TAG:
+            return library_values.rounding_mode(self.words[word // 8 + 1])
         if tag == layout.CLOSURE_TAG:
             return _Closure(self._closure_names[self.words[word // 8 + 1] >> 1])
         return self._read_collection(word, tag, seen, most)
@@ -101,7 +105,8 @@ class Heap:
     def _read_collection(self, word: int, tag: int, seen: dict[int, Value], most: int) -> Value:
         halves, head = self.halves, word >> 2
         if tag == layout.ARRAY_TAG:
-            start, length = halves[head + layout.DATA // 4] // 8, min(halves[head + layout.LENGTH // 4], most)
+            start, length = halves[head + _DATA] // 8, min(halves[head + _LENGTH], most)
+            self._charge(1 + (length / _INTS_AS_AN_OBJECT if length and self.words[start] & 1 else length))
             items: list[Value] = []
             seen[word] = items
             items += [
@@ -112,39 +117,57 @@ class Heap:
             raise StaysInPython(f"an object has the unknown tag {tag}")
         entries: dict[Value, Value] = {} if tag == layout.MAP_TAG else OrderedSet()
         seen[word] = entries
+        self._charge(2 * halves[head + _LENGTH])
         start = halves[head + layout.STORE // 4] // 8 + 1
         for entry in range(start, start + 3 * halves[head + layout.USED // 4], 3):
             if self.words[entry]:
-                self._count_object()
                 key = freeze(self.read(self.words[entry + 1], seen))
                 entries[key] = self.read(self.words[entry + 2], seen, most)
         return entries
 
     def write(self, value: Value) -> int:
         """The word for a value that the library made."""
+        if value is None:
+            return layout.UNIT
         kind = type(value)
         if kind is int:
             return value * 2 + 1 if objects.is_small(value) else self._new(objects.of_words(layout.INT_TAG, [value]))
+        if kind is bool:
+            return layout.TRUE if value else layout.FALSE
+        if value is values.NULL or value is values.NONE:
+            return layout.NULL if value is values.NULL else layout.NONE
+        self._charge(1)
         if kind is str:
             address = self._room(size := objects.string_bytes(value))
             self._bytes[address : address + size] = objects.of_string(value, address)
             return address
-        if kind is float:
-            return self._new(objects.of_float(value))
-        if kind is bool:
-            return layout.TRUE if value else layout.FALSE
-        if value is None or value is values.NULL or value is values.NONE:
-            return layout.UNIT if value is None else layout.NULL if value is values.NULL else layout.NONE
         if kind is tuple:
             return self._new(objects.of_words(self._tag(value[0]), [self.write(part) for part in value[1:]]))
+        if kind is float:
+            return self._new(objects.of_float(value))
         if kind is list:
             return self._write_array(value)
         if kind is dict:
+            self._charge(_OBJECTS_AS_A_NEW_MAP)
             pairs = [half for key, held in value.items() for half in (thaw(key), held)]
             return self._instance.call(b"map", self._write_array(pairs))
-        if kind not in values.ADOPTED and not isinstance(value, values.Opaque | values.Range | bytes | bytearray):
-            raise StaysInPython(f"the library gave a `{values.kind_of(value)}`")
-        address = self._new(objects.of_words(layout.HANDLE_TAG, [0]), _HANDLE_BYTES)
+        return self._write_library_value(value, values.kind_of(value))
+
+    def _write_library_value(self, value: Value, kind: str) -> int:
+        if kind in ("Bytes", "ByteBuffer"):
+            return self._new(objects.of_bytes(layout.BYTES_TAG if kind == "Bytes" else layout.BUFFER_TAG, value))
+        if kind == "RoundingMode":
+            return self._new(objects.of_rounding_mode(value))
+        if kind in library_values.TAGS:
+            parts = library_values.parts_of(kind, value)
+            words = [self._new_handle(value) if part is value else self.write(part) for part in parts]
+            return self._new(objects.of_words(library_values.TAGS[kind], words))
+        if kind in ("function", "Set"):
+            raise StaysInPython(f"the library gave a `{kind}`")
+        return self._new_handle(value)
+
+    def _new_handle(self, value: Value) -> int:
+        address = self._new(_HANDLE, _HANDLE_BYTES)
         self._handles[address] = value
         return address
 
@@ -164,7 +187,6 @@ class Heap:
         return address
 
     def _room(self, size: int) -> int:
-        self._count_object()
         if self._cursor + size > self._limit:
             claimed = max(size, _CLAIMED_BYTES)
             self._cursor = self._instance.call(b"claim", claimed)

@@ -28,6 +28,7 @@ def _stop(fault: faults.Fault) -> NoReturn:
 _PLAIN: dict[str, Server] = {
     "too deep": (0, lambda: _stop(faults.too_deep())),
     "index": (2, lambda index, length: _stop(operators.out_of_bounds(index, length))),
+    "power": (2, operators.power_of_floats),
     "no arm": (1, operators.no_arm),
     "no fit": (1, operators.no_fit),
     "map": (1, operators.new_map),
@@ -42,7 +43,7 @@ _PLAIN: dict[str, Server] = {
 
 def server_of(request: tuple[Value, ...], host: Host, known: Descriptions) -> Server:
     match request:
-        case ("member" | "parser", is_static, table, name, type_argument, count):
+        case ("member", is_static, table, name, type_argument, count):
             member = library.static(table, name) if is_static else library.member(table, name)
             assert member
             call = member.call
@@ -50,8 +51,6 @@ def server_of(request: tuple[Value, ...], host: Host, known: Descriptions) -> Se
                 [] if type_argument is None else [known.type(type_argument)]
             )
             return count, (lambda *operands: call(*leading, *operands)) if leading else call
-        case ("elements",):
-            return server_of(("member", False, "JSONValue", "asArray", None, 1), host, known)
         case ("arithmetic", *operation):  # on ints, so that a fault names its operands
             return server_of(tuple(operation), host, known)
         case ("unary", operator):

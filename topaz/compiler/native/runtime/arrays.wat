@@ -164,7 +164,7 @@
   (loop $next
     (i32.store (i32.add (local.get $texts) (i32.shl (local.get $index) (i32.const 3))) (local.get $separator))
     (i32.store offset=4 (i32.add (local.get $texts) (i32.shl (local.get $index) (i32.const 3)))
-      (call $render (i64.load (call $element_address (local.get $array) (local.get $index)))))
+      (call $render_plainly (i64.load (call $element_address (local.get $array) (local.get $index)))))
     (br_if $next (i32.lt_u (local.tee $index (i32.add (local.get $index) (i32.const 1))) (local.get $count))))
   (call $concatenate
     (i32.add (local.get $texts) (i32.const 4)) (i32.add (local.get $texts) (i32.shl (local.get $count) (i32.const 3)))))

@@ -31,6 +31,9 @@
     (then (i32.const INT_TAG))
     (else (i32.load16_u (i32.wrap_i64 (local.get $word))))))
 
+(func $is_compared_by_host (param $tag i32) (result i32)
+  (i32.lt_u (i32.sub (local.get $tag) (i32.const HANDLE_TAG)) (i32.sub (i32.const STRING_TAG) (i32.const HANDLE_TAG))))
+
 (func $is_absent (param $word i64) (result i32)
   (i32.or (i64.eq (local.get $word) (i64.const NONE)) (i64.eq (local.get $word) (i64.const NULL))))
 
@@ -106,7 +109,7 @@
     (else (i32.add (local.get $object) (i32.const PARTS)))))
 
 (func $count_parts (param $object i32) (result i32)
-  (if (result i32) (i32.ge_u (call $tag (local.get $object)) (i32.const UNIT_TAG))
+  (if (result i32) (i32.ge_u (call $tag (local.get $object)) (i32.const DATE_TAG))
     (then (i32.sub (i32.shr_u (i32.load offset=SIZE (local.get $object)) (i32.const 3)) (i32.const 1)))
     (else
       (if (i32.ne (call $tag (local.get $object)) (i32.const ARRAY_TAG)) (then unreachable))
@@ -199,3 +202,42 @@
 
 (func $code_of (param $closure i32) (result i32)
   (i32.shr_u (i32.load offset=PARTS (local.get $closure)) (i32.const 1)))
+
+;; The scalar that `reading.wat` has come to, or -1 at the end.
+(func $peek (result i32)
+  (if (result i32) (i32.lt_u (global.get $reading_at) (global.get $reading_end))
+    (then (i32.load (global.get $reading_at)))
+    (else (i32.const -1))))
+
+(func $advance
+  (global.set $reading_at (i32.add (global.get $reading_at) (i32.const 4))))
+
+(func $is_digit (param $scalar i32) (result i32)
+  (i32.lt_u (i32.sub (local.get $scalar) (i32.const '0')) (i32.const 10)))
+
+(func $small_int_at (param $address i32) (result i64)
+  (i64.shr_s (i64.load (local.get $address)) (i64.const 1)))
+
+(func $small_word (param $n i64) (result i64)
+  (i64.or (i64.shl (local.get $n) (i64.const 1)) (i64.const 1)))
+
+(func $magnitude (param $n i64) (result i64)
+  (select (i64.sub (i64.const 0) (local.get $n)) (local.get $n) (i64.lt_s (local.get $n) (i64.const 0))))
+
+;; 0 if the object is 0, as a `try.` function gives it.
+(func $wrap_if_any (param $object i32) (param $tag i32) (result i32)
+  (if (result i32) (local.get $object)
+    (then (call $wrap (i64.extend_i32_u (local.get $object)) (local.get $tag)))
+    (else (i32.const 0))))
+
+(func $scale_of (param $decimal i32) (result i64)
+  (call $small_int_at (i32.add (local.get $decimal) (i32.const SCALE))))
+
+(func $has_too_many_digits (param $a i64) (param $b i64) (result i32)
+  (i32.or (i64.eq (local.get $a) (i64.const TOO_MANY_DIGITS)) (i64.eq (local.get $b) (i64.const TOO_MANY_DIGITS))))
+
+;; Whether a JSON string holds the scalar as it is. It does not hold -1.
+(func $is_plain_in_json (param $scalar i32) (result i32)
+  (i32.and
+    (i32.ge_s (local.get $scalar) (i32.const ' '))
+    (i32.and (i32.ne (local.get $scalar) (i32.const '"')) (i32.ne (local.get $scalar) (i32.const '\')))))

@@ -1,4 +1,4 @@
-;; Arrays that list something which cannot change: a string's scalars, and the elements of a JSON array.
+;; Arrays that list a string's scalars.
 ;;
 ;; A loop may ask for the same listing in each round, so the latest few are remembered. Each caller gets an array of its
 ;; own over the same store. That store counts as being read for good, so an array moves to another before it changes.
@@ -11,15 +11,6 @@
   (if (i32.eqz (local.tee $array (call $recall_listing (local.get $text))))
     (then (call $remember_listing (local.get $text) (local.tee $array (call $list_scalars (local.get $text))))))
   (call $copy_tuple (local.get $array)))
-
-(func $JSONValue.asArray (param $json i32) (result i32)
-  (local $array i32) (local $option i32)
-  (if (i32.eqz (local.tee $array (call $recall_listing (local.get $json)))) (then
-    (local.set $option (i32.wrap_i64
-      (call $ask_about (i64.extend_i32_u (local.get $json)) (i64.const 0) (i32.const ELEMENTS_SITE) (i32.const 0))))
-    (if (i32.eq (local.get $option) (i32.const NONE)) (then (return (i32.const NONE))))
-    (call $remember_listing (local.get $json) (local.tee $array (i32.load offset=PARTS (local.get $option))))))
-  (call $Some (i64.extend_i32_u (call $copy_tuple (local.get $array)))))
 
 ;; 0 if there is none.
 (func $recall_listing (param $listed i32) (result i32)

@@ -105,7 +105,8 @@
   (i32.store offset=UTF8_BYTES (local.get $text) (local.get $utf8_bytes))
   (local.get $text))
 
-(func $render (param $word i64) (result i32)
+;; Without the whole of `rendering.wat`.
+(func $render_plainly (param $word i64) (result i32)
   (local $tag i32)
   (local.set $tag (call $tag_of_word (local.get $word)))
   (if (i32.eq (local.get $tag) (i32.const STRING_TAG)) (then (return (i32.wrap_i64 (local.get $word)))))
@@ -121,12 +122,12 @@
     (local.set $length (i32.add (local.get $length) (i32.const 1)))
     (br_if $count (i64.ne (local.tee $rest (i64.div_u (local.get $rest) (i64.const 10))) (i64.const 0))))
   (local.set $text (call $new_string (local.get $length)))
-  (i32.store offset=SCALARS (local.get $text) (i32.const 45)) ;; a minus sign, unless a digit replaces it
+  (i32.store offset=SCALARS (local.get $text) (i32.const '-')) ;; unless a digit replaces it
   (loop $write
     (local.set $length (i32.sub (local.get $length) (i32.const 1)))
     (i64.store32 offset=SCALARS
       (i32.add (local.get $text) (i32.shl (local.get $length) (i32.const 2)))
-      (i64.add (i64.rem_u (local.get $magnitude) (i64.const 10)) (i64.const 48)))
+      (i64.add (i64.rem_u (local.get $magnitude) (i64.const 10)) (i64.const '0')))
     (br_if $write (i64.ne (local.tee $magnitude (i64.div_u (local.get $magnitude) (i64.const 10))) (i64.const 0))))
   (local.get $text))
 
@@ -135,17 +136,17 @@
   (local $length i32) (local $index i32) (local $is_negative i32) (local $scalar i32) (local $n i64)
   (local.set $length (i32.load offset=LENGTH (local.get $text)))
   (if (i32.eqz (local.get $length)) (then (return (i32.const NONE))))
-  (local.set $index (local.tee $is_negative (i32.eq (call $scalar (local.get $text) (i32.const 0)) (i32.const 45))))
+  (local.set $index (local.tee $is_negative (i32.eq (call $scalar (local.get $text) (i32.const 0)) (i32.const '-'))))
   (if (i32.eq (local.get $index) (local.get $length)) (then (return (i32.const NONE))))
   (loop $next
     (local.set $scalar (call $scalar (local.get $text) (local.get $index)))
-    (if (i32.gt_u (i32.sub (local.get $scalar) (i32.const 48)) (i32.const 9)) (then
+    (if (i32.eqz (call $is_digit (local.get $scalar))) (then
       ;; No number holds a visible ASCII character that is neither a digit nor a sign.
       (return (select (i32.const NONE) (i32.const 0) (i32.and
         (i32.lt_u (i32.sub (local.get $scalar) (i32.const 33)) (i32.const 94))
-        (i32.ne (local.get $scalar) (i32.const 43)))))))
+        (i32.ne (local.get $scalar) (i32.const '+')))))))
     (if (i32.ge_u (local.get $index) (i32.const 18)) (then (return (i32.const 0))))
-    (local.set $n (i64.add (i64.mul (local.get $n) (i64.const 10)) (i64.extend_i32_u (i32.sub (local.get $scalar) (i32.const 48)))))
+    (local.set $n (i64.add (i64.mul (local.get $n) (i64.const 10)) (i64.extend_i32_u (i32.sub (local.get $scalar) (i32.const '0')))))
     (br_if $next (i32.lt_u (local.tee $index (i32.add (local.get $index) (i32.const 1))) (local.get $length))))
   (call $Some (call $int_to_word (select (i64.sub (i64.const 0) (local.get $n)) (local.get $n) (local.get $is_negative)))))
 

@@ -1,7 +1,7 @@
-;; Numbers, Options and tuples.
+;; Ints, Options and tuples.
 ;;
 ;; A function that is named after a library member, here or in another file, is that member on this tier. One whose
-;; name begins with `try.` may give 0, which leaves that call to the library itself.
+;; name begins with `try.` may give 0, which leaves that call to the library itself; so it gives a number as a word.
 
 (func $wrap (param $word i64) (param $tag i32) (result i32)
   (local $object i32)
@@ -86,19 +86,6 @@
 (func $range_is_empty (param $low i64) (param $high i64) (param $step i64) (param $inclusive i32) (result i32)
   (if (i64.eq (local.get $low) (local.get $high)) (then (return (i32.eqz (local.get $inclusive)))))
   (i32.ne (i64.lt_s (local.get $low) (local.get $high)) (i64.gt_s (local.get $step) (i64.const 0))))
-
-(func $try.Math.sqrt (param $x f64) (result i32)
-  (if (result i32) (f64.ge (local.get $x) (f64.const 0))
-    (then (call $Ok (call $float_to_word (f64.sqrt (local.get $x)))))
-    (else (i32.const 0))))
-
-(func $Math.round (param $x f64) (result f64)
-  (local $whole f64)
-  (local.set $whole (f64.trunc (local.get $x)))
-  (select
-    (f64.add (local.get $whole) (f64.copysign (f64.const 1) (local.get $x)))
-    (local.get $whole)
-    (f64.ge (f64.abs (f64.sub (local.get $x) (local.get $whole))) (f64.const 0.5))))
 
 (func $payload_if (param $tuple i32) (param $tag i32) (result i64)
   (if (result i64) (i32.eq (call $tag (local.get $tuple)) (local.get $tag))
