@@ -13,7 +13,6 @@ _COMMENT = re.compile(r";;.*")
 _SCALAR = re.compile(r"const '(.)'")
 _TEXT = re.compile(r'const "([^"]*)"')
 _NAME_OF_TEXT = re.compile(r"TEXT_([0-9A-F]+)")
-_DEFINITION = re.compile(r"^\((?:func|global) (\$\S+).*?(?=^\(|\Z)", re.MULTILINE | re.DOTALL)
 _HEAD = re.compile(r"\(func \S+((?: \(param \S+ \w+\))*)(?: \(result \w+\))?")
 _PARAMETER = re.compile(r"\(param (\S+) (\w+)\)")
 _LOCAL_READ = re.compile(r"\(local\.get (\$\w+)\)")
@@ -32,10 +31,15 @@ class _Inline(NamedTuple):
 
 @cache
 def _source(name: str) -> dict[str, str]:
-    text = _COMMENT.sub("", (_FOLDER / f"{name}.wat").read_text(encoding="utf-8"))
+    """Each definition starts a line, after a comment or another definition."""
+    _, *found = (_FOLDER / f"{name}.wat").read_text(encoding="utf-8").split("\n(")
+    return {text.split(None, 2)[1]: text for text in found}
+
+
+def _plain(name: str) -> str:
+    text = _COMMENT.sub("", definitions()[name])
     text = _SCALAR.sub(lambda found: f"const {ord(found[1])}", text)
-    text = _TEXT.sub(lambda found: f"const TEXT_{found[1].encode().hex().upper()}", text)
-    return {found[1]: found[0].strip() for found in _DEFINITION.finditer(text)}
+    return "(" + _TEXT.sub(lambda found: f"const TEXT_{found[1].encode().hex().upper()}", text).strip()
 
 
 def texts_in(code: str) -> dict[str, str]:
@@ -51,7 +55,7 @@ def definitions() -> dict[str, str]:
 
 @cache
 def _inline(name: str) -> _Inline:
-    text = definitions()[name]
+    text = _plain(name)
     head = _HEAD.match(text)
     assert head, name
     scratch: dict[str, str] = {}
@@ -107,7 +111,7 @@ def _operands(text: str, start: int) -> tuple[list[str], int]:
 
 @cache
 def _expanded(name: str) -> str:
-    text = definitions()[name]
+    text = _plain(name)
     head = _HEAD.match(text)
     if not head:
         return text

@@ -125,6 +125,8 @@ class Builder:
         self.functions: list[form.Function] = []
         self.closures: dict[str, str] = {}
         """For each function that a closure can hold, the name that it renders with."""
+        self.code_of: dict[Operand, str] = {}
+        """For a closure where it is made, the function that it holds."""
         self.globals: dict[Binding, Local] = {}
         self.function_names: dict[object, str] = {}
         self.waiting: list[Callable[[], None]] = []
@@ -327,7 +329,10 @@ class Builder:
         return target
 
     def call_closure(self, node: tree.Node | None, closure: Operand, *arguments: Operand) -> Local:
-        return self.call(node, closure, [self.convert(argument, WORD) for argument in arguments], WORD)
+        words = [self.convert(argument, WORD) for argument in arguments]
+        if closure in self.code_of:
+            return self.call(node, self.code_of[closure], [closure, *words], WORD)
+        return self.call(node, closure, words, WORD)
 
     def new_tuple(self, tag: int, parts: Sequence[Operand]) -> Local | Constant:
         """Also for a closure. One of constants is itself a constant."""

@@ -63,7 +63,9 @@ def _lower_named(b: Builder, function: Function) -> None:
 
 
 def _new_closure(b: Builder, name: str, captured: Sequence[Operand]) -> Operand:
-    return b.new_tuple(layout.CLOSURE_TAG, [Constant(INT, list(b.closures).index(name)), *captured])
+    closure = b.new_tuple(layout.CLOSURE_TAG, [Constant(INT, len(b.closures) - 1), *captured])
+    b.code_of[closure] = name
+    return closure
 
 
 def closure_of(b: Builder, node: tree.FunctionDecl | tree.Lambda) -> Operand:

@@ -145,10 +145,9 @@ def field_names(b: Builder, record: tree.Expr) -> tuple[str, ...]:
 
 def updated(b: Builder, record: Operand, names: tuple[str, ...], fields: dict[str, Operand]) -> Operand:
     """A new structural record."""
-    new = b.run(OBJECT, "$copy_tuple", record)
-    for name, value in fields.items():
-        b.set_part(new, names.index(name) + 1, value)
-    return new
+    record = b.keep(record)
+    parts = [fields.get(name) or part(record, position) for position, name in enumerate(names, 1)]
+    return b.new_tuple(b.tables.structural_tag(names), parts)
 
 
 @lowers(tree.Update)

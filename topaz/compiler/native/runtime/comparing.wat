@@ -4,6 +4,7 @@
 ;; at a value that cannot be compared and at a NaN in a key or an ordering, so the rare rules are defined only there.
 
 (global $parts_left (mut i32) (i32.const 0))
+(global $has_hashed_an_array (mut i32) (i32.const 0))
 
 (func $equal (param $a i64) (param $b i64) (param $depth i32) (result i32)
   (local $x i32) (local $y i32) (local $tag i32) (local $count i32)
@@ -87,6 +88,7 @@
     (then (return (call $scramble (call $ask_about (local.get $word) (local.get $word) (i32.const HASH_SITE) (i32.const 0))))))
   (local.set $count (call $count_parts (local.get $at)))
   (call $spend (local.get $count) (local.get $depth))
+  (if (i32.eq (local.get $tag) (i32.const ARRAY_TAG)) (then (global.set $has_hashed_an_array (i32.const 1))))
   (local.set $at (call $first_part (local.get $at)))
   (local.set $hash (local.get $tag))
   (loop $next

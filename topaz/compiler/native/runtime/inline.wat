@@ -1,6 +1,23 @@
 ;; Functions so small that a call of one is replaced by its body. None has locals, labels or a `return`,
 ;; and its operands must have no effects, since they may be evaluated in another order.
 
+;; The size is a multiple of 8. All but the header is left as it was found.
+(func $allocate (param $size i32) (param $tag i32) (result i32)
+  (if (result i32) (i32.le_u (i32.add (global.get $cursor) (local.get $size)) (global.get $limit))
+    (then
+      (i64.store (global.get $cursor) (i64.or (i64.shl (i64.extend_i32_u (local.get $size)) (i64.const 32)) (i64.extend_i32_u (local.get $tag))))
+      (global.get $cursor)
+      (global.set $cursor (i32.add (global.get $cursor) (local.get $size))))
+    (else (call $allocate_elsewhere (local.get $size) (local.get $tag)))))
+
+;; For the collector. An odd number is an int, and what lies before the heap is a constant.
+(func $mark_in_place (param $object i32)
+  (if (i32.and (i32.eqz (i32.and (local.get $object) (i32.const 1))) (i32.ge_u (local.get $object) (i32.const HEAP))) (then
+    (if (i32.ne (i32.load8_u offset=MARK (local.get $object)) (i32.load (i32.const EPOCH))) (then
+      (i32.store8 offset=MARK (local.get $object) (i32.load (i32.const EPOCH)))
+      (i32.store (global.get $unscanned) (local.get $object))
+      (global.set $unscanned (i32.add (global.get $unscanned) (i32.const 4))))))))
+
 (func $int_to_word (param $n i64) (result i64)
   (if (result i64) (i64.ge_s (i64.add (local.get $n) (i64.const 0x4000000000000000)) (i64.const 0))
     (then (i64.or (i64.shl (local.get $n) (i64.const 1)) (i64.const 1)))
@@ -187,6 +204,10 @@
   (i32.add
     (i32.add (i32.load offset=INDEX (local.get $map)) (i32.const PARTS))
     (i32.shl (i32.and (local.get $slot) (i32.load offset=MASK (local.get $map))) (i32.const 2))))
+
+;; A key is copied on its way in and out. It has been hashed by then, and most programs never hash an array.
+(func $copy_key (param $key i64) (result i64)
+  (if (result i64) (global.get $has_hashed_an_array) (then (call $copy_arrays_in (local.get $key))) (else (local.get $key))))
 
 (func $make_room (param $map i32)
   (if (i32.ge_u (i32.shl (i32.load offset=USED (local.get $map)) (i32.const 1)) (i32.load offset=MASK (local.get $map)))

@@ -89,8 +89,8 @@
       (local.set $entry (i32.add (local.get $entry) (i32.const ENTRY_BYTES)))
       (br $next)))))
 
-;; A key is copied on its way in and out, but only as far as it holds arrays, since nothing else in it can change.
-(func $copy_key (param $key i64) (result i64)
+;; For `$copy_key`. Nothing else in a key can change.
+(func $copy_arrays_in (param $key i64) (result i64)
   (local $object i32) (local $copy i32) (local $offset i32) (local $part i64) (local $copied i64) (local $tag i32)
   (local.set $tag (call $tag_of_word (local.get $key)))
   (if (i32.and (i32.lt_u (local.get $tag) (i32.const SOME_TAG)) (i32.ne (local.get $tag) (i32.const ARRAY_TAG)))
@@ -104,7 +104,7 @@
       (local.set $offset (i32.sub (local.get $offset) (i32.const 8)))
       (local.set $part (i64.load (i32.add (call $first_part (local.get $object)) (local.get $offset))))
       (br_if $next (call $is_small_int (local.get $part)))
-      (br_if $next (i64.eq (local.get $part) (local.tee $copied (call $copy_key (local.get $part)))))
+      (br_if $next (i64.eq (local.get $part) (local.tee $copied (call $copy_arrays_in (local.get $part)))))
       (if (i32.eq (local.get $copy) (local.get $object)) (then (local.set $copy (call $copy_tuple (local.get $object)))))
       (i64.store (i32.add (call $first_part (local.get $copy)) (local.get $offset)) (local.get $copied))
       (br $next))))

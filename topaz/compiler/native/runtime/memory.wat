@@ -20,18 +20,7 @@
 (global $ticks_until_pause (mut i32) (i32.const TICKS_BETWEEN_PAUSES))
 (global $unscanned (mut i32) (i32.const 0))
 
-;; The size is a multiple of 8. All but the header is left as it was found.
-(func $allocate (param $size i32) (param $tag i32) (result i32)
-  (local $object i32) (local $next i32)
-  (local.set $object (global.get $cursor))
-  (local.set $next (i32.add (local.get $object) (local.get $size)))
-  (if (i32.gt_u (local.get $next) (global.get $limit))
-    (then (return_call $allocate_elsewhere (local.get $size) (local.get $tag))))
-  (global.set $cursor (local.get $next))
-  (i32.store (local.get $object) (local.get $tag))
-  (i32.store offset=SIZE (local.get $object) (local.get $size))
-  (local.get $object))
-
+;; For `$allocate`, which is in `inline.wat`.
 (func $allocate_elsewhere (param $size i32) (param $tag i32) (result i32)
   (local $object i32) (local $first i32) (local $end i32)
   (if (i32.gt_u (local.get $size) (i32.const LARGEST_SMALL_OBJECT))
@@ -86,7 +75,7 @@
 (func $allocate_zeros (param $bytes i32) (param $tag i32) (result i32)
   (local $object i32)
   (local.set $object (call $allocate (i32.add (local.get $bytes) (i32.const PARTS)) (local.get $tag)))
-  (if (i32.gt_u (local.get $bytes) (i32.const 128))
+  (if (i32.gt_u (local.get $bytes) (i32.const 256))
     (then (memory.fill (i32.add (local.get $object) (i32.const PARTS)) (i32.const 0) (local.get $bytes)))
     (else (loop $clear
       (if (local.get $bytes) (then
@@ -97,13 +86,17 @@
 
 ;; For places that do not overlap, and a multiple of 4 bytes. `memory.copy` is slow to start.
 (func $copy (param $to i32) (param $from i32) (param $bytes i32)
-  (if (i32.gt_u (local.get $bytes) (i32.const 64))
-    (then (memory.copy (local.get $to) (local.get $from) (local.get $bytes)))
-    (else (loop $next
-      (if (local.get $bytes) (then
-        (local.set $bytes (i32.sub (local.get $bytes) (i32.const 4)))
-        (i32.store (i32.add (local.get $to) (local.get $bytes)) (i32.load (i32.add (local.get $from) (local.get $bytes))))
-        (br $next)))))))
+  (if (i32.gt_u (local.get $bytes) (i32.const 256)) (then (memory.copy (local.get $to) (local.get $from) (local.get $bytes)) return))
+  (loop $by_sixteen
+    (if (i32.ge_u (local.get $bytes) (i32.const 16)) (then
+      (local.set $bytes (i32.sub (local.get $bytes) (i32.const 16)))
+      (v128.store (i32.add (local.get $to) (local.get $bytes)) (v128.load (i32.add (local.get $from) (local.get $bytes))))
+      (br $by_sixteen))))
+  (loop $by_four
+    (if (local.get $bytes) (then
+      (local.set $bytes (i32.sub (local.get $bytes) (i32.const 4)))
+      (i32.store (i32.add (local.get $to) (local.get $bytes)) (i32.load (i32.add (local.get $from) (local.get $bytes))))
+      (br $by_four)))))
 
 ;; Lets the host see a signal, and tells it whether there has been a collection.
 (func $pause (param $stack_top i32) (param $site i32) (param $depth i32)
@@ -156,19 +149,14 @@
   (local.get $bytes))
 
 (func $mark (param $object i32)
-  (if (i32.or (i32.and (local.get $object) (i32.const 1)) (i32.lt_u (local.get $object) (i32.const HEAP))) (then return))
-  (if (i32.eq (i32.load8_u offset=MARK (local.get $object)) (i32.load (i32.const EPOCH))) (then return))
-  (i32.store8 offset=MARK (local.get $object) (i32.load (i32.const EPOCH)))
-  (i32.store (global.get $unscanned) (local.get $object))
-  (global.set $unscanned (i32.add (global.get $unscanned) (i32.const 4))))
+  (call $mark_in_place (local.get $object)))
 
 (func $mark_words (param $at i32) (param $end i32)
   (local $low_half i32)
   (loop $next
     (if (i32.lt_u (local.get $at) (local.get $end)) (then
       (local.set $low_half (i32.load (local.get $at)))
-      (if (i32.and (i32.eqz (i32.and (local.get $low_half) (i32.const 1))) (i32.ge_u (local.get $low_half) (i32.const HEAP)))
-        (then (call $mark (local.get $low_half))))
+      (call $mark_in_place (local.get $low_half))
       (local.set $at (i32.add (local.get $at) (i32.const 8)))
       (br $next)))))
 
@@ -185,7 +173,7 @@
   (if (i32.ge_u (local.get $tag) (i32.const WORDS_TAG))
     (then (call $mark_words (i32.add (local.get $object) (i32.const PARTS)) (local.get $end)))
     (else
-      (if (i32.ge_u (local.get $tag) (i32.const STRING_TAG)) (then (call $mark (i32.load offset=STORE (local.get $object)))))
+      (if (i32.ge_u (local.get $tag) (i32.const STRING_TAG)) (then (call $mark_in_place (i32.load offset=STORE (local.get $object)))))
       (if (i32.ge_u (local.get $tag) (i32.const MAP_TAG)) (then (call $mark (i32.load offset=INDEX (local.get $object)))))))
   (i32.sub (local.get $end) (local.get $object)))
 

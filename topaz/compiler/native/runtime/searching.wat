@@ -3,6 +3,12 @@
 ;; How many scalars agree from these two addresses on, up to `most`.
 (func $common_length (param $a i32) (param $b i32) (param $most i32) (result i32)
   (local $count i32)
+  (loop $by_four
+    (if (i32.le_u (i32.add (local.get $count) (i32.const 4)) (local.get $most)) (then
+      (if (i32.eqz (v128.any_true (v128.xor
+            (v128.load (i32.add (local.get $a) (i32.shl (local.get $count) (i32.const 2))))
+            (v128.load (i32.add (local.get $b) (i32.shl (local.get $count) (i32.const 2)))))))
+        (then (local.set $count (i32.add (local.get $count) (i32.const 4))) (br $by_four))))))
   (loop $next
     (if (i32.lt_u (local.get $count) (local.get $most)) (then
       (if (i32.eq
@@ -32,14 +38,18 @@
     (i64.const -1) (i64.const 1)
     (i32.lt_u (call $scalar (local.get $a) (local.get $common)) (call $scalar (local.get $b) (local.get $common)))))
 
+;; Two scalars at a time, after the first of an odd number.
 (func $hash_string (param $text i32)
-  (local $index i32) (local $bits i64)
+  (local $at i32) (local $end i32) (local $bits i64)
+  (local.set $at (i32.load offset=DATA (local.get $text)))
+  (local.set $end (i32.add (local.get $at) (i32.shl (i32.load offset=LENGTH (local.get $text)) (i32.const 2))))
+  (if (i32.and (i32.load offset=LENGTH (local.get $text)) (i32.const 1)) (then
+    (local.set $bits (i64.mul (i64.load32_u (local.get $at)) (i64.const 0x517cc1b727220a95)))
+    (local.set $at (i32.add (local.get $at) (i32.const 4)))))
   (loop $next
-    (if (i32.lt_u (local.get $index) (i32.load offset=LENGTH (local.get $text))) (then
-      (local.set $bits (i64.mul
-        (i64.add (i64.rotl (local.get $bits) (i64.const 5)) (i64.extend_i32_u (call $scalar (local.get $text) (local.get $index))))
-        (i64.const 0x517cc1b727220a95)))
-      (local.set $index (i32.add (local.get $index) (i32.const 1)))
+    (if (i32.lt_u (local.get $at) (local.get $end)) (then
+      (local.set $bits (i64.mul (i64.add (i64.rotl (local.get $bits) (i64.const 23)) (i64.load (local.get $at))) (i64.const 0x517cc1b727220a95)))
+      (local.set $at (i32.add (local.get $at) (i32.const 8)))
       (br $next))))
   (i32.store offset=HASH (local.get $text) (call $scramble (local.get $bits))))
 
