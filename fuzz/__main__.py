@@ -16,7 +16,7 @@ from fuzz.generator.programs import FEATURES
 from fuzz.mutation import mutant
 from fuzz.native import MOSTLY_INELIGIBLE
 from fuzz.shrink import shrink
-from fuzz.trial import FAILURES, Files, Verdict, expose_our_own_bugs, try_natively, try_program
+from fuzz.trial import FAILURES, Files, Verdict, expose_our_own_bugs, lower_the_thresholds, try_natively, try_program
 
 _MEMORY_BYTES = 2**30
 _SHOWN_OF_A_KIND = 3
@@ -91,6 +91,7 @@ def main() -> int:
 
 
 def _try_seeds(options: argparse.Namespace) -> int:
+    lower_the_thresholds()
     failures = FAILURES if options.target == "source" else (*FAILURES, "rejected")
     started, minutes = time.monotonic(), options.minutes or (float("inf") if options.count else 1)
     kinds: Counter[str] = Counter()

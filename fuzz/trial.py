@@ -14,11 +14,13 @@ from topaz.compiler import advice, evaluator, launch, pipeline
 from topaz.compiler.checker import Facts
 from topaz.compiler.checker.distrust import facts_to_run_by
 from topaz.compiler.checker.sharpening import sharpened
+from topaz.compiler.codegen import texts
 from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.resolve import MemoryLoader, Unit
 from topaz.compiler.syntax import tree
 from topaz.compiler.tiers import StaysInPython
 from topaz.diagnostics.terminal import render as render_diagnostic
+from topaz.runtime import queues
 from topaz.runtime.host import Host, Outcome
 from topaz.runtime.memory_files import MemoryFiles
 from topaz.runtime.render import render
@@ -38,6 +40,12 @@ def expose_our_own_bugs() -> None:
     """For users, an error in a rule of advice is swallowed, and one in the runtime is reported as a fault."""
     advice.TOLERATED = ()
     os.environ["TOPAZ_TRACEBACK"] = "1"
+
+
+def lower_the_thresholds() -> None:
+    """So that the small strings and arrays of generated programs are handled as long ones are."""
+    texts.LONG = queues.LONG = 2  # type: ignore[attr-defined]
+    queues.MOVES_ALLOWED = 0
 
 
 class Verdict(NamedTuple):

@@ -121,11 +121,21 @@ _QUEUE_USES = (
     "@ = [#, #]",
     "if @.length > 0 { @[0] += 1 }",
     "@.sort()",
+    "@ = [...@, #]",
+    '{ let was = @; @ = [...@, @.length, ...[#]]; print("{was}") }',
+    "@ = [...@, @.pop() ?? #]",
+    "@ = @.slice(1, @.length)",
+    'for x in @ { @ = @.slice(1, @.length); @ = [...@, x]; if x == # { break } }; print("{@}")',
     "takeFirst(@)",
     'print("{@.indexOf(@.removeAt(0) ?? #)}")',
     'print("{@.slice(0, @.removeAt(0) ?? #)}")',
     'print(@.join("{@.removeAt(0)}"))',
 )
+
+
+def _again(w: Writer, statements: str) -> str:
+    """In a loop, or in a closure, where its variables are no locals."""
+    return w.pick((f"for _ in 0..1 {{ {statements}; }}", f"for f in [() => {{ {statements}; }}] {{ f(); f() }}"))
 
 
 def _stand_in_helpers(w: Writer) -> None:
@@ -140,16 +150,39 @@ def _queue(w: Writer) -> str:
     name, start = w.fresh(), w.pick(("[1, 2, 3]", "[for n in 0..3 => n]", w.operand(array(INT))))
     uses = _QUEUE_USES + _READS[:1] + _READS[3:] + (_READS + _ESCAPES if w.chance(0.2) else ())
     if w.chance(0.5):
-        return f"{{ let mut {name} = {start}; {_some_of(w, uses, name)}; }}"
+        return f"{{ let mut {name} = {start}; {_again(w, _some_of(w, uses, name))}; }}"
     whole = w.pick(("0", "0", "0", name, f"{name} == {name}", f"JSON.stringify({name})", f"set {{ {name} }}"))
-    return f'{{ let mut {name} = {{ line: {start} }}; {_some_of(w, uses, f"{name}.line")}; print("{{{whole}}}") }}'
+    changes = _again(w, _some_of(w, uses, f"{name}.line"))
+    return f'{{ let mut {name} = {{ line: {start} }}; {changes}; print("{{{whole}}}") }}'
+
+
+_WHOLE_QUEUE_USES = (
+    'print("{@ == [2, 3]} {[[2, 3], @].indexOf(@)} {set { @ }} {JSON.stringify(@)} {# in @} {@.indexOf(#)}")',
+    'print("{Bytes.fromArray(@)} {hide(@)[0]} {[...hide(@)]} {# in hide(@)} {map(hide(@), x => x)}")',
+    'match hide(@) { case [a, ..b] => print("{a} {b}"); case t: Array<int> => print("{t}") }',
+    'for x in @ { print("{x in @} {@.slice(1, 3)}"); if x == # { break } }',
+    "@.retain(x => x != #); @.sortBy(x => -x)",
+    'if @.length > 1 { @.insert(1, #); print("{@.removeAt(#)}") }',
+    "@.clear()",
+)
+
+
+@states("stand-ins", 4)
+def _queue_that_escapes(w: Writer) -> str:
+    _stand_in_helpers(w)
+    name = w.fresh()
+    forms = _QUEUE_USES + _READS + _ESCAPES + _WHOLE_QUEUE_USES * 2
+    uses = _some_of(w, forms, f"{name}[0]")
+    rounds = f"for _ in 0..2 {{ {name}[0].removeAt(0); {uses}; }}"
+    return f'{{ let mut {name} = [[1, 2, 3, 4, 5, 6]]; {rounds}; print("{{{name}}}") }}'
 
 
 @states("stand-ins", 3)
 def _view(w: Writer) -> str:
     _stand_in_helpers(w)
     name, json = w.fresh(), w.pick(("[1, [2], null]", "[]", "7"))
-    made = w.pick((f"{w.operand(STRING)}.scalars()", "(json.asArray() ?? [])"))
+    text = w.operand(STRING)
+    made = w.pick((f"{text}.scalars()", f"Bytes.encodeUtf8({text}).toArray()", "(json.asArray() ?? [])"))
     uses = _READS + (_ESCAPES if w.chance(0.2) else ()) + ('print("{@[#]}")',)
     body = f"let {name} = {made}; {_some_of(w, uses, name if w.chance(0.7) else made)};"
     return f'for _ in 0..1 {{ if let Ok(json) = JSON.parse("{json}") {{ {body} }}; }}'

@@ -42,7 +42,8 @@ def test_the_engines_agree_on_each_growth_benchmark(program):
     ],
 )
 def test_a_queue_is_a_deque_unless_it_escapes_or_is_indexed_within(use, is_deque):
-    assert ("deque" in names_in(f"let mut q = [1, 2]\nq.removeAt(0)\n{use}\n0")) == is_deque
+    names = names_in(f"let mut q = [1, 2]\nfor _ in 0..1 {{ q.removeAt(0); }}\n{use}\n0")
+    assert names & {"deque", "Queue"} == {"deque" if is_deque else "Queue"}
 
 
 @pytest.mark.parametrize(

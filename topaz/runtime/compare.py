@@ -35,10 +35,10 @@ def _match(a: Value, b: Value, depth: int, budget: int) -> int:
         if type(b) is not tuple or a[0] is not b[0]:
             return _DIFFERENT
         first = 1
-    elif kind is list:
-        if type(b) is not list or len(a) != len(b):
+    elif isinstance(a, list):
+        if not isinstance(b, list) or len(a) != len(b):
             return _DIFFERENT
-        if _WORTH_A_SCAN <= len(a) <= budget and depth < MAX_DEPTH and {*map(type, a + b)} in ({int}, {str}, {bool}):
+        if _WORTH_A_SCAN <= len(a) <= budget and depth < MAX_DEPTH and {*map(type, [*a, *b])} in ({int}, {str}, {bool}):
             return budget - len(a) if a == b else _DIFFERENT
         first = 0
     elif kind_of(a) != kind_of(b):

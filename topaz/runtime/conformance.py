@@ -71,7 +71,7 @@ def _parts_conform(value: Value, wanted: RuntimeType, given: _Arguments | None, 
         return signature is not None and takes(signature, len(arguments) - 1 - wanted.detail, wanted.detail)
     if kind == "Iterable" and type(value) is Range:
         return _conforms(0, arguments[0], given, seen, level)
-    if kind_of(value) != kind and not (kind == "Iterable" and type(value) in (list, OrderedSet)):
+    if kind_of(value) != kind and not (kind == "Iterable" and isinstance(value, list | OrderedSet)):
         return False
     if kind == "structural":
         positions = value[0].positions
@@ -117,7 +117,7 @@ def _elements_conform(value: Value, wanted: RuntimeType, given: _Arguments | Non
         return False
     if not arguments or arguments[0].kind == "any":
         return True
-    return _all_conform(value if type(value) is list else thaw_all(value), arguments[0], given, seen, level)
+    return _all_conform(value if isinstance(value, list) else thaw_all(value), arguments[0], given, seen, level)
 
 
 def _all_conform(values: Value, wanted: RuntimeType, given: _Arguments | None, seen: _Seen, level: int) -> bool:

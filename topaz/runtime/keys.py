@@ -82,7 +82,7 @@ class _Freezer:
         kind = type(value)
         if kind is tuple:
             return value if len(value) == 1 else (value[0], *self.parts(value[1:], depth + 1))
-        if kind is list:
+        if isinstance(value, list):
             return (ARRAY_KEY, *self.parts(value, depth + 1))
         if kind in OWN_KEYS or (isinstance(value, Opaque) and value.keyable):
             return value

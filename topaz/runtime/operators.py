@@ -18,6 +18,7 @@ from topaz.runtime.faults import (
     Fault,
 )
 from topaz.runtime.keys import freeze, freeze_all
+from topaz.runtime.long_strings import LONG, appended
 from topaz.runtime.render import excerpt
 from topaz.runtime.values import INT_MAX, INT_MIN, OrderedSet, Range, Template, Value, describe_kind, kind_of
 
@@ -105,7 +106,7 @@ def add(a: Value, b: Value) -> Value:
         if kind is int:
             return total if INT_MIN <= (total := a + b) <= INT_MAX else overflow("+", total)
         if kind is float or kind is str:
-            return a + b
+            return appended(a, b) if kind is str and len(a) >= LONG else a + b
     return _exactly("+", a, b)
 
 
@@ -167,7 +168,7 @@ def order(a: Value, b: Value) -> float:
 
 def is_in(item: Value, collection: Value) -> bool:
     kind = type(collection)
-    if kind is list:
+    if isinstance(collection, list):
         return contains(collection, item)
     if kind is OrderedSet:
         return freeze(item) in collection
@@ -210,7 +211,7 @@ def out_of_bounds(index: int, length: int) -> Fault:
 
 
 def checked_index(array: Value, index: Value) -> int:
-    if type(array) is not list:
+    if not isinstance(array, list):
         raise Fault(TYPE_MISMATCH, f"only an Array can be indexed, found `{describe_kind(array)}`")
     if type(index) is not int:
         raise Fault(TYPE_MISMATCH, f"an index must be an `int`, found `{describe_kind(index)}`")
@@ -225,7 +226,7 @@ def element_at(array: Value, index: Value) -> Value:
 
 
 def spread_items(array: Value) -> list[Value]:
-    if type(array) is not list:
+    if not isinstance(array, list):
         raise Fault(TYPE_MISMATCH, f"only an Array can be spread, found `{describe_kind(array)}`")
     return array
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 import gc
 import sys
 
-from topaz.runtime import library, operators, support
+from topaz.runtime import library, long_strings, operators, support
 from topaz.runtime.calling import BuiltFunction, bind, drive
 from topaz.runtime.descriptions import Descriptions
 from topaz.runtime.dispatch import Dispatch
@@ -72,6 +72,7 @@ class CompiledProgram:
                 return run.outcome()
         finally:
             PASSED.reset(is_on=False)
+            long_strings.forget_all()
             gc.set_threshold(*thresholds)
             sys.setrecursionlimit(recursion_limit)
 

@@ -16,7 +16,7 @@ def render(value: Value) -> str:
     kind = type(value)
     if kind is str or kind is int:
         return str(value)
-    if kind not in _CONTAINERS:
+    if not isinstance(value, _CONTAINERS):
         return _render_leaf(value)
     writer = _Writer()
     try:
@@ -79,7 +79,7 @@ def _render_leaf(value: Value) -> str:
     return f"<function {signature.name}>" if signature and signature.name else "<function>"
 
 
-_CONTAINERS = frozenset((tuple, list, dict, OrderedSet))
+_CONTAINERS = (tuple, list, dict)
 _SELF_RENDERING = frozenset((int, str))
 
 
@@ -103,7 +103,7 @@ class _Writer:
             self.pieces.append(str(value))
         elif kind is tuple:
             self.shaped(value, depth + 1)
-        elif kind is list:
+        elif isinstance(value, list):
             self.sequence("[", value, "]", depth + 1)
         elif kind is OrderedSet:
             self.sequence("Set{", [thaw(key) for key in value], "}", depth + 1)

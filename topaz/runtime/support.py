@@ -5,12 +5,13 @@ from __future__ import annotations
 from _collections import deque  # type: ignore[import-not-found]  # `collections` is slow to import
 from math import sqrt
 
-from topaz.runtime import calling, compare, keys, members, operators, values
+from topaz.runtime import calling, compare, keys, long_strings, members, operators, values
 from topaz.runtime.conformance import conforms, has_outline, note_change, note_store
 from topaz.runtime.faults import Fault
 from topaz.runtime.library.options import flattened
 from topaz.runtime.library.prelude import snapshot
 from topaz.runtime.listings import Listing, entries_as_stored
+from topaz.runtime.queues import Queue
 from topaz.runtime.render import render, render_float
 from topaz.runtime.values import Value
 
@@ -41,13 +42,17 @@ def _public(module: Value, names: str) -> dict[str, Value]:
 
 NAMES: dict[str, Value] = {
     **{kind.__name__: kind for kind in (type, int, float, str, bool, tuple, list, dict, range)},
-    **{kind.__name__: kind for kind in (deque, Listing, ZeroDivisor)},
-    **{function.__name__: function for function in (len, abs, sqrt, ord, chr, sorted, fail, entries_as_stored)},
+    **{kind.__name__: kind for kind in (deque, Queue, Listing, ZeroDivisor)},
+    **{
+        function.__name__: function
+        for function in (isinstance, len, abs, sqrt, ord, chr, sorted, fail, entries_as_stored)
+    },
     **{
         function.__name__: function
         for function in (render, render_float, snapshot, flattened, conforms, has_outline, note_change, note_store)
     },
     **_public(values, "NULL NONE SOME OK ERR OrderedSet"),
+    **_public(long_strings, "ALONE appended getrefcount"),
     **_public(keys, "freeze thaw ARRAY_KEY"),
     **_public(compare, "compare equal contains index_of sort_by_keys"),
     **_public(calling, "OMITTED Composition compose drive LibraryFunction guard call call_protocol"),

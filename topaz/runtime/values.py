@@ -5,13 +5,14 @@
 | int, float, string, bool, Bytes, ByteBuffer | `int`, `float`, `str`, `bool`, `bytes`, `bytearray` |
 | `()`, `null` | `None`, `NULL` |
 | Option, Result, records, enum values, newtypes | a tuple: its `Shape`, then its parts |
-| Array, Map, Set | `list`, `dict`, `OrderedSet`; keys are stored as `keys.freeze` gives them |
+| Array, Map, Set | `list` or `queues.Queue`, `dict`, `OrderedSet`; keys are stored as `keys.freeze` gives them |
 | function | a Python function of the compiled program, or a `Function` |
 | Date, Decimal | `datetime.date`, `decimal.Decimal`; their tables `adopt` them |
 | range, template, the other library types | `Range`, `Template`, subclasses of `Opaque` |
 
 Tuples are several times cheaper to build than instances, compare and hash natively, and give a program's field
-names no way to become Python attributes. Test kinds with `type(v) is`: a bool is an int, and a Set is a dict.
+names no way to become Python attributes. Test kinds with `type(v) is`: a bool is an int, and a Set is a dict. Only
+an Array is tested with `isinstance`.
 """
 
 from __future__ import annotations
@@ -252,7 +253,9 @@ def kind_of(value: Value) -> str:
     if type(value) is tuple:
         kind: str = value[0].kind
         return kind
-    return _KIND_NAMES.get(type(value)) or (value.type_name if isinstance(value, Opaque) else "function")
+    if type(value) in _KIND_NAMES:
+        return _KIND_NAMES[type(value)]
+    return value.type_name if isinstance(value, Opaque) else "Array" if isinstance(value, list) else "function"
 
 
 def describe_kind(value: Value) -> str:

@@ -18,10 +18,10 @@ from topaz.compiler.codegen import (
     modules,
     optionals,
     patterns,
+    texts,
     variables,
 )
 from topaz.compiler.codegen.emitter import Emitter
-from topaz.compiler.codegen.handover import expect_appends_through_calls
 from topaz.compiler.resolve.unit import Unit, initialisation_contexts
 from topaz.runtime.values import Value
 
@@ -36,6 +36,7 @@ RULE_MODULES = (
     modules,
     optionals,
     patterns,
+    texts,
     variables,
 )
 """Every module that has `@gives`, `@delivers` or `@runs` rules. Importing one registers them."""
@@ -45,7 +46,6 @@ def generate(unit: Unit, facts: Facts) -> tuple[ast.Module, dict[str, Value]]:
     """The code, and the plain data that `runtime.program.CompiledProgram` needs with it."""
     facts = facts_to_run_by(unit, sharpened(unit, facts))
     g = Emitter(unit, facts)
-    expect_appends_through_calls(g)
     contexts = initialisation_contexts(unit)
     initialisers = [(modules.define_module(g, module), contexts[module.identity]) for module in unit.modules]
     image = g.linkage.image(

@@ -15,6 +15,7 @@ from topaz.compiler.codegen.optionals import fallback
 from topaz.compiler.codegen.probes import both_probed, checked, operands_site, overflow_site, probed
 from topaz.compiler.codegen.protocols import compared_with_zero
 from topaz.compiler.codegen.stand_ins import listed_collection, member_named_by
+from topaz.compiler.codegen.texts import joined_strings, possible_append
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.runtime.values import INT_MAX, INT_MIN
@@ -145,6 +146,8 @@ def operation(
         return g.helper(g.linkage.link("binary", operator), node, left, right)
     if operator == "**":
         return _power(g, node, kind, left, right)
+    if kind == "string":
+        return joined_strings(g, left, right)
     if kind != "int":
         return py.arithmetic(left, operator, _nonzero(g, right) if operator == "/" else right)
     left_bounds, right_bounds = map(g.ranges.of, written)
@@ -197,6 +200,8 @@ def _binary(g: Emitter, node: tree.Binary) -> py.Expr:
         return py.compare(key, "in", collection)
     if operator == "in" and (test := _between(g, node)):
         return test
+    if operator == "+" and (text := possible_append(g, node)):
+        return text
     left, right = g.values((node.left, node.right))
     if operator in _ARITHMETIC:
         return operation(g, node, operator, (node.left, node.right), left, right)

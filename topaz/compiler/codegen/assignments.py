@@ -1,22 +1,14 @@
 """Assignment to a variable, to an array's cell, or to a field of the record in either."""
 
 import ast
-from contextlib import nullcontext
-from functools import partial
 
 from topaz.compiler.codegen import py, variables
-from topaz.compiler.codegen.appending import (
-    append,
-    appends_in,
-    expect_appends,
-    leaving_no_references,
-    may_hold_text,
-    root_of,
-)
 from topaz.compiler.codegen.arithmetic import add_in_place, operation
+from topaz.compiler.codegen.array_reuse import reuse_array
 from topaz.compiler.codegen.data import WIDEST_REBUILT_RECORD, is_typed_index, member_value, never_negative, structural
 from topaz.compiler.codegen.emitter import DISCARD, Emitter, runs
 from topaz.compiler.codegen.probes import operands_site
+from topaz.compiler.codegen.texts import Appender, are_strings
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 
@@ -34,9 +26,6 @@ class _Holder:
     def locate(self) -> py.Block:
         """What must succeed before the right side of `=` is evaluated."""
         return []
-
-    def fix(self) -> None:
-        """Emits what lets it be written to at any point of the right side."""
 
     def write(self, value: py.Expr) -> None:
         self.g.deliver(value, DISCARD)
@@ -80,10 +69,6 @@ class _Cell(_Holder):
 
     def locate(self) -> py.Block:
         return [py.evaluate(self.read())]
-
-    def fix(self) -> None:
-        self.g.out += self.hold()
-        self.g.out += self.locate()
 
     def hold(self) -> py.Block:
         """Goes before code that may assign to the variables that the array and the index were read from."""
@@ -158,12 +143,13 @@ def _assign(g: Emitter, node: tree.Assign) -> None:
         fields.append(root)
         root = without_parens(root.receiver)
     fields.reverse()
-    # A temporary that kept the old record would keep its strings from growing in place.
-    holds_text = may_hold_text(g.type_of(root))
-    with leaving_no_references(g) if holds_text else nullcontext():
-        holder = holder_of(g, root, node)
-        if not (holds_text and _append(g, node, holder, fields)):
-            _assign_to(g, node, holder, fields)
+    holder = holder_of(g, root, node)
+    if not isinstance(holder, _Variable) or fields:
+        _assign_to(g, node, holder, fields)
+    elif _may_append(g, node):
+        _append(g, node, holder)
+    elif not (node.operator == "=" and reuse_array(g, holder.binding, node.value, holder.write)):
+        _assign_to(g, node, holder, fields)
     g.effects += 1
 
 
@@ -179,26 +165,16 @@ def _assign_to(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree
         _compound(g, node, holder, fields)
 
 
-def _append(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.Member]) -> bool:
-    """Emits `s += piece` or `s = s + piece`, as `appending` describes. False if the assignment is neither."""
-    root = root_of(g, node.target)
-    if root is None or g.type_of(node.target).loose or node in g.facts.guards:
-        return False
-    appends = appends_in(g, node.value, root) if node.operator == "=" else []
-    if not appends and not (node.operator == "+=" and g.kind_of(node.target) == g.kind_of(node.value) == "string"):
-        return False
-    holder.fix()
-    local = g.identifier(root) if isinstance(holder, _Variable) and not fields else ""
+def _may_append(g: Emitter, node: tree.Assign) -> bool:
+    return node.operator in ("=", "+=") and node not in g.facts.guards and are_strings(g, node.target, node.value)
 
-    let_go = partial(_store, g, node, holder, fields)
-    if appends:
-        expect_appends(g, appends, root, let_go, local)
-        joined = g.value(node.value)
+
+def _append(g: Emitter, node: tree.Assign, holder: _Variable) -> None:
+    appender = Appender(g, holder.binding, holder.write)
+    if node.operator == "=":
+        appender.assign(node.value)
     else:
-        joined = append(g, lambda: _read_fields(g, holder.read(), fields), lambda: g.value(node.value), let_go, local)
-    if not (isinstance(joined, ast.Name) and joined.id == local):
-        _store(g, node, holder, fields, joined)
-    return True
+        appender.store(appender.append(holder.read(), lambda: g.value(node.value)))
 
 
 def _compound(g: Emitter, node: tree.Assign, holder: _Holder, fields: list[tree.Member]) -> None:

@@ -1,14 +1,10 @@
 """`map`, `filter` and their kin as loops in the caller. A lambda that is written at the call is the loop's body."""
 
 import ast
-from collections.abc import Callable
-from contextlib import nullcontext
 
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.codegen import py
-from topaz.compiler.codegen.appending import appends_in, expect_appends, leaving_no_references, may_hold_text
 from topaz.compiler.codegen.emitter import Emitter
-from topaz.compiler.codegen.handover import handed_over
 from topaz.compiler.codegen.kinds import is_own_key
 from topaz.compiler.codegen.loops import append, each, items_of, new_list
 from topaz.compiler.codegen.openers import as_key
@@ -41,19 +37,9 @@ class _Callback:
         """Counts the call of a lambda that is not really called. Once is enough for any number in a row."""
         return [] if self.value else [py.unpack([self.depth], self.g.depth(), self.g.site(self.node, "callback"))]
 
-    def replace(self, put: Callable[[py.Expr], ast.stmt]) -> None:
-        """Emits a call whose result is `put` where its first argument came from. That may well be an append."""
-        g, parameter, appends = self.g, None, []
-        if isinstance(self.written, tree.Lambda) and not self.value:
-            parameter = g.facts.definitions[self.written.parameters[0].name]
-            appends = [] if parameter in g.usage.captured else appends_in(g, self.written.body, parameter)
-
-        def let_go(stand_in: py.Expr) -> None:
-            g.out += [py.assign(self.variables[0], stand_in), put(stand_in)]
-
-        expect_appends(g, appends, parameter, let_go)
-        with leaving_no_references(g) if appends else nullcontext():
-            g.emit(put(self.call()))
+    def is_captured(self) -> bool:
+        parameters = self.written.parameters if isinstance(self.written, tree.Lambda) else []
+        return any(self.g.facts.definitions[parameter.name] in self.g.usage.captured for parameter in parameters)
 
     def call(self) -> py.Expr:
         g = self.g
@@ -113,16 +99,14 @@ def _changed(g: Emitter, node: tree.Call, plan: LibraryCall, operands: list[py.E
 
 def _reduce(g: Emitter, callback: _Callback, items: tuple[py.Expr, bool], initial: py.Expr) -> py.Expr:
     total, element = callback.variables
-    result = g.temporary()
+    # The lambda's own parameter can hold the total, unless a closure may keep what one round saw of it.
+    result = g.temporary() if callback.is_captured() else total
     g.emit(py.assign(result, initial))
 
     def inside() -> None:
-        if callback.value and may_hold_text(g.type_of(callback.node)):
-            arguments = [handed_over(result), py.name(element)]
-            g.emit(py.assign(result, call_value(g, callback.node, callback.value, arguments)))
-        else:
+        if result is not total:
             g.emit(py.assign(total, py.name(result)))
-            callback.replace(lambda value: py.assign(result, value))
+        g.emit(py.assign(result, callback.call()))
 
     each(g, callback.node, element, items, inside)
     return py.name(result)
@@ -136,7 +120,7 @@ def _update(
     g.emit(py.assign(old, py.method(entries, "get", k, absent)))
     with g.nested() as present:
         g.out += callback.enter()
-        callback.replace(lambda value: py.assign_item(entries, k, value))
+        g.emit(py.assign_item(entries, k, callback.call()))
     g.emit(py.when(py.compare(py.name(old), "is not", absent), present, [py.assign_item(entries, k, initial)]))
 
 
@@ -144,7 +128,7 @@ def _on_entries(g: Emitter, name: str, callback: _Callback, written: tree.Expr, 
     """`mapValues` and `filter` of a map."""
     result, pair = g.temporary(), g.temporary()
     key, value = py.item(py.name(pair), 0), py.item(py.name(pair), 1)
-    pairs = g.keep(py.call("list", py.method(entries, "items")))
+    pairs = g.keep(py.copy_of(py.method(entries, "items")))
     g.out += [py.assign(result, py.empty_dict()), py.when(pairs, callback.enter())]
 
     def inside() -> None:

@@ -16,7 +16,6 @@ from topaz.compiler.checker.facts import (
 from topaz.compiler.checker.relations import is_subtype
 from topaz.compiler.checker.value_flow import operands_of
 from topaz.compiler.codegen import py
-from topaz.compiler.codegen.appending import append_to_entry
 from topaz.compiler.codegen.callbacks import call_value, inline_caller
 from topaz.compiler.codegen.data import construction, dynamic_member, spread
 from topaz.compiler.codegen.emitter import DISCARD, Emitter, gives
@@ -88,8 +87,6 @@ def _call_library(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
         return g.fail(node, *g.facts.faults[node])
     if member.qualified_name in INLINED_CALLERS:
         result = inline_caller(g, node, plan)
-    elif member.qualified_name == "Map.insert" and not g.is_watched(node) and append_to_entry(g, plan):
-        result = py.constant(None)
     else:
         leading = [plan.receiver] if plan.receiver else []
         receiver, fixed, rest = _arranged(g, leading, plan.arguments, len(member.signature.names))

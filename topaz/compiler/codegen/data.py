@@ -26,26 +26,6 @@ def literal(g: Emitter, node: tree.Literal) -> py.Expr:
     return py.name("NULL") if isinstance(node, tree.NullLiteral) else py.constant(literal_value(node))
 
 
-def _rendered(g: Emitter, node: tree.Expr) -> py.Expr:
-    return py.call("render", g.value(node))
-
-
-def formattable(g: Emitter, node: tree.Expr) -> py.Expr:
-    value, kind = g.value(node), g.kind_of(node)
-    if kind == "bool":
-        return py.choice(value, py.constant("true"), py.constant("false"))
-    return value if kind in ("int", "string") else py.call("render_float" if kind == "float" else "render", value)
-
-
-@gives(tree.Interpolation)
-def _interpolation(g: Emitter, node: tree.Interpolation) -> py.Expr:
-    if node.tag:
-        rendered = g.in_order([g.later(_rendered, value) for value in node.values])
-        return py.call("new_template", py.constant(node.tag), py.constant(tuple(node.parts)), py.list_of(rendered))
-    values = g.in_order([g.later(formattable, value) for value in node.values])
-    return py.text([node.parts[0], *(piece for pair in zip(values, node.parts[1:], strict=True) for piece in pair)])
-
-
 def spread(g: Emitter, node: tree.Expr) -> py.Expr:
     value = g.value(node)
     is_array = all(member.kind == "Array" for member in g.type_of(node).members)

@@ -20,12 +20,14 @@ from topaz.compiler.checker.retesting import watched_stores
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Type, primitive_of
 from topaz.compiler.codegen import py
+from topaz.compiler.codegen.aliases import Aliases
 from topaz.compiler.codegen.call_graph import ANY_VALUE, CallGraph
 from topaz.compiler.codegen.conditions import Conditions
 from topaz.compiler.codegen.linkage import Linkage
 from topaz.compiler.codegen.ranges import Ranges
 from topaz.compiler.codegen.snapshots import Snapshots
 from topaz.compiler.codegen.stand_ins import StandIns
+from topaz.compiler.codegen.string_uses import StringUses
 from topaz.compiler.codegen.truth_values import with_truth_values_known
 from topaz.compiler.codegen.usage import Frame, usage_of
 from topaz.compiler.registry import RuleTable
@@ -99,8 +101,10 @@ class Emitter:
         self._sole_instances = {
             variable: types.union(found) for variable, found in self.instances.items() if len(found) == 1
         }
-        self.stand_ins = StandIns(unit, facts, self.calls)
-        self.snapshots = Snapshots(unit, facts, self.calls)
+        aliases = Aliases(unit, facts)
+        self.stand_ins = StandIns(unit, facts, self.calls, aliases)
+        self.snapshots = Snapshots(facts, self.calls, aliases)
+        self.strings = StringUses(facts, self.usage)
         self.watched_stores = watched_stores(unit, facts)
         self.in_turns = self.calls.reached_from(node for arm in self.usage.arms for node in self.calls.own_nodes(arm))
         """The callees that a `concurrent` arm can reach. They are generators, so that the arm can be set aside."""
@@ -119,7 +123,6 @@ class Emitter:
         """Counts what has been emitted that may print, jump or change something."""
         self.array_changes = 0
         """Counts what has been emitted that may change an array."""
-        self.temporaries: list[str] = []
         self.substitutes: dict[tree.Expr, Callable[[], py.Expr]] = {}
         """What to emit for a node in place of its rule, where the code around it knows a better way."""
         self._identifiers: dict[object, str] = {}
@@ -137,7 +140,6 @@ class Emitter:
         """A variable that does not change once it has been given its value."""
         identifier = self.fresh()
         self._constant.add(identifier)
-        self.temporaries.append(identifier)
         return identifier
 
     def identifier(self, owner: object) -> str:
@@ -186,6 +188,10 @@ class Emitter:
         """Makes the calls that a part of the runtime asks for (`runtime.calling`)."""
         driver = "drive_in_turns" if may_take_turns or self.body.takes_turns else "drive"
         return self.waited(self.helper(driver, node, self.depth(), steps), may_take_turns)
+
+    def is_repeated(self) -> bool:
+        """Whether the code in hand may run more than once."""
+        return bool(self.body.loops or self.body.frame.outer)
 
     def is_watched(self, store: tree.Node) -> bool:
         return self.watched_stores is not None and store in self.watched_stores
@@ -322,7 +328,7 @@ class Emitter:
                 self.clean_up(0)
             self.emit(py.give(value))
         elif sink is not DISCARD:
-            self.emit(py.assign(sink, value))
+            self.out += [] if py.is_same_name(value, sink) else [py.assign(sink, value)]
         elif not self.is_simple(value):
             self.emit(py.evaluate(value))
 

@@ -12,7 +12,6 @@ so nothing between the two may be able to see it: the values are plain arithmeti
 from topaz.compiler.checker.facts import Field
 from topaz.compiler.checker.types import Type
 from topaz.compiler.codegen import py
-from topaz.compiler.codegen.appending import may_hold_text
 from topaz.compiler.codegen.arithmetic import operation
 from topaz.compiler.codegen.assignments import holder_of
 from topaz.compiler.codegen.data import WIDEST_REBUILT_RECORD, is_typed_index, structural
@@ -48,14 +47,13 @@ def _field_assigned(g: Emitter, node: tree.Statement) -> tree.Member | None:
     if g.usage.survives_faults or node in g.facts.faults or node in g.facts.guards or g.is_watched(node):
         return None
     record = node.target.receiver
-    if _identity(g, record) is None or not _is_small_and_numeric(g.type_of(record)):
+    if _identity(g, record) is None or not _is_small(g.type_of(record)):
         return None
     return node.target if all(_is_arithmetic(g, part) for part in descendants(node.value)) else None
 
 
-def _is_small_and_numeric(record: Type) -> bool:
-    """With a string in it, the variables that hold its parts would keep that from growing in place."""
-    return record.kind == "structural" and len(record.arguments) <= WIDEST_REBUILT_RECORD and not may_hold_text(record)
+def _is_small(record: Type) -> bool:
+    return record.kind == "structural" and len(record.arguments) <= WIDEST_REBUILT_RECORD
 
 
 def _identity(g: Emitter, record: tree.Expr) -> object:

@@ -149,7 +149,7 @@ def _has_at_an_end(g: Emitter, member: Member, text: py.Expr, part: py.Expr) -> 
 def _view(member: Member, receiver: py.Expr) -> py.Expr:
     if member.qualified_name == "JSONValue.asArray":
         return py.method(receiver, "as_array_view")
-    return receiver if member.name == "scalars" else py.call("Listing", receiver, py.constant("keys"))
+    return py.call("Listing", receiver, py.constant("keys")) if member.table.name == "Set" else receiver
 
 
 def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> py.Expr | None:

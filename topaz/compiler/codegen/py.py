@@ -91,9 +91,12 @@ def empty_dict() -> Expr:
     return node(ast.Dict, [], [])
 
 
-def text(pieces: Iterable[str | Expr]) -> Expr:
-    parts = [constant(p) if isinstance(p, str) else node(ast.FormattedValue, p, -1, None) for p in pieces if p != ""]
-    return node(ast.JoinedStr, parts)
+def text(pieces: Iterable[Expr]) -> Expr:
+    return node(ast.JoinedStr, [p if _is_literal_text(p) else node(ast.FormattedValue, p, -1, None) for p in pieces])
+
+
+def _is_literal_text(value: Expr) -> bool:
+    return isinstance(value, ast.Constant) and isinstance(value.value, str)
 
 
 def arithmetic(left: Expr, operator: str, right: Expr, site: int = 0) -> Expr:
@@ -143,6 +146,8 @@ def only_argument(value: Expr, function: Expr) -> Expr | None:
 
 
 def has_type(value: Expr, python_type: str) -> Expr:
+    if python_type == "list":  # an array may be a `runtime.queues.Queue`
+        return call("isinstance", value, name("list"))
     return compare(call("type", value), "is", name(python_type))
 
 

@@ -5,15 +5,12 @@ For those, this looks at all the code that the body can run, for a change to any
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from topaz.compiler.checker.facts import DynamicMember, Facts, LibraryMember
-from topaz.compiler.checker.relations import is_plain, overlap
-from topaz.compiler.checker.types import Type
-from topaz.compiler.checker.value_flow import ValueFlow, changed_by, evaluated_parts
+from topaz.compiler.checker.value_flow import changed_by, evaluated_parts
+from topaz.compiler.codegen.aliases import Aliases
 from topaz.compiler.codegen.call_graph import ANY_VALUE, CallGraph
 from topaz.compiler.codegen.stand_ins import listed_collection
-from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
 
@@ -21,15 +18,11 @@ _EXITS = (tree.Return, tree.Break, tree.Propagate)
 
 
 class Snapshots:
-    def __init__(self, unit: Unit, facts: Facts, calls: CallGraph) -> None:
-        self._unit = unit
+    def __init__(self, facts: Facts, calls: CallGraph, aliases: Aliases) -> None:
+        self._aliases = aliases
         self._facts = facts
         self._calls = calls
         self._changed_in: dict[tree.Node, list[tree.Expr]] = {}
-
-    @cached_property
-    def _flow(self) -> ValueFlow:
-        return ValueFlow(self._unit, self._facts)
 
     def can_be_spared(self, loop: tree.For) -> bool:
         facts = self._facts
@@ -41,7 +34,7 @@ class Snapshots:
         changed = [collection for node in nodes if (collection := changed_by(facts, node))]
         for callee in self._calls.reached_from(nodes):
             changed += self._changed_by_callee(callee)
-        return not any(self._may_be_one(walked, other) for other in changed)
+        return not any(self._aliases.may_be_one(walked, other) for other in changed)
 
     def _before_another_round(self, node: tree.Node, loop: tree.For) -> Iterator[tree.Node]:
         """The nodes that may run in a round that is not the last. So `{ xs.clear(); break }` changes nothing."""
@@ -71,14 +64,3 @@ class Snapshots:
     def _may_bind_a_mutator(self, access: tree.Member) -> bool:
         plan = self._facts.members[access]
         return isinstance(plan, DynamicMember) or (isinstance(plan, LibraryMember) and plan.member.mutates)
-
-    def _may_be_one(self, walked: tree.Expr, other: tree.Expr) -> bool:
-        types = self._facts.types
-        return not _are_apart(types[walked], types[other]) and self._flow.group_of(walked) == self._flow.group_of(other)
-
-
-def _are_apart(a: Type, b: Type) -> bool:
-    """Whether no collection that has an element can be of both types."""
-    if b.kind not in ("Array", "Map", "Set"):
-        return False
-    return a.kind != b.kind or (is_plain(a) and is_plain(b) and not overlap(a.arguments[0], b.arguments[0]))

@@ -2,10 +2,11 @@
 
 | The array | Stand-in | Where |
 |---|---|---|
-| `s.scalars()` | the string itself | it is only measured, indexed, sliced or walked |
+| `s.scalars()`, `bytes.toArray()` | the string or the bytes | it is only measured, indexed, sliced or walked |
 | `json.asArray()` | a view that wraps an element when it is read | likewise |
 | `m.keys` and its kin | a `Listing`, which reads the map itself | it is indexed on the spot |
 | any new array | a `deque` | it is changed at its front, and indexed only at its ends |
+| any new array | a `Queue` | it may be changed at its front, and no deque will do |
 
 Each stand-in answers to the Python operations that those uses become, so no use needs to know which it has. The
 analysis follows each array forward, through variables, parameters, results, fields and Options. In
@@ -14,7 +15,8 @@ analysis follows each array forward, through variables, parameters, results, fie
     while let Some(x) = queue.removeAt(0) { queue.push(x + 1); print("{queue}") }
 
 `[start]` reaches `queue`, whose uses are `FRONT`, `CHANGE` and `WHOLE`. So it becomes a deque, and the use that needs
-a whole list gets a copy. Any use that this module does not know is an `ESCAPE`, and leaves the array a list.
+a whole list gets a copy. Any use that this module does not know is an `ESCAPE`, which only a `Queue` is fit for.
+An array that escapes becomes one if, by `value_flow` and its type, it may be one that is changed at its front.
 """
 
 from enum import Flag, auto
@@ -31,6 +33,7 @@ from topaz.compiler.checker.facts import (
     MethodCall,
 )
 from topaz.compiler.checker.value_flow import ResultOf, evaluated_parts, operands_of, parts_within, stored_into
+from topaz.compiler.codegen.aliases import Aliases
 from topaz.compiler.codegen.call_graph import CallGraph, declared_callee
 from topaz.compiler.codegen.kinds import field_names
 from topaz.compiler.resolve.unit import Unit
@@ -52,7 +55,7 @@ class Use(Flag):
 _FOR_A_VIEW = Use.READ | Use.MIDDLE | Use.SLICE
 _FOR_A_DEQUE = Use.READ | Use.WHOLE | Use.CHANGE | Use.FRONT
 
-_VIEWS = ("string.scalars", "JSONValue.asArray")
+_VIEWS = ("string.scalars", "Bytes.toArray", "JSONValue.asArray")
 _LISTINGS = ("Map.keys", "Map.values", "Map.entries", "Set.toArray")
 _DERIVED_ARRAYS = ("Array.sorted", "Array.sortedBy", "Array.slice", "Array.map", "Array.filter", "map", "filter")
 _NEW_ARRAYS = (*_LISTINGS, *_DERIVED_ARRAYS, "Array.of", "string.split", "string.scalars")
@@ -101,13 +104,16 @@ def _has_no_effect(node: tree.Expr) -> bool:
 
 
 class StandIns:
-    def __init__(self, unit: Unit, facts: Facts, calls: CallGraph) -> None:
+    def __init__(self, unit: Unit, facts: Facts, calls: CallGraph, aliases: Aliases) -> None:
         self.views: set[tree.Node] = set()
-        """The calls of `scalars` and `asArray`, and the listings, that give a stand-in."""
+        """The calls and the listings that give a stand-in."""
         self.conversions: dict[tree.Node, str] = {}
-        """`deque` for a node that makes a queue, and `list` where a stand-in will not do."""
+        """`deque` or `Queue` for a node that makes a queue, and `list` where a stand-in will not do."""
+        self.holders: set[_Holder] = set()
+        """Those that may hold a view or a deque."""
         self._facts = facts
         self._calls = calls
+        self._aliases = aliases
         self._nodes: list[tree.Node] = []
         self._sources: dict[_Holder, list[_Holder]] = {}
         self._targets: dict[_Holder, list[_Holder]] = {}
@@ -130,6 +136,7 @@ class StandIns:
     def _choose(self) -> None:
         facts, reached = self._facts, self._uses_reached()
         pending: list[_Holder] = []
+        fronts = [array for array, use in self._uses.items() if Use.FRONT in use and isinstance(array, tree.Expr)]
         for node in self._nodes:
             uses = reached.get(node, Use.ESCAPE)
             is_worth_it = node in self._repeated or node in self._uses
@@ -138,9 +145,11 @@ class StandIns:
             elif Use.FRONT in uses and uses in _FOR_A_DEQUE and self._is_a_new_array(node):
                 self.conversions[node] = "deque"
             else:
+                if fronts and self._is_a_new_array(node) and self._may_be_a_queue(node, uses, fronts):
+                    self.conversions[node] = "Queue"
                 continue
             pending.append(node)
-        holding = set(pending)
+        holding = self.holders = set(pending)
         for holder in pending:
             new = set(self._targets.get(holder, ())) - holding
             holding |= new
@@ -149,6 +158,11 @@ class StandIns:
                 self.conversions[holder] = "list"
             elif isinstance(holder, tree.Node) and holder in self._slices:
                 self.conversions.setdefault(self._slices[holder], "list")
+
+    def _may_be_a_queue(self, node: tree.Node, uses: Use, fronts: list[tree.Expr]) -> bool:
+        if Use.ESCAPE in uses and isinstance(node, tree.Expr):
+            return any(self._aliases.may_be_one(node, front) for front in fronts)
+        return Use.FRONT in uses
 
     def _is_a_new_array(self, node: tree.Node) -> bool:
         return makes_a_new_array(self._facts, node) and self._facts.types[node].kind == "Array"
@@ -352,7 +366,8 @@ class StandIns:
             elif name == "Array.slice":
                 self._uses[plan.receiver], self._slices[plan.receiver] = Use.SLICE, node
             elif name in _AT_A_POSITION:
-                self._uses[plan.receiver] = Use.CHANGE | (Use.FRONT if _is_zero(position) else Use.MIDDLE)
+                at_the_front = _is_zero(position) and node in self._repeated
+                self._uses[plan.receiver] = Use.CHANGE | (Use.FRONT if at_the_front else Use.MIDDLE)
             elif name in _WALKS:
                 self._uses[plan.receiver] = Use.READ
             elif name in _CHANGES:

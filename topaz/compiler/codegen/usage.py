@@ -80,6 +80,10 @@ class Usage:
         """Whether the program has a deferred action or a `concurrent`, after whose fault it may go on."""
         self.arms: list[tree.Expr] = []
         """Those of every `concurrent`."""
+        self.repeated_uses: list[tree.Expr] = []
+        """The uses of variables within a loop or a lambda that the variable outlasts."""
+        self._rounds = 0
+        self._rounds_around: dict[Binding, int] = {}
         self._in_loops: set[Binding] = set()
         self.callbacks: set[tree.Node] = set()
         """Lambdas that are written at a call of the library, which keeps none."""
@@ -109,9 +113,15 @@ class Usage:
             if binding := self.facts.definitions.get(node):  # type: ignore[call-overload]
                 self._declare(binding)
         elif node in self.facts.names:
-            self._use(self.facts.names[node])
+            binding = self.facts.names[node]
+            self._use(binding)
+            if self._rounds > self._rounds_around.get(binding, 0):
+                self.repeated_uses.append(node)
         elif kind in _SPECIAL:
+            repeats = kind in _LOOPS or kind is tree.Lambda
+            self._rounds += repeats
             self._visit_special(node)
+            self._rounds -= repeats
         else:
             if node in self.facts.expansions:
                 self._declare(self.facts.expansions[node].binding)
@@ -159,6 +169,7 @@ class Usage:
 
     def _declare(self, binding: Binding) -> None:
         self.owners[binding] = self._frame
+        self._rounds_around[binding] = self._rounds
         if binding.item is None:
             if self._frame.loops:
                 self._in_loops.add(binding)

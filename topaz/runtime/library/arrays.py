@@ -115,7 +115,7 @@ def remove_at(items: list[Value], index: int) -> Value:
     if not 0 <= index < len(items):
         return NONE
     removed = items[index]
-    del items[index]  # not `pop`, which a deque does not take a position for (`codegen.stand_ins`)
+    del items[index]  # not `pop`, which a deque or a `Queue` does not take a position for (`codegen.stand_ins`)
     return (SOME, removed)
 
 

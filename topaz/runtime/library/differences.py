@@ -36,7 +36,7 @@ class _Quoting:
             return '"' + "".join(map(_visible, value[: self._longest])) + '"'
         if kind is tuple:
             return (value[0], *[self.copy(part, depth) for part in value[1:]])
-        if kind is list:
+        if isinstance(value, list):
             return [self.copy(item, depth) for item in value[: self._longest]]
         if kind is OrderedSet or kind is dict:
             entries: dict[Value, Value] = kind()
@@ -65,7 +65,7 @@ def first_difference(expected: Value, actual: Value) -> str:
         path += step
     if type(expected) is type(actual) is str:
         return text_difference(expected, actual, path)
-    if type(expected) is type(actual) is list and len(expected) != len(actual):
+    if isinstance(expected, list) and isinstance(actual, list) and len(expected) != len(actual):
         end = min(len(expected), len(actual))
         wanted, got = (quoted(side[end], _LONGEST_PART) if side[end:] else "the end" for side in (expected, actual))
         lengths = f"the length is {len(actual)}, not {len(expected)}"
@@ -77,7 +77,7 @@ def first_difference(expected: Value, actual: Value) -> str:
 
 def _first_unequal_parts(expected: Value, actual: Value) -> tuple[str, Value, Value] | None:
     """How to reach them, and the two parts. A lone payload, as of `Some`, needs no step of its own."""
-    if type(expected) is type(actual) is list:
+    if isinstance(expected, list) and isinstance(actual, list):
         for index, (wanted, got) in enumerate(zip(expected, actual, strict=False)):
             if _differ(wanted, got):
                 return f"[{index}]", wanted, got

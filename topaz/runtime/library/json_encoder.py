@@ -48,7 +48,7 @@ def _one(value: Value, depth: int, by_columns: bool) -> str:
         return str(value)
     if kind is str:
         return quote(value)
-    if kind is list:
+    if isinstance(value, list):
         return _array(value, depth + 1, by_columns, "")
     if kind is bool:
         return "true" if value else "false"

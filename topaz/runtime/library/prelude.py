@@ -22,7 +22,7 @@ _INSTEAD = {"string": "; use `.scalars()`", "Map": "; use `.keys`, `.values` or 
 def snapshot(iterable: Value) -> list[Value] | range:
     """The elements that an iteration will see, whatever then happens to the collection."""
     kind = type(iterable)
-    if kind is list:
+    if isinstance(iterable, list):
         return list(iterable)
     if isinstance(iterable, Range):
         return iterable.items()

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+from topaz.runtime import long_strings
 from topaz.runtime.faults import TYPE_MISMATCH, Fault
-from topaz.runtime.library.common import TRIMMED, found_at, utf8
+from topaz.runtime.library.common import TRIMMED, found_at
 from topaz.runtime.library.declare import Table
 from topaz.runtime.values import NONE, SOME, Template, Value
 
 STRING = Table("string")
 TEMPLATE = Table("template")
-
-_measured: dict[int, tuple[str, int]] = {}
-"""By `id`, the last few long texts whose bytes were counted: a loop's condition asks again in each round."""
-_WORTH_REMEMBERING, _MOST_REMEMBERED = 200, 4
 
 
 @STRING.method("scalars() -> Array<string>")
@@ -24,15 +21,7 @@ def scalars(text: str) -> list[str]:
 @STRING.method("byteLength() -> int")
 def byte_length(text: str) -> int:
     """The length in UTF-8 bytes, which is more than the number of scalars outside ASCII."""
-    if text.isascii():
-        return len(text)
-    if len(text) < _WORTH_REMEMBERING:
-        return len(utf8(text))
-    if id(text) not in _measured:
-        if len(_measured) == _MOST_REMEMBERED:
-            _measured.clear()
-        _measured[id(text)] = (text, len(utf8(text)))
-    return _measured[id(text)][1]
+    return len(text) if text.isascii() else long_strings.byte_length(text)
 
 
 @STRING.method("codePointAt(i: int) -> Option<int>")
