@@ -79,7 +79,7 @@ def _named(cx: Context, node: tree.NamedType) -> Type:
             return ERROR
         if name in ("Map", "Set"):
             cx.gate_key(node.name, types.unlisted(arguments[0]))
-        return types.make(types.KINDS[name], arguments)
+        return PRIMITIVES.get(name) or types.make(types.KINDS[name], arguments)
     declared = cx.nominals.get(name) or next((scope.aliases[name] for scope in scopes if name in scope.aliases), None)
     if declared:
         return _declared(cx, node, declared, arguments)

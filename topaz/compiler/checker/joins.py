@@ -22,7 +22,7 @@ def unsolved(cx: Context, node: tree.Node, found: Type, hint: Type | None = None
 
 
 def gives_value(cx: Context, body: tree.Expr) -> bool:
-    return not (cx.flow.diverges(body) or (cx.flow.jumps_away(body) and cx.ask_latitude(Latitude.JUMPING_BRANCH, body)))
+    return not (cx.flow.jumps_away(body) and (cx.flow.diverges(body) or cx.ask_latitude(Latitude.JUMPING_BRANCH, body)))
 
 
 def branch(cx: Context, body: tree.Expr, hint: Type | None, found: list[Type]) -> None:

@@ -91,7 +91,8 @@ class Type:
         flags, depth = _OWN_FLAGS.get(kind, 0), 0
         for argument in arguments:
             flags |= argument.flags
-            depth = max(depth, argument.depth)
+            if argument.depth > depth:
+                depth = argument.depth
         if depth >= MAX_DEPTH:
             raise TypeTooLarge
         if kind == "structural" and list(detail) != sorted(detail):

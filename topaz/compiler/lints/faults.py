@@ -67,7 +67,7 @@ def _division(walk: Walk, dividend: tree.Expr, divisor: tree.Expr) -> None:
 @reads(tree.Binary)
 def _operation(walk: Walk, node: tree.Binary) -> None:
     operator = node.operator
-    if isinstance(node.right, tree.IntLiteral | tree.Name | tree.Paren):
+    if operator in _GROWING and isinstance(node.right, (tree.IntLiteral, tree.Name, tree.Paren)):
         _constant_value(walk, node)
     if operator in ("/", "%"):
         _division(walk, node.left, node.right)

@@ -55,24 +55,25 @@ class Walk:
     def _survey(self, statement: tree.Statement) -> list[tree.Node]:
         nodes: list[tree.Node] = []
         pending: list[tree.Node] = [statement]
+        parents, names = self.parents, self.facts.names
         while pending:
             node = pending.pop()
-            if type(node) is tree.Ident:
-                continue
             nodes.append(node)
-            if type(node) is not tree.Name:
-                for child in reversed(children(node)):
-                    self.parents[child] = node
-                    pending.append(child)
-            elif binding := self.facts.names.get(node):
+            if node.child_fields:
+                for child in children(node)[::-1]:
+                    parents[child] = node
+                    if type(child) is not tree.Ident:
+                        pending.append(child)
+            elif type(node) is tree.Name and (binding := names.get(node)):
                 self.uses.setdefault(binding, []).append(node)
         return nodes
 
     def run(self) -> list[Diagnostic]:
+        rules_for = _NODE_RULES.get
         for position, nodes in enumerate(self._nodes):
             self.item = position
             for node in nodes:
-                for rule in _NODE_RULES.get(type(node), ()):
+                for rule in rules_for(type(node), ()):
                     rule(self, node)
         for rule in _NODE_RULES[tree.Program]:
             rule(self, self.module.program)

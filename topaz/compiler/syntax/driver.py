@@ -89,16 +89,20 @@ def _run(tokens: list[Token], reductions: Reductions, recovery: Recovery | None)
             kind = token.kind if _takes(tables, states, token.kind) else ""
         else:
             left, length, reduction, absent = rules[~action]
-            if reduction is None:
+            if length == 1 and not absent:  # most rules are of this kind, and need no slices
+                if reduction is not None:
+                    values[-1] = reduction(reductions, values[-1])
                 state = states[-1] = actions[states[-2]][left]
                 continue
             start = len(values) - length
             arguments = values[start:]
             for place in absent:
                 arguments.insert(place, None)
-            values[start:] = (reduction(reductions, *arguments),)
+            assert reduction
+            del values[start:], states[start + 1 :]
+            values.append(reduction(reductions, *arguments))
             state = actions[states[start]][left]
-            states[start + 1 :] = (state,)
+            states.append(state)
             if state == accept:
                 program: tree.Program = values[0]
                 return program

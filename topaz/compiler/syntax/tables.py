@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 GRAMMAR_FILE = "topaz.lark"
 TABLES_FILE = "topaz.tables"
-_FORMAT = 1
+_FORMAT = 2
 _MARSHAL_VERSION = 4
 
 
@@ -80,4 +80,19 @@ def build_tables(grammar: str) -> Tables:
         {symbol(name): target if move is Shift else ~numbers[target] for name, (move, target) in row.items()}
         for _, row in sorted(table.states.items())
     ]
-    return Tables(actions, rules, table.start_states["program"], table.end_states["program"])
+    tables = Tables(actions, rules, table.start_states["program"], table.end_states["program"])
+    _bypass_handing_on(tables)
+    return tables
+
+
+def _bypass_handing_on(tables: Tables) -> None:
+    """Leads past each state that can only hand on its value. So a `+` goes straight to where an `infix` would."""
+    handing_on: dict[int, str] = {}
+    for state, row in enumerate(tables.actions):
+        match list(set(row.values())):
+            case [action] if action < 0 and not tables.rules[~action][2]:
+                handing_on[state] = tables.rules[~action][0]
+    for row in tables.actions:
+        for symbol in row:
+            while row[symbol] in handing_on:
+                row[symbol] = row[handing_on[row[symbol]]]

@@ -57,36 +57,41 @@ def lex(source: SourceFile) -> Lexed:
 
 class Lexer(LexerState):
     def run(self) -> None:
-        text, strings, append, match, word_kind = self.text, self.strings, self.tokens.append, _CODE.match, _WORD_KINDS
-        position = 1 if text.startswith(BYTE_ORDER_MARK) else 0
-        while True:
-            found = match(text, position)
-            assert found
+        position: int | None = 1 if self.text.startswith(BYTE_ORDER_MARK) else 0
+        while position is not None:
+            position = self._code(position)
+
+    def _code(self, start: int) -> int | None:
+        """Reads on until something else, such as a string, has been read. Gives where that ended, or None at the end."""
+        append, word_kind = self.tokens.append, _WORD_KINDS.get
+        for found in _CODE.finditer(self.text, start):
             group = found.lastindex or 0
-            lo, position = found.span(group)
-            if group <= _PUNCTUATION:
+            lo, hi = found.span(group)
+            if group <= _PUNCTUATION or (group == _BRACE and not self.strings):
                 spelling = found[group]
-                kind = word_kind.get(spelling, "NAME") if group == _WORD else spelling
-                append(Token(kind, spelling, lo, position, self.line_break))
+                kind = word_kind(spelling, "NAME") if group == _WORD else spelling
+                append(Token(kind, spelling, lo, hi, self.line_break))
                 self.line_break = -1
             elif group == _NEWLINE:
-                if strings:
+                if self.strings:
                     self._end_line_strings(lo)
                 if self.line_break < 0:
                     self.line_break = lo
             elif group == _BRACE:
-                position = self._brace(lo)
+                return self._brace_in_string(lo)
             elif group == _NUMBER:
-                position = self._number(lo, position)
+                if (end := self._number(lo, hi)) < hi:
+                    return end
             elif group == _COMMENT:
-                self.comments.append(Token("COMMENT", found[group], lo, position, self.line_break))
-            elif lo < position:
-                position = self._uncommon(lo)
+                self.comments.append(Token("COMMENT", found[group], lo, hi, self.line_break))
+            elif lo < hi:
+                return self._uncommon(lo)
             else:
-                if strings:
+                if self.strings:
                     self._unterminated(0, lo)
                 self.add("EOF", lo, lo)
-                return
+                break
+        return None
 
     def _number(self, lo: int, hi: int) -> int:
         digits = self.text[lo:hi].rstrip("ms")
@@ -94,13 +99,11 @@ class Lexer(LexerState):
             return self.add("DURATION", lo, hi)
         return self.add("FLOAT" if "." in digits else "INT", lo, lo + len(digits))
 
-    def _brace(self, lo: int) -> int:
-        brace = self.text[lo]
-        if self.strings:
-            string = self.strings[-1]
-            if brace == "}" and not string.braces:
-                return self._string_text(self.add("INTERP_CLOSE", lo, lo + 1))
-            string.braces += 1 if brace == "{" else -1
+    def _brace_in_string(self, lo: int) -> int:
+        brace, string = self.text[lo], self.strings[-1]
+        if brace == "}" and not string.braces:
+            return self._string_text(self.add("INTERP_CLOSE", lo, lo + 1))
+        string.braces += 1 if brace == "{" else -1
         return self.add(brace, lo, lo + 1)
 
     def _uncommon(self, lo: int) -> int:
