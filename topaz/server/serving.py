@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from topaz.sandbox.jobs import Sandbox
 from topaz.sandbox.limits import Limits
+from topaz.server import sdk
 from topaz.server.stdio import MAX_LINE_BYTES, Wire
 
 if TYPE_CHECKING:
@@ -46,7 +47,8 @@ def serve(
 
     # The sandbox's children start while the SDK loads. What loading allocates is all kept, so collecting is waste.
     gc.disable()
-    from topaz.server.protocol import Service
+    with sdk.only_what_is_imported():
+        from topaz.server.protocol import Service
 
     try:
         service = Service(gather(sandbox, limits))
