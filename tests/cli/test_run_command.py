@@ -138,4 +138,4 @@ def test_checking_and_running_leave_the_heavy_libraries_alone(shell, command):
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert done.status == 0
     assert "topaz" in imported
-    assert imported & {"mcp", "pydantic", "jsonschema", "psutil", "anyio", "tomllib"} == set()
+    assert imported & {"mcp", "pydantic", "jsonschema", "psutil", "anyio", "tomllib", "dataclasses"} == set()

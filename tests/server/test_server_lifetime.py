@@ -12,6 +12,7 @@ import pytest
 from served import ANSWER, HEAVY_SPIN, SPIN, Served, eventually, has_ended
 from support import ENVIRONMENT, REPOSITORY, TOPAZ
 
+from topaz.installation import wasmtime_library
 from topaz.sandbox import system
 
 # Runs a command under a filter that denies prctl, setrlimit and prlimit64: a kernel that refuses all our safeguards.
@@ -49,11 +50,38 @@ def test_no_child_outlives_the_server(ending, status):
         assert (server.process.returncode, server.stderr()) == (status, "")
 
 
-def test_the_launch_loads_no_compiler(tmp_path):
+def test_the_launch_loads_no_compiler_and_no_client(tmp_path):
     flags = ["--workspace", tmp_path, "--tools", "language,project"]
     command = [sys.executable, "-X", "importtime", "-m", "topaz", "mcp", "serve", *flags]
     imports = subprocess.run(command, env=ENVIRONMENT, input="", capture_output=True, text=True, timeout=120).stderr
     assert "topaz.workspace.project" in imports and "topaz.compiler" not in imports
+    assert "mcp.server.stdio" in imports and "mcp.client.client" not in imports
+
+
+def test_the_rest_of_the_sdk_is_loaded_if_it_is_asked_for():
+    script = """
+from topaz.server import sdk
+with sdk.only_what_is_imported():
+    import topaz.server.protocol
+from mcp.server import MCPServer
+import mcp
+print(MCPServer.__name__, mcp.Client.__name__, mcp.server.Server is topaz.server.protocol.Server)
+"""
+    done = subprocess.run([sys.executable, "-c", script], env=ENVIRONMENT, capture_output=True, text=True, timeout=120)
+    assert (done.stdout, done.stderr) == ("MCPServer Client True\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not wasmtime_library(), reason="only Linux is asked to take them back")
+def test_idle_workers_give_back_the_pages_of_wasmtime_and_can_still_use_it():
+    def has_rested(worker):
+        sizes = [part.rss for part in worker.memory_maps() if "wasmtime" in part.path]
+        sleeps_on_its_pipe = worker.status() == psutil.STATUS_SLEEPING
+        return sleeps_on_its_pipe and sizes and sum(sizes) < 1 << 20
+
+    with Served("--tier", "native", "--wall-seconds", "120") as server:
+        eventually(lambda: any(map(has_rested, server.children())))
+        result = server.run(ANSWER)
+    assert (result["value"], result["execution_identity"]["tier"]) == ("42", "native")
 
 
 def test_dead_idle_children_are_replaced_unnoticed(server):

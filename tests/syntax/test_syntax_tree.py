@@ -1,5 +1,7 @@
 """The tree that valid text gives."""
 
+from typing import get_type_hints
+
 import pytest
 
 from topaz.compiler.syntax import parse, tree
@@ -111,3 +113,12 @@ def test_huge_numbers_are_capped():
     assert expression("0" * 5000 + "7").value == 7
     assert expression(f"concurrent(timeout: {'9' * 30}m) {{ a: 1 }} else {{ 2 }}").timeout.millis == 2**64
     assert expression("concurrent(timeout: 2m) { a: 1 } else { 2 }").timeout.millis == 120_000
+
+
+def test_a_field_is_a_child_exactly_if_its_type_holds_nodes():
+    kinds = [kind for kind in vars(tree).values() if isinstance(kind, type) and issubclass(kind, tree.Node)]
+    assert len(kinds) > 70
+    for kind in kinds:
+        hints = get_type_hints(kind)
+        holding_nodes = [name for name in kind.__match_args__ if tree.__name__ in repr(hints[name])]
+        assert list(kind.child_fields) == holding_nodes, kind

@@ -47,8 +47,6 @@ def main(parent: int) -> None:
     with frames.FailureReporter():
         safeguards = system.settle_child(parent) + system.limit_memory(CHECKER_MEMORY_BYTES)
         sys.stdout = sys.stderr
-        # Trees are built and then dropped whole, so collecting in the middle of a job only costs time.
-        gc.disable()
         _compile(_REHEARSAL)
         gc.collect()
         gc.freeze()
@@ -56,6 +54,7 @@ def main(parent: int) -> None:
         frames.send(frames.READY, " ".join(safeguards + system.limit_cpu(0, final=False)).encode())
         while True:
             _serve(frames.accept_job())
+            # Trees are built and then dropped whole, so collecting in the middle of a job would only cost time.
             gc.collect()
 
 
@@ -71,9 +70,9 @@ def _serve(job: messages.CheckerJob) -> None:
         answer = _consult(job)
     else:
         answer = _describe_fault(job)
-    frames.send(frames.REPORT, well_formed(compact_json(answer.report)).encode())
-    frames.send(frames.SOURCES, answer.texts)
-    frames.send(frames.IMAGE, answer.image)
+    report = well_formed(compact_json(answer.report)).encode()
+    parts = ((frames.REPORT, report), (frames.SOURCES, answer.texts), (frames.IMAGE, answer.image))
+    frames.send_encoded(b"".join(frames.encode(*part) for part in parts))
     system.limit_cpu(job["seconds"], final=False)  # leaves room for the collection that follows
 
 

@@ -41,8 +41,12 @@ class Stopped(Exception):
 
 
 def python_command(module: str, search_path: Iterable[str] = (), *arguments: str) -> list[str]:
-    """Calls `module.main` in a Python that ignores the environment, the working folder and `site`."""
-    boot = f"import sys; sys.path += sys.argv[1:]; from {module} import main; main(*{(os.getpid(), *arguments)!a})"
+    """Calls `module.main` in a Python that ignores the environment, the working folder and `site`.
+
+    The collector starts off, since what loading allocates is all kept.
+    """
+    call = f"from {module} import main; main(*{(os.getpid(), *arguments)!a})"
+    boot = f"import gc, sys; gc.disable(); sys.path += sys.argv[1:]; {call}"
     return [system.interpreter(), "-I", "-S", "-X", "utf8", "-c", boot, _PACKAGE_ROOT, *search_path]
 
 

@@ -44,10 +44,14 @@ def encode(kind: bytes, payload: bytes = b"") -> bytes:
 
 def send(kind: bytes, payload: bytes = b"") -> None:
     """Unbuffered, so that what a program printed has left the child before any kill."""
-    frame = encode(kind, payload)
-    written = os.write(1, frame)
-    while written < len(frame):
-        written += os.write(1, memoryview(frame)[written:])
+    send_encoded(encode(kind, payload))
+
+
+def send_encoded(frames: bytes) -> None:
+    """Several frames that are sent as one wake the supervisor only once."""
+    written = os.write(1, frames)
+    while written < len(frames):
+        written += os.write(1, memoryview(frames)[written:])
 
 
 def receive() -> bytes:

@@ -25,7 +25,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from math import inf
-from time import monotonic
+from time import monotonic, sleep
 from typing import Literal
 
 from topaz.sandbox import frames
@@ -39,6 +39,8 @@ _START_ATTEMPTS = 3
 _PATIENCE_SECONDS = 0.1
 # A cancelled job is often about to finish, and that is cheaper than replacing a reusable child.
 _GRACE_SECONDS = 0.25
+# The job that has just used a child is about to reply, and starting the next would take the processor from it.
+_REPLY_SECONDS = 0.002
 _SURPLUS_IDLE_SECONDS = 3.0
 _MEMORY_POLL_SECONDS = 0.05
 # Python seldom hands memory back. Only a long job can have grown a child this much.
@@ -211,6 +213,10 @@ class Supervisor:
                 child.kill(Cause.CRASH)
             child.process.wait()
             child.reaped.set()
+        with self._changed:
+            has_spare = any(other is not child for other in self._idle())
+        if has_spare:
+            sleep(_REPLY_SECONDS)
         with self._changed:
             # A job may still be reading the last frames; it then closes the pipes itself.
             if child and self._states.pop(child).allowance is None:

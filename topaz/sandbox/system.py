@@ -44,6 +44,7 @@ _LOADER_VARIABLES = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT")
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SECCOMP_MODE_FILTER = 2
 _SIGKILL = 9
+_MADV_DONTNEED = 4
 
 # The supervisor's clock must run out first, or a slow program would look like a crash.
 _CPU_MARGIN_SECONDS = 2
@@ -132,6 +133,28 @@ def input_arrives_within(seconds: float) -> bool:
     import select
 
     return bool(select.select([0], [], [], seconds)[0])
+
+
+def give_back_code(library_path: str) -> None:
+    """Unmaps the pages of a loaded library that are plain copies of its file. Those needed again come back unasked.
+
+    Linux maps many pages around each one that is touched, and a process that holds them takes longer to end.
+    """
+    if sys.platform != "linux":
+        return
+    try:
+        with open("/proc/self/maps", "rb") as maps:
+            mappings = [line.split(maxsplit=5) for line in maps]
+    except OSError:
+        return
+    import ctypes
+
+    name = os.fsencode(f"/{os.path.basename(library_path)}\n")
+    for addresses, rights, offset, *_, path in mappings:
+        # The loader has written to the other parts, even those that are now read-only.
+        if path.endswith(name) and (rights == b"r-xp" or (rights == b"r--p" and int(offset, 16) == 0)):
+            start, end = (int(address, 16) for address in addresses.split(b"-"))
+            ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), _MADV_DONTNEED)
 
 
 def confine(seconds: float, memory_bytes: int) -> list[str]:

@@ -5,6 +5,7 @@ One starts for every run, so this module and those it imports stay clear of `typ
 
 from __future__ import annotations
 
+import gc
 import time
 
 from topaz.compiler.tiers import TieredRun
@@ -25,8 +26,8 @@ if TYPE_CHECKING:
 
 # The supervisor's clock started a little before ours, and a busy machine may keep us waiting.
 _SHARE_OF_TIME_BEFORE_REPORTING, _SECONDS_BETWEEN_LOOKS = 0.7, 0.05
-# A job that is already waiting comes sooner than this.
-_IDLE_SECONDS = 0.005
+# While calls follow each other, the next job comes sooner than this, and there is no processor time to spare.
+_IDLE_SECONDS = 0.05
 
 
 class PipeHost(Host):
@@ -114,6 +115,8 @@ def serve(safeguards: list[str], prepare: Callable[[bytes], Program], wasmtime_p
     # Loading wasmtime takes a few milliseconds, which an idle worker can spare.
     is_idle = wasmtime_path and not system.input_arrives_within(_IDLE_SECONDS)
     engine = _load_engine(wasmtime_path) if is_idle else None
+    if engine:
+        system.give_back_code(wasmtime_path)
     job: RunJob = frames.accept_job()
     if wasmtime_path and not is_idle and job["seconds_in_python"] is not None:
         engine = _load_engine(wasmtime_path)
@@ -124,6 +127,9 @@ def serve(safeguards: list[str], prepare: Callable[[bytes], Program], wasmtime_p
         run = __import__(driver[0], fromlist=["ready"]).ready(program, host, driver[1])
     else:
         run = _timed_run(program, host, job, engine)
+    # The collector is for the program's values; it need never look at what was loaded.
+    gc.freeze()
+    gc.enable()
     confinement = system.confine(job["seconds"], job["memory_bytes"] + (frames.WASMTIME_BYTES if engine else 0))
     frames.send(frames.CONFINED, " ".join(confinement).encode())
     if job["require_isolation"] and system.SECCOMP not in confinement:

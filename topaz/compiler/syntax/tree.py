@@ -33,6 +33,7 @@ def _node(cls: type[_N]) -> type[_N]:
     members = {
         "__init__": types.FunctionType(initialiser, {}),
         "__doc__": cls.__doc__,
+        "__annotations__": cls.__annotations__,
         "__slots__": tuple(own),
         "__match_args__": fields,
         "child_fields": (*cls.child_fields, *(name for name in own if own[name] not in _PLAIN_DATA)),
