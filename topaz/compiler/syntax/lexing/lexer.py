@@ -62,7 +62,7 @@ class Lexer(LexerState):
             position = self._code(position)
 
     def _code(self, start: int) -> int | None:
-        """Reads on until something else, such as a string, has been read. Gives where that ended, or None at the end."""
+        """Reads on until a string or the like has been read. Gives where that ended, or None at the end."""
         append, word_kind = self.tokens.append, _WORD_KINDS.get
         for found in _CODE.finditer(self.text, start):
             group = found.lastindex or 0
