@@ -1,6 +1,7 @@
 """The fields that say what produced a result, and under which bounds."""
 
 import hashlib
+import os
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -94,8 +95,11 @@ def _sdk_version() -> str:
 def _code_digest() -> str:
     """We have no single executable to hash, so this covers the package's Python files and the grammar."""
     digest = hashlib.sha256()
-    for root, pattern in ((Path(__file__).parents[1], "*.py"), (bundled("grammar"), "*.lark")):
-        for name in sorted(path.relative_to(root).as_posix() for path in root.rglob(pattern)):
-            content = (root / name).read_bytes()
+    # The first check waits for this, and `pathlib` would take twice as long.
+    for root, suffix in ((str(Path(__file__).parents[1]), ".py"), (str(bundled("grammar")), ".lark")):
+        paths = (os.path.join(folder, name) for folder, _, names in os.walk(root) for name in names)
+        for name in sorted(path[len(root) + 1 :].replace(os.sep, "/") for path in paths if path.endswith(suffix)):
+            with open(os.path.join(root, name), "rb", buffering=0) as file:
+                content = file.readall()
             digest.update(f"{name}\0{len(content)}\n".encode() + content)
     return digest.hexdigest()
