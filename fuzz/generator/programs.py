@@ -18,6 +18,7 @@ FEATURES = {
         ("untyped", "unsound", "concurrent", "appends", "protocols", "stand-ins", "field-runs", "retests"), 0.1
     ),
     **dict.fromkeys(("depth", "main"), 0.05),
+    "inlining": 0.1,
     "crowds": 0.02,
 }
 

@@ -143,9 +143,14 @@ def sort_values(items: list[Value]) -> list[Value]:
 def sort_by_keys(items: list[Value], keys: list[Value]) -> list[Value]:
     """A new array in the order of `keys`, which has one key for each item."""
     if {*map(type, keys)} in _PLAIN_KEYS or _sort_natively(keys):
-        # Python asks for each item's key once, in order, and `next` takes the item for a default that it never needs.
-        return sorted(items, key=partial(next, iter(keys)))
+        return sort_by_plain_keys(items, keys)
     return [items[position] for position in _exact_order(keys)]
+
+
+def sort_by_plain_keys(items: list[Value], keys: list[Value]) -> list[Value]:
+    """For keys that Python orders as Topaz does."""
+    # Python asks for each item's key once, in order, and `next` takes the item for a default that it never needs.
+    return sorted(items, key=partial(next, iter(keys)))
 
 
 def _exact_order(keys: list[Value]) -> list[int]:

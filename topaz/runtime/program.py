@@ -11,7 +11,7 @@ import gc
 import sys
 
 from topaz.runtime import library, long_strings, operators, support
-from topaz.runtime.calling import BuiltFunction, bind, drive
+from topaz.runtime.calling import OMITTED, BuiltFunction, bind, drive
 from topaz.runtime.descriptions import Descriptions
 from topaz.runtime.dispatch import Dispatch
 from topaz.runtime.faults import FAULT_CAUSES, MAX_CALL_DEPTH
@@ -105,6 +105,7 @@ class _Run:
     def __init__(self, code: Value, image: dict[str, Value], host: Host) -> None:
         self.image = image
         self.host = host
+        self.failure: list[Value] = [None]
         descriptions = Descriptions(image["types"], image["declarations"])
         self.namespace: dict[str, Value] = {
             **support.NAMES,
@@ -114,6 +115,8 @@ class _Run:
             "host": host,
             "print": host.print,
             "fuel": _UNLIMITED_FUEL,
+            "failure": self.failure,
+            "failed": self.failed,
             "finish": self.finish,
             "drive_in_turns": self.drive_in_turns,
             "call_unchecked": _call_unchecked,
@@ -152,6 +155,11 @@ class _Run:
             except StopIteration as finished:
                 return finished.value
         return started
+
+    def failed(self, error: Value) -> Value:
+        """The bare form of an `Err` (`codegen.bare_values`)."""
+        self.failure[0] = error
+        return OMITTED
 
     def grant(self, ticks: int) -> None:
         self.namespace["fuel"] = ticks

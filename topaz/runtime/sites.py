@@ -67,7 +67,7 @@ class FaultSite:
         """The site of an array write whose bounds the language checks before this operation, and the compiled code
         only after it; or 0."""
         self.inlined_at = inlined_at
-        """In a lambda that has no Python function of its own, the site of the call that it was given to; or 0."""
+        """In a function that is written out in place, the site of its call; or 0."""
 
     def row(self) -> tuple[Value, ...]:
         """As an image stores it: the arguments that make it again."""
@@ -159,7 +159,7 @@ class Sites:
         return numbers[::-1], innermost
 
     def _calls(self, numbers: list[int]) -> list[FaultSite]:
-        """The calls as the program's author sees them: with those of inlined lambdas, and without those in `std`."""
+        """The calls as the program's author sees them: with those of inlined functions, and without those in `std`."""
         found = []
         for number in numbers:
             found.append(self[number])

@@ -54,7 +54,7 @@ NAMES: dict[str, Value] = {
     **_public(values, "NULL NONE SOME OK ERR OrderedSet"),
     **_public(long_strings, "ALONE appended getrefcount"),
     **_public(keys, "freeze thaw ARRAY_KEY"),
-    **_public(compare, "compare equal contains index_of sort_by_keys"),
+    **_public(compare, "compare equal contains index_of sort_by_keys sort_by_plain_keys"),
     **_public(calling, "OMITTED Composition compose drive LibraryFunction guard call call_protocol"),
     **_public(members, "member_of callee_of updated with_field is_absent is_some payload as_option is_error"),
     **_public(members, "is_constructed fits_name has_fields"),

@@ -4,6 +4,7 @@ import ast
 from typing import NamedTuple
 
 from topaz.compiler.checker.facts import Construction
+from topaz.compiler.checker.symbols import nominal_of
 from topaz.compiler.checker.types import Type, primitive_of
 from topaz.compiler.codegen import intervals, py
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter, gives
@@ -129,6 +130,9 @@ def _power(g: Emitter, node: tree.Node, kind: str, base: py.Expr, exponent: py.E
     exact = py.call(f"power_of_{kind}s", base, exponent, site=site)
     if not is_low:
         return exact
+    if kind == "int" and isinstance(exponent, ast.Constant) and exponent.value == 2:
+        square = py.walrus(SCRATCH, py.arithmetic(base, "*", base))
+        return py.choice(_test_that_it_fits(square, SCRATCH, (0, INT_MAX + 1)) or square, py.name(SCRATCH), exact)
     above, below = map(py.constant, _MODEST_MAGNITUDES[kind])
     magnitude = py.walrus(SCRATCH, py.call("abs", base))
     is_modest = py.all_of(py.compare(magnitude, ">", above), py.compare(py.name(SCRATCH), "<", below))
@@ -259,9 +263,26 @@ def _compares_natively(g: Emitter, node: tree.Expr, other: Type) -> bool:
     return is_own_key(found) and is_own_key(other)
 
 
+def _shape_named_by(g: Emitter, node: tree.Expr) -> py.Expr | None:
+    """That of a variant with no payload, such as `Suit.Hearts`."""
+    plan = g.facts.members.get(node) if isinstance(node, tree.Member) else None
+    return g.linkage.shape(plan.nominal, plan.variant) if isinstance(plan, Construction) else None
+
+
+def _is_told_by_its_shape(g: Emitter, node: tree.Binary) -> bool:
+    """Whether both operands are of one enum, and the right one has no payload."""
+    enum = nominal_of(g.type_of(node.left))
+    if enum is None or enum.kind != "enum" or nominal_of(g.type_of(node.right)) is not enum:
+        return False
+    return _shape_named_by(g, node.right) is not None or not any(enum.variants.values())
+
+
 def _equality(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) -> py.Expr | None:
     if _is_one_of_a_kind(left) or _is_one_of_a_kind(right):
         return py.compare(left, "is" if node.operator == "==" else "is not", right)
+    if _is_told_by_its_shape(g, node):
+        shapes = [py.item(left, 0), _shape_named_by(g, node.right) or py.item(right, 0)]
+        return py.compare(shapes[0], "is" if node.operator == "==" else "is not", shapes[1])
     if g.kind_of(node.left) == g.kind_of(node.right) == "BigInt":
         return py.compare(int_within(g, left), node.operator, int_within(g, right))
     if _compares_natively(g, node.right, g.type_of(node.left)) or _compares_natively(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from topaz.compiler.codegen import py
+from topaz.compiler.codegen.bare_values import Opened, as_unbuilt, from_bare, to_bare
 from topaz.compiler.codegen.emitter import DISCARD, RETURN, Emitter, Sink, delivers, gives, runs
 from topaz.compiler.codegen.field_runs import emit_statements
 from topaz.compiler.codegen.optionals import open_option
@@ -12,6 +13,9 @@ from topaz.compiler.syntax import tree
 
 # Python nests each `elif` inside the one before, and compiles that by recursion in C.
 _LONGEST_CHAIN = 24
+
+_CONSTRUCTORS = {"Option": ("Some", "None"), "Result": ("Ok", "Err")}
+_FULL = ("Some", "Ok")
 
 
 @gives(tree.Paren)
@@ -138,19 +142,43 @@ def _if_value(g: Emitter, node: tree.If) -> py.Expr:
     return py.name(result)
 
 
+def _takes_any_payload(g: Emitter, arm: tree.Arm) -> bool:
+    if arm.guard or not (isinstance(arm.pattern, tree.ConstructorPattern) and arm.pattern.name.text in _FULL):
+        return False
+    (payload,) = arm.pattern.arguments
+    is_a_name = isinstance(payload, tree.NamePattern) and payload.name.text not in g.variant_names
+    return is_a_name or isinstance(payload, tree.WildcardPattern)
+
+
 def _is_some_or_none(g: Emitter, node: tree.Match) -> bool:
     """Whether it only asks if an Option is present, in an arm that takes any payload."""
-    if g.type_of(node.scrutinee).kind != "Option" or len(node.arms) != 2 or any(arm.guard for arm in node.arms):
+    if g.type_of(node.scrutinee).kind != "Option" or len(node.arms) != 2 or node.arms[1].guard:
         return False
-    first, second = (arm.pattern for arm in node.arms)
-    if not (isinstance(first, tree.ConstructorPattern) and first.name.text == "Some"):
-        return False
-    (payload,) = first.arguments
-    takes_any = isinstance(payload, tree.WildcardPattern) or (
-        isinstance(payload, tree.NamePattern) and payload.name.text not in g.variant_names
-    )
+    second = node.arms[1].pattern
     is_none = isinstance(second, tree.ConstructorPattern) and second.name.text == "None"
-    return takes_any and (is_none or isinstance(second, tree.WildcardPattern))
+    return _takes_any_payload(g, node.arms[0]) and (is_none or isinstance(second, tree.WildcardPattern))
+
+
+def _can_match_bare(g: Emitter, arm: tree.Arm, kind: str) -> bool:
+    """A guard may replace the `Err` that is waiting, so only an arm for a payload may have one."""
+    if isinstance(arm.pattern, tree.ConstructorPattern) and arm.pattern not in g.facts.faults:
+        name = arm.pattern.name.text
+        return (
+            name in _CONSTRUCTORS[kind]
+            and len(arm.pattern.arguments) == (name != "None")
+            and (name in _FULL or not arm.guard)
+        )
+    return isinstance(arm.pattern, tree.WildcardPattern) and not arm.guard
+
+
+def _bare_matching(g: Emitter, pattern: tree.Pattern, bare: Opened) -> Matching:
+    if not isinstance(pattern, tree.ConstructorPattern):
+        return Matching(g, pattern, bare.payload)
+    is_full = pattern.name.text in _FULL
+    part = pattern.arguments[0] if pattern.arguments else None
+    matching = Matching(g, part, bare.payload if is_full else py.item(bare.empty, 1))
+    matching.tests.insert(0, bare.is_present if is_full else py.negation(bare.is_present))
+    return matching
 
 
 def _arms(g: Emitter, node: tree.Match, arms: list[tree.Arm], sink: Sink) -> list[_Link]:
@@ -163,12 +191,9 @@ def _arms(g: Emitter, node: tree.Match, arms: list[tree.Arm], sink: Sink) -> lis
         present = _Link(setup, opened.is_present, taken + _branch(g, arms[0].body, sink))
         return [present, *(_Link([], None, _branch(g, arm.body, sink)) for arm in arms[1:])]
     with g.nested() as setup:
-        subject = g.keep(g.value(node.scrutinee))
-        has_many_variants = len(arms) > 3 and g.type_of(node.scrutinee).kind == "nominal"
-        shape = g.keep(py.item(subject, 0)) if has_many_variants else None
+        subject, matchings = _matchings(g, node, arms)
     is_whole = len(arms) == len(node.arms)
     is_covered = is_whole and node in g.facts.exhaustive
-    matchings = [Matching(g, arm.pattern, subject, shape) for arm in arms]
     if is_covered and not arms[-1].guard and all(matching.is_as_checked for matching in matchings):
         matchings[-1].tests.clear()
     links = [_arm(g, arm, matching, sink) for arm, matching in zip(arms, matchings, strict=True)]
@@ -176,6 +201,18 @@ def _arms(g: Emitter, node: tree.Match, arms: list[tree.Arm], sink: Sink) -> lis
         links.append(_Link([], None, [py.evaluate(g.helper("no_arm", node, subject))]))
     links[0].setup[:0] = setup
     return links
+
+
+def _matchings(g: Emitter, node: tree.Match, arms: list[tree.Arm]) -> tuple[py.Expr, list[Matching]]:
+    """Evaluates the subject. Gives what reads it again, and how each arm is tried."""
+    value, kind = g.value(node.scrutinee), g.type_of(node.scrutinee).kind
+    if kind in _CONSTRUCTORS and as_unbuilt(value) and all(_can_match_bare(g, arm, kind) for arm in arms):
+        variable = g.keep(to_bare(kind, value))
+        bare = from_bare(kind, variable, variable)
+        return bare.built(), [_bare_matching(g, arm.pattern, bare) for arm in arms]
+    subject = g.keep(value)
+    shape = g.keep(py.item(subject, 0)) if len(arms) > 3 and kind == "nominal" else None
+    return subject, [Matching(g, arm.pattern, subject, shape) for arm in arms]
 
 
 def _arm(g: Emitter, arm: tree.Arm, matching: Matching, sink: Sink) -> _Link:

@@ -17,6 +17,9 @@ from topaz.compiler.checker.types import Function
 from topaz.compiler.checker.value_flow import evaluated_parts
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
+from topaz.runtime.faults import MAX_CALL_DEPTH
+
+_Edges = dict[tree.Node, set[tree.Node]]
 
 ANY_VALUE = tree.Node(0, 0)
 """The callee of a call that does not name its function. It may be any of those that are used as values."""
@@ -73,6 +76,31 @@ class CallGraph:
                 pending += self._callees_of(callee)
         return reached
 
+    def is_counted(self, callee: tree.Node | None) -> bool:
+        """Whether a call of it may be among the calls that pass the limit on depth. Without recursion none can."""
+        return self._counted is None or callee in self._counted
+
+    def may_recurse(self, code: tree.Node) -> bool:
+        """Whether the code calls anything that is counted."""
+        return any(self.is_counted(callee) for node in self.own_nodes(code) for callee in self._called_by(node))
+
+    @cached_property
+    def _counted(self) -> set[tree.Node] | None:
+        """The callees that lead to a cycle or follow from one. None if even a chain with no cycle may be too long."""
+        if len(self._facts.functions) + len(self._facts.nominals) >= MAX_CALL_DEPTH:
+            return None
+        return self.after_a_cycle | _after_a_cycle(_reversed(self._edges))
+
+    @cached_property
+    def after_a_cycle(self) -> set[tree.Node]:
+        return _after_a_cycle(self._edges)
+
+    @cached_property
+    def _edges(self) -> _Edges:
+        fields = [field for nominal in {*self._facts.nominals.values()} for field in nominal.fields.values()]
+        functions = [function for function in self._facts.functions if function not in self._callbacks]
+        return {callee: self._callees_of(callee) for callee in (ANY_VALUE, *functions, *fields)}
+
     def _callees_of(self, callee: tree.Node) -> set[tree.Node]:
         if callee is ANY_VALUE:
             return self.values
@@ -93,6 +121,26 @@ class CallGraph:
         if isinstance(plan, LibraryCall) and plan.member.calls_back:
             return [] if plan.arguments[-1][0] in self._callbacks else [ANY_VALUE]
         return [ANY_VALUE] if isinstance(plan, FunctionCall | DynamicCall) else []
+
+
+def _reversed(edges: _Edges) -> _Edges:
+    backwards: _Edges = {node: set() for node in edges}
+    for node, targets in edges.items():
+        for target in targets:
+            backwards[target].add(node)
+    return backwards
+
+
+def _after_a_cycle(edges: _Edges) -> set[tree.Node]:
+    """What is left once every node that nothing leads to has been taken away, again and again."""
+    sources = {node: len(found) for node, found in _reversed(edges).items()}
+    taken = [node for node, count in sources.items() if not count]
+    for node in taken:
+        for target in edges[node]:
+            sources[target] -= 1
+            if not sources[target]:
+                taken.append(target)
+    return edges.keys() - taken
 
 
 def declared_callee(plan: object) -> Function | None:

@@ -4,9 +4,10 @@ import ast
 
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.codegen import py
+from topaz.compiler.codegen.bare_values import Opened, as_unbuilt, from_bare, to_bare
 from topaz.compiler.codegen.emitter import Emitter
-from topaz.compiler.codegen.kinds import is_own_key
-from topaz.compiler.codegen.loops import append, each, items_of, new_list
+from topaz.compiler.codegen.kinds import has_native_order, is_own_key
+from topaz.compiler.codegen.loops import Items, append, each, items_of, new_list
 from topaz.compiler.codegen.openers import as_key
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.declare import Member
@@ -27,7 +28,7 @@ class _Callback:
         self.node = node
         self.written = written
         self.value = value
-        self.depth = g.fresh()
+        self.depth = g.body.depth
         if isinstance(written, tree.Lambda) and value is None:
             self.variables = [g.identifier(g.facts.definitions[parameter.name]) for parameter in written.parameters]
         else:
@@ -35,7 +36,10 @@ class _Callback:
 
     def enter(self) -> py.Block:
         """Counts the call of a lambda that is not really called. Once is enough for any number in a row."""
-        return [] if self.value else [py.unpack([self.depth], self.g.depth(), self.g.site(self.node, "callback"))]
+        if self.value:
+            return []
+        counting, self.depth = self.g.count_call(self.node, self.written)
+        return counting
 
     def is_captured(self) -> bool:
         parameters = self.written.parameters if isinstance(self.written, tree.Lambda) else []
@@ -57,7 +61,11 @@ class _Callback:
 def inline_caller(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
     operands = [(plan.receiver, -1), *plan.arguments] if plan.receiver else plan.arguments
     evaluated = [value for value, _ in operands if value not in g.usage.inlined]
-    values = dict(zip(evaluated, map(g.keep, g.values(evaluated)), strict=True))
+    values = dict(zip(evaluated, g.values(evaluated), strict=True))
+    if plan.member.table.name in ("Option", "Result") and len(evaluated) == 1:
+        (subject,), ((function, _),) = values.values(), plan.arguments
+        return _on_payload(g, plan.member, _Callback(g, node, function, None, 0), subject)
+    values = {operand: g.keep(value) for operand, value in values.items()}
     *data, function = [value for value, _ in sorted(operands, key=lambda operand: operand[1])]
     name = plan.member.name
     count = len(plan.member.signature.types[-1].arguments) - 1
@@ -69,12 +77,12 @@ def inline_caller(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
     if plan.member.table.name == "Map":
         _update(g, node, data[1], callback, *(values[operand] for operand in data))
         return _changed(g, node, plan, [values[operand] for operand in data])
-    items, is_shared = items_of(g, data[0], values[data[0]])
-    items = g.keep(py.sliced(items) if name in ("sortBy", "sortedBy") else items)
+    items, shared = items_of(g, data[0], values[data[0]])
+    items = g.keep(py.copy_of(items) if name in ("sortBy", "sortedBy") else items)
     if entering := callback.enter():
         g.emit(py.when(items, entering))
     if name == "reduce":
-        return _reduce(g, callback, (items, is_shared), values[data[1]])
+        return _reduce(g, callback, (items, shared), values[data[1]])
     results, (element,) = new_list(g), callback.variables
 
     def inside() -> None:
@@ -83,8 +91,13 @@ def inline_caller(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
         else:
             append(g, results, callback.call())
 
-    each(g, callback.node, element, (items, is_shared), inside)
-    result = g.helper("sort_by_keys", node, items, py.name(results)) if "sort" in name else py.name(results)
+    each(g, callback.node, element, (items, None if "sort" in name else shared), inside)
+    result = py.name(results)
+    if "sort" in name:
+        is_plain = (
+            isinstance(function, tree.Lambda) and not callback.value and has_native_order(g.type_of(function.body))
+        )
+        result = g.helper("sort_by_plain_keys" if is_plain else "sort_by_keys", node, items, result)
     if not plan.member.mutates:
         return result
     g.emit(py.assign_item(values[data[0]], py.node(ast.Slice), result))
@@ -97,7 +110,7 @@ def _changed(g: Emitter, node: tree.Call, plan: LibraryCall, operands: list[py.E
     return py.constant(None)
 
 
-def _reduce(g: Emitter, callback: _Callback, items: tuple[py.Expr, bool], initial: py.Expr) -> py.Expr:
+def _reduce(g: Emitter, callback: _Callback, items: Items, initial: py.Expr) -> py.Expr:
     total, element = callback.variables
     # The lambda's own parameter can hold the total, unless a closure may keep what one round saw of it.
     result = g.temporary() if callback.is_captured() else total
@@ -129,7 +142,9 @@ def _on_entries(g: Emitter, name: str, callback: _Callback, written: tree.Expr, 
     result, pair = g.temporary(), g.temporary()
     key, value = py.item(py.name(pair), 0), py.item(py.name(pair), 1)
     pairs = g.keep(py.copy_of(py.method(entries, "items")))
-    g.out += [py.assign(result, py.empty_dict()), py.when(pairs, callback.enter())]
+    g.emit(py.assign(result, py.empty_dict()))
+    if entering := callback.enter():
+        g.emit(py.when(pairs, entering))
 
     def inside() -> None:
         g.emit(py.assign(callback.variables[-1], value))
@@ -143,7 +158,7 @@ def _on_entries(g: Emitter, name: str, callback: _Callback, written: tree.Expr, 
         )
         g.emit(py.when(callback.call(), [py.assign_item(py.name(result), key, value)]))
 
-    each(g, callback.node, pair, (pairs, False), inside)
+    each(g, callback.node, pair, (pairs, None), inside)
     return py.name(result)
 
 
@@ -151,17 +166,24 @@ def _on_payload(g: Emitter, member: Member, callback: _Callback, subject: py.Exp
     """`map`, `flatMap` and `okOrElse` of an Option or a Result."""
     kind, result = member.table.name, g.temporary()
     full = py.name("SOME" if kind == "Option" else "OK")
-    is_full, payload = py.compare(py.item(subject, 0), "is", full), py.item(subject, 1)
+    opened = as_unbuilt(subject)
+    if opened is None:
+        subject = g.keep(subject)
+        empty = py.name("NONE") if kind == "Option" else subject
+        opened = Opened(py.compare(py.item(subject, 0), "is", full), py.item(subject, 1), empty)
+    gives = "Result" if member.name == "okOrElse" else kind
+    g.bare_sinks[result] = gives
     with g.nested() as calling:
-        g.out += [*callback.enter(), *(py.assign(variable, payload) for variable in callback.variables)]
+        g.out += [py.assign(variable, opened.payload) for variable in callback.variables]
+        g.out += callback.enter()
         given = callback.call()
         if member.name != "flatMap":
             given = py.tuple_of(full if member.name == "map" else py.name("ERR"), given)
         elif g.facts.types[callback.written].loose:
             given = g.helper("flattened", callback.node, given, py.constant(kind))
-        g.emit(py.assign(result, given))
+        g.deliver(given, result)
     if member.name == "okOrElse":
-        g.emit(py.when(is_full, [py.assign(result, py.tuple_of(py.name("OK"), payload))], calling))
+        g.emit(py.when(opened.is_present, [py.assign(result, opened.payload)], calling))
     else:
-        g.emit(py.when(is_full, calling, [py.assign(result, subject)]))
-    return py.name(result)
+        g.emit(py.when(opened.is_present, calling, [py.assign(result, to_bare(kind, opened.empty))]))
+    return from_bare(gives, py.name(result), py.name(result)).built()

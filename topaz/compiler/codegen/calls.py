@@ -19,6 +19,7 @@ from topaz.compiler.codegen import py
 from topaz.compiler.codegen.callbacks import call_value, inline_caller
 from topaz.compiler.codegen.data import construction, dynamic_member, spread
 from topaz.compiler.codegen.emitter import DISCARD, Emitter, gives
+from topaz.compiler.codegen.inlining import inline, is_surely_declared, to_inline
 from topaz.compiler.codegen.intrinsics import intrinsic
 from topaz.compiler.codegen.optionals import ok_or, through_option
 from topaz.compiler.codegen.protocols import call_protocol
@@ -39,6 +40,8 @@ def _call(g: Emitter, node: tree.Call) -> py.Expr:
     if node in g.facts.expansions:
         return through_option(g, g.facts.expansions[node])
     plan = g.facts.calls[node]
+    if isinstance(plan, FunctionCall | MethodCall) and (chosen := to_inline(g, node, plan)):
+        return inline(g, node, *chosen, _arguments_to_inline(g, node, plan))
     if isinstance(plan, FunctionCall):
         (callee,), fixed, rest = _arranged(g, [node.callee], plan.arguments, len(plan.function.parameters))
         if plan.function.declaration:
@@ -56,6 +59,14 @@ def _call(g: Emitter, node: tree.Call) -> py.Expr:
     if isinstance(plan, DynamicCall):
         return _call_dynamically(g, node, plan)
     return py.item(g.value(plan.receiver), 1)
+
+
+def _arguments_to_inline(g: Emitter, node: tree.Call, plan: FunctionCall | MethodCall) -> list[py.Expr]:
+    if isinstance(plan, FunctionCall) and not is_surely_declared(g, node.callee):
+        g.emit(py.evaluate(g.value(node.callee)))
+    leading = [plan.receiver] if isinstance(plan, MethodCall) else []
+    receiver, fixed, _ = _arranged(g, leading, plan.arguments, len(plan.function.parameters))
+    return receiver + fixed
 
 
 def _arranged(

@@ -8,7 +8,8 @@ or `@runs`.
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from topaz.compiler.checker import types
@@ -21,8 +22,10 @@ from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Type, primitive_of
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.aliases import Aliases
+from topaz.compiler.codegen.bare_values import bare_functions, from_bare, to_bare
 from topaz.compiler.codegen.call_graph import ANY_VALUE, CallGraph
 from topaz.compiler.codegen.conditions import Conditions
+from topaz.compiler.codegen.inlinable import Inlining
 from topaz.compiler.codegen.linkage import Linkage
 from topaz.compiler.codegen.ranges import Ranges
 from topaz.compiler.codegen.snapshots import Snapshots
@@ -70,12 +73,20 @@ class Loop:
 class Body:
     """The Python function in hand. `label` is what a call stack calls it."""
 
-    def __init__(self, frame: Frame, label: str, takes_turns: bool) -> None:
+    def __init__(self, frame: Frame, label: str, takes_turns: bool, callee: tree.Node | None = None) -> None:
+        self.callee = callee
+        """The function whose code is being emitted, as the call graph knows it. It may be one that is inlined."""
+        self.bare_kind = ""
+        """`Option` or `Result` if it gives its result bare (`bare_values`)."""
+        self.exit: Sink | None = None
+        """Within an inlined function that can leave early: where its result goes before a `break`."""
+        self.inlined: list[tree.Node] = []
+        """The functions that are being written out in place, outermost first."""
         self.takes_turns = takes_turns
         self.frame = frame
         self.label = label
         self.inlined_at = 0
-        """Inside a lambda that is written out in place, the site of the call that it was given to."""
+        """Inside a function that is written out in place, the site of its call."""
         self.depth = "d"
         self.loops: list[Loop] = []
         self.deepest_loop = 0
@@ -109,13 +120,17 @@ class Emitter:
         self.in_turns = self.calls.reached_from(node for arm in self.usage.arms for node in self.calls.own_nodes(arm))
         """The callees that a `concurrent` arm can reach. They are generators, so that the arm can be set aside."""
         self.values_take_turns = bool(self.in_turns) and not self.in_turns.isdisjoint({ANY_VALUE, *self.calls.values})
+        bare = bare_functions(facts, self.usage, self.calls) if self.trusts_every_type else {}
+        self.bare_kinds = {function: kind for function, kind in bare.items() if function not in self.in_turns}
+        self.bare_sinks: dict[Sink, str] = {}
+        self.inlining = Inlining(facts, self.usage, self.calls)
         enums = {nominal for nominal in facts.nominals.values() if nominal.kind == "enum"}
         self.variant_names = {name for enum in enums for name in enum.variants}
         """A name pattern can be a variant's test only if it is one of these."""
         self.module = unit.entry
         self.item = 0
         """The position of the top-level statement in hand; -1 in code that may run before any."""
-        self.body = Body(Frame(None, False), "", takes_turns=False)
+        self.body = Body(Frame(None, False, unit.entry, -1), "", takes_turns=False)
         self.out: py.Block = []
         self.hoisted: py.Block = []
         """The functions that capture nothing. Python compiles nested ones in time that grows with their square."""
@@ -154,6 +169,16 @@ class Emitter:
                     self._unshared.add(identifier)
         return identifier
 
+    @contextmanager
+    def renaming(self, bindings: list[Binding], known: dict[Binding, str]) -> Iterator[None]:
+        """Within it the bindings have new Python names, unless they are `known`."""
+        before = {binding: self._identifiers.pop(binding) for binding in bindings if binding in self._identifiers}
+        self._identifiers.update(known.items())
+        yield
+        for binding in bindings:
+            self._identifiers.pop(binding, None)
+        self._identifiers.update(before.items())
+
     def type_of(self, node: tree.Node) -> Type:
         """That of the node's value once it is past its guard. A type parameter that is always one type is that type."""
         return types.substitute(self.facts.guards.get(node) or self.facts.types[node], self._sole_instances)
@@ -182,7 +207,24 @@ class Emitter:
 
     def call(self, callee: tree.Node | None, function: py.Expr | str, node: tree.Node, *arguments: py.Expr) -> py.Expr:
         """Calls the compiled `function` of a callee that is known."""
-        return self.waited(self.helper(function, node, self.depth(), *arguments), callee in self.in_turns)
+        result = self.waited(self.helper(function, node, self.depth(), *arguments), callee in self.in_turns)
+        if callee not in self.bare_kinds:
+            return result
+        variable = self.temporary()
+        return from_bare(self.bare_kinds[callee], py.walrus(variable, result), py.name(variable)).built()
+
+    def is_counted(self, function: tree.Node) -> bool:
+        """Whether a call of the function, from the code in hand, has to count towards the limit on depth."""
+        if function not in self.usage.callbacks:
+            return self.calls.is_counted(function)
+        return self.calls.is_counted(self.body.callee) or self.calls.may_recurse(function)
+
+    def count_call(self, node: tree.Node, function: tree.Node) -> tuple[py.Block, str]:
+        """What counts a call of a function that is written out in place, and the variable of the depth within it."""
+        if not self.is_counted(function):
+            return [], self.body.depth
+        depth = self.fresh()
+        return [py.unpack([depth], self.depth(), self.site(node, "callback"))], depth
 
     def driven(self, node: tree.Node, steps: py.Expr, may_take_turns: bool) -> py.Expr:
         """Makes the calls that a part of the runtime asks for (`runtime.calling`)."""
@@ -322,11 +364,16 @@ class Emitter:
             self.deliver(self.value(node), sink)
 
     def deliver(self, value: py.Expr, sink: Sink) -> None:
-        if sink is RETURN:
+        if sink is RETURN and self.body.exit:
+            self.deliver(value, self.body.exit)
+            self.emit(py.node(ast.Break))
+        elif sink is RETURN:
             if self.body.cleanups:
                 value = self.keep(value)
                 self.clean_up(0)
-            self.emit(py.give(value))
+            self.emit(py.give(to_bare(self.body.bare_kind, value) if self.body.bare_kind else value))
+        elif sink in self.bare_sinks:
+            self.emit(py.assign(sink, to_bare(self.bare_sinks[sink], value)))
         elif sink is not DISCARD:
             self.out += [] if py.is_same_name(value, sink) else [py.assign(sink, value)]
         elif not self.is_simple(value):

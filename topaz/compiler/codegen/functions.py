@@ -7,6 +7,8 @@ from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.branches import with_cleanup
 from topaz.compiler.codegen.data import structural
 from topaz.compiler.codegen.emitter import DISCARD, RETURN, Body, Emitter, gives, runs
+from topaz.compiler.codegen.inlinable import parameters_of
+from topaz.compiler.codegen.inlining import label_of
 from topaz.compiler.codegen.outlining import DEEPEST_LOOP, Outliner, declarations
 from topaz.compiler.syntax import tree
 
@@ -23,7 +25,9 @@ def define(
     is_a_part = isinstance(node, tree.Defer) or node in g.usage.callbacks
     is_arm = isinstance(node, tree.FieldValue)
     takes_turns = is_arm or (g.body.takes_turns if is_a_part else node in g.in_turns)
-    outer, g.body = g.body, Body(g.usage.frames[node], label, takes_turns)
+    callee = g.body.callee if is_a_part or is_arm else node
+    outer, g.body = g.body, Body(g.usage.frames[node], label, takes_turns, callee)
+    g.body.bare_kind = g.bare_kinds.get(node, "")
     effects, array_changes = g.effects, g.array_changes
     with g.nested() as block:
         g.tick()
@@ -55,11 +59,12 @@ def define(
 
 def define_function(g: Emitter, node: tree.FunctionDecl | tree.Lambda, identifier: str) -> None:
     function = g.facts.functions[node]
-    parameters = node.parameters if isinstance(node, tree.Lambda) else node.signature.parameters
+    parameters = parameters_of(node)
     g.linkage.signatures[identifier] = g.linkage.reflection.signature(function)
 
     def inside() -> None:
-        g.emit(py.unpack(["d"], py.name("d"), g.site(node, "entry")))
+        if g.is_counted(node):
+            g.emit(py.unpack(["d"], py.name("d"), g.site(node, "entry")))
         for parameter in parameters:
             variable = g.identifier(g.facts.definitions[parameter.name])
             if parameter.variadic:
@@ -70,8 +75,7 @@ def define_function(g: Emitter, node: tree.FunctionDecl | tree.Lambda, identifie
                 g.emit(py.when(py.compare(py.name(variable), "is", py.name("OMITTED")), filling))
         g.into(node.body, RETURN)
 
-    owner = f"{function.receiver}." if function.receiver else ""
-    define(g, node, identifier, f"{owner}{function.name}" or "<lambda>", inside, parameters)
+    define(g, node, identifier, label_of(function), inside, parameters)
 
 
 @gives(tree.Lambda)

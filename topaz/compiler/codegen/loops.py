@@ -16,6 +16,9 @@ from topaz.runtime.faults import cannot_leave
 _JUMP = "jump"
 """Python has no labels. A jump to an outer loop leaves its number here, and each loop on the way passes it on."""
 
+Items = tuple[py.Expr, tree.Expr | None]
+"""A Python iterable, with its node if it is an array that has to be copied if the loop may change it."""
+
 
 def repeat(
     g: Emitter, node: tree.Node, sink: Sink, inside: Callable[[], None], make: Callable[[py.Block], ast.stmt]
@@ -84,7 +87,8 @@ def _while(g: Emitter, node: tree.While) -> None:
     g.effects += 1  # it may never end
 
     def inside() -> None:
-        g.emit(py.when(py.negation(g.value(node.condition)), [py.node(ast.Break)]))
+        if not (isinstance(node.condition, tree.BoolLiteral) and node.condition.value):
+            g.emit(py.when(py.negation(g.value(node.condition)), [py.node(ast.Break)]))
         g.into(node.body, DISCARD)
 
     # Not `while condition`: Python 3.11 would not count its rounds towards specialising the function's code.
@@ -110,27 +114,32 @@ def _range_items(g: Emitter, node: tree.Range) -> py.Expr:
     return py.call("range", low, high, *step)
 
 
-def items_of(g: Emitter, node: tree.Expr, value: py.Expr | None = None) -> tuple[py.Expr, bool]:
-    """A Python iterable, and whether it is an array that has to be copied if the loop may change it."""
+def items_of(g: Emitter, node: tree.Expr, value: py.Expr | None = None) -> Items:
     bare, found = without_parens(node), g.type_of(node)
     if isinstance(bare, tree.Range) and value is None:
-        return _range_items(g, bare), False
+        return _range_items(g, bare), None
     value = value or g.value(node)
     if found.kind == "Array":
-        return value, not makes_a_new_array(g.facts, bare)
+        return value, None if makes_a_new_array(g.facts, bare) else node
+    if found.kind == "range":
+        return py.method(value, "items"), None
     if found.kind == "Set" and is_own_key(found.arguments[0]):
-        return py.copy_of(value), False
-    return g.helper("snapshot", node, value), False
+        return py.copy_of(value), None
+    return g.helper("snapshot", node, value), None
 
 
-def each(g: Emitter, node: tree.Node, variable: str, items: tuple[py.Expr, bool], inside: Callable[[], None]) -> None:
-    changes = g.array_changes
+def each(g: Emitter, node: tree.Node, variable: str, items: Items, inside: Callable[[], None]) -> None:
+    """`node` is the loop, or the call that is written out as one."""
+    changes, is_repeated = g.array_changes, g.is_repeated()
 
     def make(body: py.Block) -> ast.stmt:
-        iterable, is_shared = items
-        return py.for_loop(
-            variable, py.copy_of(iterable) if is_shared and g.array_changes > changes else iterable, body
-        )
+        iterable, array = items
+        if array is None or g.array_changes == changes:
+            return py.for_loop(variable, iterable, body)
+        # Beside one long walk a copy costs little, but not beside each of many short ones.
+        may_ask = is_repeated and not g.body.takes_turns and not isinstance(node, tree.ForClause)
+        is_spared = may_ask and g.snapshots.is_left_alone(array, node)
+        return py.for_loop(variable, iterable if is_spared else py.copy_of(iterable), body)
 
     repeat(g, node, DISCARD, inside, make)
 
@@ -146,7 +155,7 @@ def _each_match(g: Emitter, clause: tree.For | tree.ForClause, inside: Callable[
         inside()
 
     is_unchanged = isinstance(clause, tree.For) and not g.body.takes_turns and g.snapshots.can_be_spared(clause)
-    items = (_live_items(g, clause.iterable), False) if is_unchanged else items_of(g, clause.iterable)
+    items = (_live_items(g, clause.iterable), None) if is_unchanged else items_of(g, clause.iterable)
     each(g, clause, variable, items, with_pattern)
 
 
@@ -201,7 +210,9 @@ def _as_repetition(g: Emitter, node: tree.Comprehension) -> py.Expr | None:
 def _comprehension(g: Emitter, node: tree.Comprehension) -> py.Expr:
     if repetition := _as_repetition(g, node):
         return repetition
-    results = new_list(g)
+    is_a_plain_set = node.kind == "Set" and is_own_key(g.type_of(node.value))
+    results = g.temporary()
+    g.emit(py.assign(results, py.call("OrderedSet") if is_a_plain_set else py.list_of()))
 
     def from_clause(position: int) -> None:
         while position < len(node.clauses) and isinstance(condition := node.clauses[position], tree.Expr):
@@ -211,9 +222,13 @@ def _comprehension(g: Emitter, node: tree.Comprehension) -> py.Expr:
             clause = node.clauses[position]
             assert isinstance(clause, tree.ForClause)
             _each_match(g, clause, lambda: from_clause(position + 1))
+        elif is_a_plain_set:
+            g.emit(py.assign_item(py.name(results), g.value(node.value), py.constant(None)))
         else:
             for part in [node.key, node.value] if node.key else [node.value]:
                 append(g, results, g.value(part))
 
     from_clause(0)
-    return py.name(results) if node.kind == "Array" else g.helper(f"new_{node.kind.lower()}", node, py.name(results))
+    if node.kind == "Array" or is_a_plain_set:
+        return py.name(results)
+    return g.helper(f"new_{node.kind.lower()}", node, py.name(results))

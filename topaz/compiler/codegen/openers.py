@@ -1,27 +1,17 @@
-"""The library's members that give an Option, each as a test and a payload. See `optionals` for what that saves."""
+"""The library's members that give an Option, each as a test and a payload. See `bare_values` for what that saves."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.codegen import py
+from topaz.compiler.codegen.bare_values import Opened
 from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.codegen.kinds import is_own_key, may_be
 from topaz.compiler.syntax import tree
 from topaz.runtime.keys import MAX_NODES
 
 _SURELY_FITTING_DIGITS = 18
-
-
-class Opened(NamedTuple):
-    """Evaluate `is_present` once, and if it is true `payload` once, straight after."""
-
-    is_present: py.Expr
-    payload: py.Expr
-
-    def built(self) -> py.Expr:
-        return py.choice(self.is_present, py.tuple_of(py.name("SOME"), self.payload), py.name("NONE"))
 
 
 def unless_it_is(g: Emitter, value: py.Expr, absent: py.Expr) -> Opened:
@@ -91,7 +81,7 @@ def _open_int(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
 
 def _open_match(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
     regex, text = g.pin(*values)
-    is_present, found = unless_it_is(g, py.method(regex, "search", text), py.constant(None))
+    is_present, found, _ = unless_it_is(g, py.method(regex, "search", text), py.constant(None))
     return Opened(is_present, py.call(g.linkage.shared("Match", "new"), regex, found))
 
 

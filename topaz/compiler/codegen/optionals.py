@@ -1,28 +1,13 @@
-"""`??`, `?.` and `?`, and Options that are taken apart as soon as they are made and so need never be built."""
-
-import ast
+"""`??`, `?.` and `?`."""
 
 from topaz.compiler.checker.facts import Construction, Expansion, Field, LibraryCall
 from topaz.compiler.codegen import py
+from topaz.compiler.codegen.bare_values import Opened, as_unbuilt
 from topaz.compiler.codegen.emitter import RETURN, Emitter, gives
 from topaz.compiler.codegen.kinds import may_be
-from topaz.compiler.codegen.openers import Opened
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
 from topaz.runtime.faults import cannot_leave
-
-
-def payload_of(value: py.Expr, shape: str) -> py.Expr | None:
-    """The `x` of code that builds `Some(x)`, or with another `shape` `Ok(x)` or `Err(x)`. None for any other code."""
-    return value.elts[1] if isinstance(value, ast.Tuple) and py.is_same_name(value.elts[0], shape) else None
-
-
-def as_unbuilt(option: py.Expr) -> Opened | None:
-    """The parts of what `Opened.built` gave."""
-    is_a_choice = isinstance(option, ast.IfExp) and py.is_same_name(option.orelse, "NONE")
-    if is_a_choice and isinstance(option, ast.IfExp) and (payload := payload_of(option.body, "SOME")):
-        return Opened(option.test, payload)
-    return None
 
 
 def open_value(g: Emitter, option: py.Expr) -> Opened:
@@ -139,8 +124,14 @@ def _propagate(g: Emitter, node: tree.Propagate) -> py.Expr:
         g.effects += 1
         g.emit(py.when(py.negation(opened.is_present), returning))
         return g.keep(opened.payload)
-    result = g.keep(g.value(node.value))
+    result = g.value(node.value)
     g.effects += 1
+    if g.type_of(node.value).kind == "Result" and node not in g.facts.escapes and (unbuilt := as_unbuilt(result)):
+        with g.nested() as returning:
+            g.deliver(unbuilt.empty, RETURN)
+        g.emit(py.when(py.negation(unbuilt.is_present), returning))
+        return g.keep(unbuilt.payload)
+    result = g.keep(result)
     if g.type_of(node.value).kind == "Result":
         is_error = py.compare(py.item(result, 0), "is", py.name("ERR"))
     else:

@@ -19,8 +19,10 @@ _PYTHON_TYPES = {"int": "int", "float": "float", "bool": "bool", "string": "str"
 class Matching:
     """The tests are to be made in order, and the bindings only if all hold. The subject must be cheap to read again."""
 
-    def __init__(self, g: Emitter, pattern: tree.Pattern, subject: py.Expr, shape: py.Expr | None = None) -> None:
-        """`shape` is the subject's own, if that has been read already."""
+    def __init__(
+        self, g: Emitter, pattern: tree.Pattern | None, subject: py.Expr, shape: py.Expr | None = None
+    ) -> None:
+        """`shape` is the subject's own, if that has been read already. With no pattern it tests nothing."""
         self.g = g
         self._shapes = {subject: shape}
         self.tests: list[py.Expr] = []
@@ -28,7 +30,8 @@ class Matching:
         self.is_as_checked = True
         """False if the tests also bind or fault, or may fail where the checker took them to hold."""
         self._unpacked: py.Block = []
-        self._visit(pattern, subject)
+        if pattern:
+            self._visit(pattern, subject)
         if isinstance(pattern, tree.ConstructorPattern):
             self._unpack_at_once(pattern.arguments, subject, SCRATCH)
         elif isinstance(pattern, tree.ListPattern) and not pattern.rest:

@@ -1,7 +1,8 @@
 """When a `for` may walk the collection itself, where the language has it walk a snapshot.
 
-A snapshot costs little beside a whole walk. But a loop that leaves early may have looked at one element in a million.
-For those, this looks at all the code that the body can run, for a change to any collection that may be the same one.
+A snapshot costs little beside a whole walk. But a loop that leaves early may have looked at one element in a million,
+and a short one may run a million times. For those, this looks at all the code that the body can run, for a change to
+any collection that may be the same one.
 """
 
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants
 
 _EXITS = (tree.Return, tree.Break, tree.Propagate)
+_MOST_FUNCTIONS = 200
 
 
 class Snapshots:
@@ -30,8 +32,16 @@ class Snapshots:
         is_typed = facts.types[walked].kind in ("Array", "Map", "Set") and walked not in facts.guards
         if not is_typed or not any(isinstance(node, _EXITS) for node in self._calls.own_nodes(loop.body)):
             return False
-        nodes = list(self._before_another_round(loop.body, loop))
-        changed = [collection for node in nodes if (collection := changed_by(facts, node))]
+        return self._is_left_alone_by(walked, list(self._before_another_round(loop.body, loop)))
+
+    def is_left_alone(self, array: tree.Expr, code: tree.Node) -> bool:
+        """In a program so small that following every loop's calls is quick."""
+        if array in self._facts.guards or len(self._facts.functions) > _MOST_FUNCTIONS:
+            return False
+        return self._is_left_alone_by(array, list(self._calls.own_nodes(code)))
+
+    def _is_left_alone_by(self, walked: tree.Expr, nodes: list[tree.Node]) -> bool:
+        changed = [collection for node in nodes if (collection := changed_by(self._facts, node))]
         for callee in self._calls.reached_from(nodes):
             changed += self._changed_by_callee(callee)
         return not any(self._aliases.may_be_one(walked, other) for other in changed)

@@ -15,7 +15,7 @@ from collections import Counter
 
 from topaz.compiler.checker.facts import Facts, LibraryCall
 from topaz.compiler.checker.symbols import Binding
-from topaz.compiler.resolve.unit import Unit
+from topaz.compiler.resolve.unit import Module, Unit
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children
 
@@ -46,8 +46,11 @@ _MOST_NESTED_CLOSURES = 100
 class Frame:
     """A Python function: a module, function, lambda, deferred action, `concurrent` arm or field default."""
 
-    def __init__(self, outer: Frame | None, may_outlive: bool) -> None:
+    def __init__(self, outer: Frame | None, may_outlive: bool, module: Module, item: int) -> None:
         self.outer = outer
+        self.module = module
+        self.item = item
+        """The position of the top-level statement that it is in; -1 if it may run before any."""
         self.may_outlive = may_outlive
         self.loops = 0
         self.captures = False
@@ -82,6 +85,8 @@ class Usage:
         """Those of every `concurrent`."""
         self.repeated_uses: list[tree.Expr] = []
         """The uses of variables within a loop or a lambda that the variable outlasts."""
+        self.repeated_calls: set[tree.Node] = set()
+        """Those within a loop or a lambda."""
         self._rounds = 0
         self._rounds_around: dict[Binding, int] = {}
         self._in_loops: set[Binding] = set()
@@ -89,13 +94,15 @@ class Usage:
         """Lambdas that are written at a call of the library, which keeps none."""
         self._function: tree.Node | None = None
         self._item = 0
+        self._is_early = False
         for plan in facts.calls.values():
             if isinstance(plan, LibraryCall) and plan.member.calls_back:
                 self._note_callbacks(plan)
         for module in unit.modules:
-            self._frame = self.frames[module.program] = Frame(None, False)
+            self._frame = self.frames[module.program] = Frame(None, False, module, -1)
             for position, item in enumerate(module.program.items):
                 self._item = position
+                self._is_early = isinstance(item, tree.ImplDecl | tree.RecordDecl)
                 self._visit(item)
 
     def _note_callbacks(self, plan: LibraryCall) -> None:
@@ -123,6 +130,8 @@ class Usage:
             self._visit_special(node)
             self._rounds -= repeats
         else:
+            if self._rounds and kind is tree.Call:
+                self.repeated_calls.add(node)
             if node in self.facts.expansions:
                 self._declare(self.facts.expansions[node].binding)
             for child in children(node):
@@ -162,7 +171,7 @@ class Usage:
 
     def _enter(self, node: tree.Node, parts: list[tree.Node], may_outlive: bool, is_function: bool = False) -> None:
         outer, function = self._frame, self._function
-        self._frame = self.frames[node] = Frame(outer, may_outlive)
+        self._frame = self.frames[node] = Frame(outer, may_outlive, outer.module, -1 if self._is_early else self._item)
         self._function = node if is_function else function
         self._visit_all(parts)
         self._frame, self._function = outer, function

@@ -18,7 +18,7 @@ def target(g: Emitter, binding: Binding) -> str:
     identifier = g.identifier(binding)
     if binding in g.usage.globals:
         g.body.globals.add(identifier)
-    elif g.usage.owners.get(binding, g.body.frame) is not g.body.frame:
+    elif g.usage.owners.get(binding, g.body.frame) not in (g.body.frame, *map(g.usage.frames.get, g.body.inlined)):
         g.body.nonlocals.add(identifier)
     return identifier
 
