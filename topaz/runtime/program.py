@@ -25,6 +25,8 @@ from topaz.runtime.values import ERR, SIGNATURES, Signature, Value, structural_s
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from topaz.runtime.library.declare import Steps
     from topaz.runtime.scheduler import Task
 
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 _RECURSION_LIMIT = 400_000
 # Nearly every value is a tuple, and Python's default would look for cycles after each 700 of them.
 _COLLECTION_THRESHOLDS = (100_000, 20, 100)
+_FRAME_ROOM_IN_WORDS = 2**16
 _UNLIMITED_FUEL = 2**30 - 1
 _GENERATOR: Value = type(_ for _ in ())  # without importing `types`
 
@@ -67,14 +70,26 @@ class CompiledProgram:
         decimals = library.table("Decimal") if "Decimal" in self._image["tables"] else None
         try:
             if decimals is None:
-                return run.outcome()
+                return _with_room_for_frames(run.outcome)
             with decimals.shared["exact operators"]():
-                return run.outcome()
+                return _with_room_for_frames(run.outcome)
         finally:
             PASSED.reset(is_on=False)
             long_strings.forget_all()
             gc.set_threshold(*thresholds)
             sys.setrecursionlimit(recursion_limit)
+
+
+def _with_room_for_frames(action: Callable[[], Outcome]) -> Outcome:
+    """CPython keeps frames in chunks of 16 KiB, and gives a chunk back to the system as soon as it is empty. Recursion
+    that goes to and fro across the end of one runs several times slower. But a frame too large for a chunk gets one
+    twice its size, and all that it calls then has room in the other half."""
+
+    def run() -> Outcome:
+        return action()
+
+    run.__code__ = run.__code__.replace(co_stacksize=_FRAME_ROOM_IN_WORDS)
+    return run()
 
 
 def _linked(descriptions: Descriptions, kind: str, *details: Value) -> Value:

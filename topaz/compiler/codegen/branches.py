@@ -1,11 +1,12 @@
 """Blocks, `if` and `match`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.bare_values import Opened, as_unbuilt, from_bare, to_bare
-from topaz.compiler.codegen.emitter import DISCARD, RETURN, Emitter, Sink, delivers, gives, runs
+from topaz.compiler.codegen.emitter import DISCARD, RETURN, Branch, Emitter, Sink, delivers, gives, runs
 from topaz.compiler.codegen.field_runs import emit_statements
 from topaz.compiler.codegen.optionals import open_option
 from topaz.compiler.codegen.patterns import Matching
@@ -103,8 +104,8 @@ def _chain(g: Emitter, links: list[_Link]) -> None:
         g.out += [py.when(py.name(undecided), rest)] if start else rest
 
 
-def _branch(g: Emitter, body: tree.Expr | None, sink: Sink) -> py.Block:
-    with g.nested() as block:
+def _branch(g: Emitter, body: tree.Expr | None, sink: Sink, branch: Branch) -> py.Block:
+    with g.nested() as block, g.within(branch):
         if body:
             g.into(body, sink)
         else:
@@ -115,18 +116,19 @@ def _branch(g: Emitter, body: tree.Expr | None, sink: Sink) -> py.Block:
 @delivers(tree.If, tree.Match)
 def _decide(g: Emitter, node: tree.If | tree.Match, sink: Sink) -> None:
     links: list[_Link] = []
+    new_branch = partial(Branch, g.body.branch, list[str]())
     rest: tree.Expr | None = node
     while isinstance(rest, tree.If | tree.Match) and (rest is node or rest not in g.facts.guards):
         if isinstance(rest, tree.If):
-            links.append(_Link(*g.apart(rest.condition), _branch(g, rest.then, sink)))
+            links.append(_Link(*g.apart(rest.condition), _branch(g, rest.then, sink, new_branch())))
             rest = rest.otherwise
         elif rest.form == "if let":
-            links += _arms(g, rest, rest.arms[:1], sink)
+            links += _arms(g, rest, rest.arms[:1], sink, [new_branch()])
             rest = rest.arms[1].body
         else:
-            _chain(g, links + _arms(g, rest, rest.arms, sink))
+            _chain(g, links + _arms(g, rest, rest.arms, sink, [new_branch() for _ in rest.arms]))
             return
-    _chain(g, [*links, _Link([], None, _branch(g, rest, sink))])
+    _chain(g, [*links, _Link([], None, _branch(g, rest, sink, new_branch()))])
 
 
 @gives(tree.If)
@@ -181,46 +183,50 @@ def _bare_matching(g: Emitter, pattern: tree.Pattern, bare: Opened) -> Matching:
     return matching
 
 
-def _arms(g: Emitter, node: tree.Match, arms: list[tree.Arm], sink: Sink) -> list[_Link]:
+def _arms(g: Emitter, node: tree.Match, arms: list[tree.Arm], sink: Sink, branches: list[Branch]) -> list[_Link]:
     """`arms` are all of them, or the first."""
     if _is_some_or_none(g, node):
         assert isinstance(arms[0].pattern, tree.ConstructorPattern)
         with g.nested() as setup:
             opened = open_option(g, node.scrutinee)
         taken = Matching(g, arms[0].pattern.arguments[0], opened.payload).assignments() or [py.evaluate(opened.payload)]
-        present = _Link(setup, opened.is_present, taken + _branch(g, arms[0].body, sink))
-        return [present, *(_Link([], None, _branch(g, arm.body, sink)) for arm in arms[1:])]
+        present = _Link(setup, opened.is_present, taken + _branch(g, arms[0].body, sink, branches[0]))
+        return [present, *(_Link([], None, _branch(g, arm.body, sink, branches[1])) for arm in arms[1:])]
     with g.nested() as setup:
-        subject, matchings = _matchings(g, node, arms)
+        subject, matching_of = _subject(g, node, arms)
+    matchings = []
+    for arm, branch in zip(arms, branches, strict=True):
+        with g.within(branch):
+            matchings.append(matching_of(arm.pattern))
     is_whole = len(arms) == len(node.arms)
     is_covered = is_whole and node in g.facts.exhaustive
     if is_covered and not arms[-1].guard and all(matching.is_as_checked for matching in matchings):
         matchings[-1].tests.clear()
-    links = [_arm(g, arm, matching, sink) for arm, matching in zip(arms, matchings, strict=True)]
+    links = [_arm(g, sink, *parts) for parts in zip(arms, matchings, branches, strict=True)]
     if is_whole and links[-1].test:
         links.append(_Link([], None, [py.evaluate(g.helper("no_arm", node, subject))]))
     links[0].setup[:0] = setup
     return links
 
 
-def _matchings(g: Emitter, node: tree.Match, arms: list[tree.Arm]) -> tuple[py.Expr, list[Matching]]:
-    """Evaluates the subject. Gives what reads it again, and how each arm is tried."""
+def _subject(g: Emitter, node: tree.Match, arms: list[tree.Arm]) -> tuple[py.Expr, Callable[[tree.Pattern], Matching]]:
+    """Evaluates the subject. Gives what reads it again, and what tries a pattern on it."""
     value, kind = g.value(node.scrutinee), g.type_of(node.scrutinee).kind
     if kind in _CONSTRUCTORS and as_unbuilt(value) and all(_can_match_bare(g, arm, kind) for arm in arms):
         variable = g.keep(to_bare(kind, value))
         bare = from_bare(kind, variable, variable)
-        return bare.built(), [_bare_matching(g, arm.pattern, bare) for arm in arms]
+        return bare.built(), lambda pattern: _bare_matching(g, pattern, bare)
     subject = g.keep(value)
     shape = g.keep(py.item(subject, 0)) if len(arms) > 3 and kind == "nominal" else None
-    return subject, [Matching(g, arm.pattern, subject, shape) for arm in arms]
+    return subject, lambda pattern: Matching(g, pattern, subject, shape)
 
 
-def _arm(g: Emitter, arm: tree.Arm, matching: Matching, sink: Sink) -> _Link:
+def _arm(g: Emitter, sink: Sink, arm: tree.Arm, matching: Matching, branch: Branch) -> _Link:
     test = py.all_of(*matching.tests) if matching.tests else None
     if arm.guard is None:
-        return _Link([], test, matching.assignments() + _branch(g, arm.body, sink))
+        return _Link([], test, matching.assignments() + _branch(g, arm.body, sink, branch))
     setup, guard = g.apart(arm.guard)
-    body = _branch(g, arm.body, sink)
+    body = _branch(g, arm.body, sink, branch)
     if test is None:
         return _Link(matching.assignments() + setup, guard, body)
     passed = g.fresh()

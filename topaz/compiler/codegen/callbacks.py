@@ -172,7 +172,6 @@ def _on_payload(g: Emitter, member: Member, callback: _Callback, subject: py.Exp
         empty = py.name("NONE") if kind == "Option" else subject
         opened = Opened(py.compare(py.item(subject, 0), "is", full), py.item(subject, 1), empty)
     gives = "Result" if member.name == "okOrElse" else kind
-    g.bare_sinks[result] = gives
     with g.nested() as calling:
         g.out += [py.assign(variable, opened.payload) for variable in callback.variables]
         g.out += callback.enter()
@@ -181,7 +180,7 @@ def _on_payload(g: Emitter, member: Member, callback: _Callback, subject: py.Exp
             given = py.tuple_of(full if member.name == "map" else py.name("ERR"), given)
         elif g.facts.types[callback.written].loose:
             given = g.helper("flattened", callback.node, given, py.constant(kind))
-        g.deliver(given, result)
+        g.emit(py.assign(result, to_bare(gives, given)))
     if member.name == "okOrElse":
         g.emit(py.when(opened.is_present, [py.assign(result, opened.payload)], calling))
     else:

@@ -70,6 +70,24 @@ class Loop:
         """The jumps that leave this loop for one further out, by their number."""
 
 
+class Branch:
+    """One of several that exclude each other, and so can use the same variables, which are in `shared`.
+
+    Python clears all of a function's variables at each call, so a `match` with many arms would slow every call down.
+    """
+
+    def __init__(self, outer: Branch | None, shared: list[str]) -> None:
+        self._outer = outer
+        self._shared = shared
+        self._taken = 0
+
+    def variable(self, fresh: Callable[[], str]) -> str:
+        if self._taken == len(self._shared):
+            self._shared.append(self._outer.variable(fresh) if self._outer else fresh())
+        self._taken += 1
+        return self._shared[self._taken - 1]
+
+
 class Body:
     """The Python function in hand. `label` is what a call stack calls it."""
 
@@ -88,6 +106,7 @@ class Body:
         self.inlined_at = 0
         """Inside a function that is written out in place, the site of its call."""
         self.depth = "d"
+        self.branch: Branch | None = None
         self.loops: list[Loop] = []
         self.deepest_loop = 0
         self.cleanups: list[Callable[[], None]] = []
@@ -153,20 +172,37 @@ class Emitter:
 
     def temporary(self) -> str:
         """A variable that does not change once it has been given its value."""
+        identifier = self.body.branch.variable(self.fresh) if self.body.branch else self.fresh()
+        self._constant.add(identifier)
+        return identifier
+
+    def unique_constant(self) -> str:
+        """As a `temporary`, but no other branch has it. Inner functions and their names need that."""
         identifier = self.fresh()
         self._constant.add(identifier)
         return identifier
+
+    @contextmanager
+    def within(self, branch: Branch) -> Iterator[None]:
+        outer, self.body.branch = self.body.branch, branch
+        yield
+        self.body.branch = outer
 
     def identifier(self, owner: object) -> str:
         """The one Python name of a binding, a method or a field's default."""
         identifier = self._identifiers.get(owner)
         if identifier is None:
-            identifier = self._identifiers[owner] = self.fresh()
-            if isinstance(owner, Binding) and owner not in self.usage.globals and owner.kind != "function":
-                if owner.kind != "mut":
-                    self._constant.add(identifier)
-                elif owner not in self.usage.captured:
-                    self._unshared.add(identifier)
+            identifier = self._identifiers[owner] = self._new_identifier(owner)
+        return identifier
+
+    def _new_identifier(self, owner: object) -> str:
+        if not isinstance(owner, Binding) or owner in self.usage.globals or owner.kind == "function":
+            return self.fresh()
+        if owner.kind != "mut":
+            return self.unique_constant() if owner in self.usage.captured else self.temporary()
+        identifier = self.fresh()
+        if owner not in self.usage.captured:
+            self._unshared.add(identifier)
         return identifier
 
     @contextmanager
@@ -223,7 +259,7 @@ class Emitter:
         """What counts a call of a function that is written out in place, and the variable of the depth within it."""
         if not self.is_counted(function):
             return [], self.body.depth
-        depth = self.fresh()
+        depth = self.temporary()
         return [py.unpack([depth], self.depth(), self.site(node, "callback"))], depth
 
     def driven(self, node: tree.Node, steps: py.Expr, may_take_turns: bool) -> py.Expr:

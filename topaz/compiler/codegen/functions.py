@@ -80,7 +80,7 @@ def define_function(g: Emitter, node: tree.FunctionDecl | tree.Lambda, identifie
 
 @gives(tree.Lambda)
 def _lambda(g: Emitter, node: tree.Lambda) -> py.Expr:
-    identifier = g.temporary()
+    identifier = g.unique_constant()
     define_function(g, node, identifier)
     return py.name(identifier)
 
@@ -90,7 +90,7 @@ def _function(g: Emitter, node: tree.FunctionDecl) -> None:
     binding = g.facts.definitions[node.signature.name]
     if g.module.is_std and binding not in g.usage.used:
         return
-    identifier = g.temporary()
+    identifier = g.unique_constant()
     define_function(g, node, identifier)
     if binding in g.usage.boxed:
         g.emit(py.evaluate(py.method(py.name(g.identifier(binding)), "append", py.name(identifier))))
@@ -99,7 +99,7 @@ def _function(g: Emitter, node: tree.FunctionDecl) -> None:
 
 
 def _thunk(g: Emitter, node: tree.Node, value: tree.Expr) -> py.Expr:
-    identifier, inlined_at = g.temporary(), g.body.inlined_at
+    identifier, inlined_at = g.unique_constant(), g.body.inlined_at
 
     def inside() -> None:
         g.body.inlined_at = inlined_at

@@ -61,6 +61,8 @@ def to_inline(g: Emitter, node: tree.Call, plan: FunctionCall | MethodCall) -> t
 def is_surely_declared(g: Emitter, callee: tree.Expr) -> bool:
     """Whether the statement that declares the function has run by the time that the code in hand does."""
     binding = g.facts.names[callee]
+    if binding.declaration is g.body.callee:
+        return True
     if binding.item is None:
         return binding.kind != "function"
     return binding.module is not g.module or binding.item < g.item
@@ -114,4 +116,5 @@ def _result_of(g: Emitter, function: AnyFunction, outline: Outline) -> py.Expr:
         g.emit(py.endless_loop(block))
     else:
         g.into(function.body, result)
+    g.bare_sinks.pop(result, None)
     return from_bare(bare_kind, py.name(result), py.name(result)).built() if bare_kind else py.name(result)
