@@ -90,6 +90,8 @@ def _timed_run(program: Program, host: PipeHost, job: RunJob, engine: Engine | N
     patience = job["seconds_in_python"] if engine else None
     seconds_unreported = job["seconds"] * _SHARE_OF_TIME_BEFORE_REPORTING
     reports_due = time.monotonic() + seconds_unreported
+    # On a busy machine, the timer may also find a short run that has been kept waiting.
+    long_from = time.thread_time() + (patience or 0) / 2
 
     def make_native() -> Program:
         from topaz.sandbox.native import fetch_program
@@ -100,7 +102,7 @@ def _timed_run(program: Program, host: PipeHost, job: RunJob, engine: Engine | N
     def look(number: int, frame: FrameType | None) -> None:
         if time.monotonic() >= reports_due:
             host.report_whereabouts(frame)
-        elif patience and not _is_in_a_frame(frame):
+        elif patience and time.thread_time() >= long_from and not _is_in_a_frame(frame):
             run.move_to_native()
 
     run = TieredRun(host, program, make_native, lambda tier, _: frames.send(frames.TIER, tier.encode()))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import sys
+from time import perf_counter
 
 from topaz.compiler.native import layout
 from topaz.compiler.native.running import requests
@@ -121,7 +122,7 @@ class _Run:
 
     def _step_for(self, request: tuple[Value, ...]) -> Callable[[], None]:
         """What answers one site's requests."""
-        heap, first = self._heap, layout.OPERANDS // 8
+        heap, ledger, first = self._heap, self._ledger, layout.OPERANDS // 8
         if request[0] == "pause":
             return heap.notice_collection
         is_of_floats = request[0] == "floats"
@@ -134,14 +135,15 @@ class _Run:
         def on_floats() -> None:
             cells[0] = serve(*operands)
 
-        def on_one_word() -> None:
-            cells[0] = write(serve(read(cells[0], {}, most)))
-
         def on_words() -> None:
             seen: dict[int, Value] = {}
-            cells[0] = write(serve(*[read(word, seen, most) for word in operands]))
+            given = (read(cells[0], seen, most),) if count == 1 else [read(word, seen, most) for word in operands]
+            began = perf_counter()
+            result = serve(*given)
+            ledger.seconds_in_library = perf_counter() - began
+            cells[0] = write(result)
 
-        return on_floats if is_of_floats else on_one_word if count == 1 else on_words
+        return on_floats if is_of_floats else on_words
 
     def active_sites(self) -> list[_Site]:
         """The request in hand, and then the calls that led to it."""

@@ -20,10 +20,10 @@ from topaz.runtime.values import OrderedSet, Shape, Signature, Value
 
 _SIZE, _LENGTH, _DATA = layout.SIZE // 4, layout.LENGTH // 4, layout.DATA // 4
 # One claim serves many small objects. A handle takes a whole line, so that collections keep pace with what they hold.
-_CLAIMED_BYTES = 1 << 14
+_CLAIMED_BYTES = 1 << 16
 _HANDLE, _HANDLE_BYTES = objects.of_words(layout.HANDLE_TAG, [0]), layout.LINE_BYTES
-# The ledger counts objects, and a long text or a run of small ints as a few. Only native code can build a map.
-_BYTES_AS_AN_OBJECT, _INTS_AS_AN_OBJECT, _OBJECTS_AS_A_NEW_MAP = 1024, 8, 8
+# The ledger is told of a collection that has more objects than this. So many small ints are copied as fast as one.
+_MANY_OBJECTS, _INTS_AS_AN_OBJECT = 1000, 16
 
 
 class _Closure(values.Function):
@@ -42,7 +42,7 @@ class Heap:
         self.halves = self._bytes.cast("I")
         self.words = self._bytes.cast("q")
         self.floats = self._bytes.cast("d")
-        self._charge = ledger.charge_for_copying
+        self._ledger = ledger
         self._closure_names = tables["closures"]
         self._shapes = objects.shapes_by_tag(tables["shapes"], known)
         self._tags = {shape: tag for tag, shape in self._shapes.items()}
@@ -55,6 +55,10 @@ class Heap:
         }
         self._handles: dict[int, Value] = {}
         self._epoch = self._cursor = self._limit = 0
+
+    def _foresee(self, objects: int) -> None:
+        if objects > _MANY_OBJECTS:
+            self._ledger.foresee_copying(objects)
 
     def notice_collection(self) -> None:
         epoch = self.halves[layout.EPOCH >> 2]
@@ -72,8 +76,6 @@ class Heap:
         tag = halves[head] & 0xFFFF
         if tag == layout.STRING_TAG:
             start, size = halves[head + _DATA], 4 * halves[head + _LENGTH]
-            if size > _BYTES_AS_AN_OBJECT:
-                self._charge(size / _BYTES_AS_AN_OBJECT)
             return utf_32_le_decode(self._bytes[start : start + size], "surrogatepass")[0]
         if tag == layout.HANDLE_TAG:
             return self._handles[word]
@@ -87,14 +89,12 @@ class Heap:
         halves, head = self.halves, word >> 2
         if tag >= layout.JSON_TAG:
             words = self.words[word // 8 + 1 : (word + halves[head + _SIZE]) // 8]
-            self._charge(len(words))
             parts = [self.read(part, seen, most) for part in words]
             return (self._shapes[tag], *parts) if tag >= layout.SOME_TAG else library_values.from_parts(tag, parts)
         if tag == layout.FLOAT_TAG or tag == layout.INT_TAG:
             return (self.floats if tag == layout.FLOAT_TAG else self.words)[word // 8 + 1]
         if tag == layout.BYTES_TAG or tag == layout.BUFFER_TAG:
             content = self._bytes[word + layout.CONTENT :][: halves[head + _LENGTH]]
-            self._charge(len(content) / _BYTES_AS_AN_OBJECT)
             return bytes(content) if tag == layout.BYTES_TAG else bytearray(content)
         if tag == layout.ROUNDING_TAG:
             return library_values.rounding_mode(self.words[word // 8 + 1])
@@ -106,7 +106,7 @@ class Heap:
         halves, head = self.halves, word >> 2
         if tag == layout.ARRAY_TAG:
             start, length = halves[head + _DATA] // 8, min(halves[head + _LENGTH], most)
-            self._charge(1 + (length / _INTS_AS_AN_OBJECT if length and self.words[start] & 1 else length))
+            self._foresee(length // _INTS_AS_AN_OBJECT if length and self.words[start] & 1 else length)
             items: list[Value] = []
             seen[word] = items
             items += [
@@ -117,7 +117,7 @@ class Heap:
             raise StaysInPython(f"an object has the unknown tag {tag}")
         entries: dict[Value, Value] = {} if tag == layout.MAP_TAG else OrderedSet()
         seen[word] = entries
-        self._charge(2 * halves[head + _LENGTH])
+        self._foresee(2 * halves[head + _LENGTH])
         start = halves[head + layout.STORE // 4] // 8 + 1
         for entry in range(start, start + 3 * halves[head + layout.USED // 4], 3):
             if self.words[entry]:
@@ -136,7 +136,6 @@ class Heap:
             return layout.TRUE if value else layout.FALSE
         if value is values.NULL or value is values.NONE:
             return layout.NULL if value is values.NULL else layout.NONE
-        self._charge(1)
         if kind is str:
             address = self._room(size := objects.string_bytes(value))
             self._bytes[address : address + size] = objects.of_string(value, address)
@@ -148,7 +147,6 @@ class Heap:
         if kind is list:
             return self._write_array(value)
         if kind is dict:
-            self._charge(_OBJECTS_AS_A_NEW_MAP)
             pairs = [half for key, held in value.items() for half in (thaw(key), held)]
             return self._instance.call(b"map", self._write_array(pairs))
         return self._write_library_value(value, values.kind_of(value))
@@ -172,6 +170,7 @@ class Heap:
         return address
 
     def _write_array(self, items: list[Value]) -> int:
+        self._foresee(len(items))
         store = self._new(objects.of_words(layout.WORDS_TAG, [self.write(item) for item in items]))
         return self._new(objects.of_array(store, len(items)))
 
