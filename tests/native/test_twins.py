@@ -126,3 +126,17 @@ def test_a_twin_leaves_its_fault_to_the_library(call):
     native, python = run(source, "native"), run(source)
     assert native.tier == "native"
     assert (native.fault.code, native.fault.message) == (python.fault.code, python.fault.message)
+
+
+def test_lines_of_any_length_and_content_are_printed_in_order_before_a_fault():
+    source = """
+    let mut line = ""
+    for n in 0..<3000 {
+        line += if n == 2000 { fromCodePoint(0) ?? "" } else { "é\\n😀" }
+        print(line.slice(0, n * n % 9001))
+    }
+    print("last")
+    [1][line.byteLength()]
+    """
+    native = run(source, "native")
+    assert (native.tier, native.stdout) == ("native", run(source).stdout)

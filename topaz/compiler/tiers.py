@@ -109,9 +109,16 @@ class _CountingHost(Host):
         run.is_in_host = True
         self._lines += 1
         if self._lines > run.lines_written:
-            run.lines_written = self._lines
             write(text)
+            run.lines_written = self._lines
         run.is_in_host = False
+
+    def print_lines(self, lines: list[str]) -> None:
+        """Only native code calls this, and no signal moves that."""
+        run, self._lines = self._run, self._lines + len(lines)
+        if self._lines > run.lines_written:
+            run.host.print_lines(lines[run.lines_written - self._lines :])
+            run.lines_written = self._lines
 
     def input(self) -> str:
         self._run.is_in_host = True

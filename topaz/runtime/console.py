@@ -33,6 +33,9 @@ class ConsoleHost(Host):
     def print(self, text: str) -> None:
         self._write(text + "\n")
 
+    def print_lines(self, lines: list[str]) -> None:
+        self._write("\n".join([*lines, ""]))
+
     def input(self) -> str:
         return standard_input() if self._reads_input else ""
 

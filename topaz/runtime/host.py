@@ -22,6 +22,10 @@ class Host:
     def print(self, text: str) -> None:
         raise NotImplementedError
 
+    def print_lines(self, lines: list[str]) -> None:
+        for text in lines:
+            self.print(text)
+
     def input(self) -> str:
         raise NotImplementedError
 

@@ -52,8 +52,10 @@ PIECES, MOST_PIECES = 128, 32
 LISTINGS, LISTINGS_END = 256, 320
 # For each depth, the site of the call that is active there.
 CALL_SITES = 320
+# How many bytes of lines have been printed since the last request, and those lines (`host.wat`).
+PRINTED_BYTES, PRINTED, PRINTED_ROOM = 4352, 4360, 1 << 15
 
-CONSTANTS = 4352
+CONSTANTS = PRINTED + PRINTED_ROOM
 UNIT, NULL, FALSE, TRUE, NONE, EMPTY_STRING = range(CONSTANTS, CONSTANTS + 48, 8)
 ASCII_STRINGS = EMPTY_STRING + HEAD_BYTES
 

@@ -81,6 +81,7 @@ class _Run:
             self._ledger.open()
             self._instance.call(b"run", 0)
             self._ledger.close()
+            self._host.print_lines(self._heap.take_printed_lines())
             value = self._heap.read(self._heap.words[layout.OPERANDS // 8], {}, MAX_VALUES)
             return Outcome(value, self._program.tables["calls_main"], None)
         except StaysInPython:
@@ -103,10 +104,12 @@ class _Run:
         try:
             yield 0
             halves, enter, leave = self._heap.halves, self._ledger.enter_python, self._ledger.leave_python
-            asked, answered = layout.ASKED_SITE // 4, layout.ANSWERED // 4
+            asked, answered, printed = layout.ASKED_SITE // 4, layout.ANSWERED // 4, layout.PRINTED_BYTES // 4
             steps: list[Callable[[], None] | None] = [None] * len(self._sites)
             while True:
                 enter()
+                if halves[printed]:
+                    self._print_waiting_lines()
                 step = steps[halves[asked]]
                 if step is None:
                     step = steps[halves[asked]] = self._step_for(self._sites[halves[asked]].request)
@@ -119,6 +122,11 @@ class _Run:
         except BaseException as error:
             self._stopped_by = error
         yield 0
+
+    def _print_waiting_lines(self) -> None:
+        lines, began = self._heap.take_printed_lines(), perf_counter()
+        self._host.print_lines(lines)
+        self._ledger.seconds_in_library += perf_counter() - began
 
     def _step_for(self, request: tuple[Value, ...]) -> Callable[[], None]:
         """What answers one site's requests."""
@@ -140,7 +148,7 @@ class _Run:
             given = (read(cells[0], seen, most),) if count == 1 else [read(word, seen, most) for word in operands]
             began = perf_counter()
             result = serve(*given)
-            ledger.seconds_in_library = perf_counter() - began
+            ledger.seconds_in_library += perf_counter() - began
             cells[0] = write(result)
 
         return on_floats if is_of_floats else on_words

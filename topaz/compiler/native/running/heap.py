@@ -68,6 +68,10 @@ class Heap:
             # A line that holds a dead handle may be reused, but not before this has run.
             self._handles = {address: value for address, value in self._handles.items() if marks[address] == epoch}
 
+    def take_printed_lines(self) -> list[str]:
+        size, self.halves[layout.PRINTED_BYTES // 4] = self.halves[layout.PRINTED_BYTES // 4], 0
+        return utf_32_le_decode(self._bytes[layout.PRINTED :][:size], "surrogatepass")[0].split("\0")[:-1]
+
     def read(self, word: int, seen: dict[int, Value], most: int = 1 << 31) -> Value:
         """`seen` keeps what is shared, or cyclic, so. Of each array only the first `most` elements are read."""
         if word & 1:

@@ -22,3 +22,21 @@
 (func $fault (param $a i64) (param $b i64) (param $site i32) (param $depth i32)
   (drop (call $ask_about
     (call $int_to_word (local.get $a)) (call $int_to_word (local.get $b)) (local.get $site) (local.get $depth))))
+
+;; Lines wait for the next request, each with a NUL after it. One that holds a NUL or finds no room is such a request.
+(func $try.print (param $text i32) (result i32)
+  (local $at i32) (local $index i32) (local $length i32)
+  (local.set $at (i32.load (i32.const PRINTED_BYTES)))
+  (local.set $length (i32.load offset=LENGTH (local.get $text)))
+  (if (i32.ge_u (local.get $length) (i32.shr_u (i32.sub (i32.const PRINTED_ROOM) (local.get $at)) (i32.const 2)))
+    (then (return (i32.const 0))))
+  (loop $next
+    (if (i32.lt_u (local.get $index) (local.get $length)) (then
+      (if (i32.eqz (call $scalar (local.get $text) (local.get $index))) (then (return (i32.const 0))))
+      (i32.store offset=PRINTED (local.get $at) (call $scalar (local.get $text) (local.get $index)))
+      (local.set $at (i32.add (local.get $at) (i32.const 4)))
+      (local.set $index (i32.add (local.get $index) (i32.const 1)))
+      (br $next))))
+  (i32.store offset=PRINTED (local.get $at) (i32.const 0))
+  (i32.store (i32.const PRINTED_BYTES) (i32.add (local.get $at) (i32.const 4)))
+  (i32.const UNIT))
