@@ -103,14 +103,14 @@ def test_a_worker_with_little_memory_runs_in_python():
 
 
 def test_a_run_that_mostly_calls_the_library_goes_back_to_python(shell):
-    shell.write({"main.tpz": 'for n in 0..<1000000 { Math.sin(toFloat(n)) };\nprint("end")\n'})
+    shell.write({"main.tpz": 'for n in 0..<1000000 { Math.tan(toFloat(n)) };\nprint("end")\n'})
     done = shell.topaz("run", "--verbose", "main.tpz")
     assert done.stdout == "end\n"
     assert "tier: python, because most of its time goes to the library" in done.stderr
 
 
 def test_a_run_with_a_slow_start_moves_at_a_later_attempt(servers):
-    start = 'print("begun")\nfor n in 0..<40000 { Math.sin(toFloat(n)) };\n'
+    start = 'print("begun")\nfor n in 0..<40000 { Math.tan(toFloat(n)) };\n'
     result = servers["auto"].run(LONG + start + "spin(200000000)\n")
     assert (tier_and_rest(result)[0], result["stdout"]) == ("native", ["begun"])
     assert result["value"] == str(200_000_000 * 199_999_999 // 2 % 1000003)

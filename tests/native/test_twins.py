@@ -77,11 +77,12 @@ def expect_same_on_both_tiers(source):
     assert native.stdout == run(source).stdout
 
 
-def test_floats_of_every_size_are_shown_squared_and_rooted_alike():
+def test_floats_of_every_size_are_shown_and_computed_with_alike():
     expect_same_on_both_tiers("""
     let mut x = 0.00001
     while x < 10000000000000000.0 {
         print("{x} {Math.round(x * 8.0) / 8.0} {Math.round(x * 1000.0) / 1000.0} {x ** 2.0} {x ** 0.5}")
+        print("{Math.sin(x)} {Math.sin(-x)} {Math.cos(x)} {Math.cos(Math.round(x) * 1.5707963267948966)}")
         x *= 1.002
     }
     """)

@@ -303,13 +303,6 @@ class Builder:
             self.do("i64.store", raw(layout.OPERANDS + 8 * position), self.convert(operand, WORD))
         return self.run(WORD, "$ask", raw(self.site(node, *request)), form.DEPTH)
 
-    def ask_for_float(self, node: tree.Node, request: tuple[Value, ...], operands: Sequence[Operand]) -> Operand:
-        """For a function of floats that cannot fault. They go and come as they are, not as words."""
-        for position, operand in enumerate(operands):
-            self.do("f64.store", raw(layout.OPERANDS + 8 * position), self.convert(operand, FLOAT))
-        bits = self.run(INT, "$ask", raw(self.site(node, "floats", *request)), form.DEPTH)
-        return op(FLOAT, "f64.reinterpret_i64", bits)
-
     def or_ask(self, tried: Local, node: tree.Node, request: tuple[Value, ...], operands: Sequence[Operand]) -> Local:
         """For the result of one of the runtime's `try.` functions."""
         with self.when(op(BOOL, "i64.eqz" if tried.rep is WORD else "i32.eqz", tried)):

@@ -8,6 +8,7 @@ from topaz.compiler.native.lowering.builder import UNIT, Builder, negated
 from topaz.compiler.native.lowering.closures import built_in
 from topaz.compiler.native.lowering.conformance import constant_of
 from topaz.compiler.native.lowering.decoding import try_decoding
+from topaz.compiler.native.lowering.floats import from_c_library
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.declare import Member
 from topaz.runtime.values import RuntimeType, Value, kind_of
@@ -54,7 +55,7 @@ def apply(
     if reason := objection_to_host_call(member):
         raise b.refusal(node, reason)
     is_of_floats = is_static and all(type_.kind == "float" for type_ in (*member.signature.types, member.result))
-    return b.ask_for_float(node, request, operands) if is_of_floats else b.ask(node, request, operands)
+    return from_c_library(b, node, name, request, operands) if is_of_floats else b.ask(node, request, operands)
 
 
 def _call_twin(

@@ -1,7 +1,5 @@
 """Unary and binary operators, and joining strings."""
 
-import math
-import sys
 from collections.abc import Sequence
 
 from topaz.compiler.checker import types
@@ -11,6 +9,7 @@ from topaz.compiler.native.eligibility import UNKNOWN_TYPE, is_opaque
 from topaz.compiler.native.form import BOOL, FLOAT, INT, OBJECT, WORD, Constant, Operand
 from topaz.compiler.native.lowering.builder import NONE, Builder, lowers, negated, op, part, raw, rep_of
 from topaz.compiler.native.lowering.closures import composition
+from topaz.compiler.native.lowering.floats import from_c_library
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.runtime.values import INT_MAX, INT_MIN
@@ -26,7 +25,7 @@ _FLOAT_ARITHMETIC = {"+": "f64.add", "-": "f64.sub", "*": "f64.mul", "/": "f64.d
 _DECIMAL_ARITHMETIC = {"+": "$try.add_decimals", "-": "$try.subtract_decimals", "*": "$try.multiply_decimals"}
 _ORDERINGS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _EQUALS = {INT: "i64.eq", FLOAT: "f64.eq", BOOL: "i32.eq"}
-_ZERO, _NAN = Constant(INT, 0), Constant(FLOAT, math.nan)
+_ZERO = Constant(INT, 0)
 
 
 @lowers(tree.Unary)
@@ -125,21 +124,13 @@ def operation(
     if type_ is types.FLOAT and operator in _FLOAT_ARITHMETIC:
         return op(FLOAT, _FLOAT_ARITHMETIC[operator], b.convert(left, FLOAT), b.convert(right, FLOAT))
     if type_ is types.FLOAT and operator == "**":
-        return _power_of_floats(b, node, b.keep(b.convert(left, FLOAT)), b.keep(b.convert(right, FLOAT)))
+        return from_c_library(b, node, operator, ("power",), [left, right])
     if type_ is types.STRING and operator == "+":
         return concatenation(b, [b.convert(left, OBJECT), b.convert(right, OBJECT)])
     if type_.kind == "Decimal" and operator in _DECIMAL_ARITHMETIC:
         both = [b.keep(b.convert(value, OBJECT)) for value in (left, right)]
         return b.or_ask(b.run(OBJECT, _DECIMAL_ARITHMETIC[operator], *both), node, ("binary", operator), both)
     return b.ask(node, ("binary", operator), [left, right])
-
-
-def _power_of_floats(b: Builder, node: tree.Node, base: Operand, exponent: Operand) -> Operand:
-    # The runtime's shortcut rests on how close Linux's C libraries come to the exact power.
-    power = b.run(FLOAT, "$evident_power", base, exponent) if sys.platform == "linux" else b.copy(_NAN)
-    with b.when(op(BOOL, "$Math.isNaN", power)):
-        b.assign(power, b.ask_for_float(node, ("power",), [base, exponent]))
-    return power
 
 
 def _ordering(b: Builder, node: tree.Node, operator: str, type_: Type, left: Operand, right: Operand) -> Operand:

@@ -1,7 +1,7 @@
 """Whether a native run is gaining on the Python run that it replaced.
 
-What has no native twin runs in Python on both tiers, and native code must copy values to it and back. So each stretch of
-a run's time is credited or charged, and a run that has lost more than is bearable gives up.
+What has no native twin runs in Python on both tiers, and native code must copy values to it and back. So each stretch
+of a run's time is credited or charged, and a run that has lost more than is bearable gives up.
 """
 
 from time import perf_counter, process_time
@@ -13,9 +13,9 @@ _BEARABLE_LOSS_SECONDS, _BEARABLE_SHARE = 0.015, 0.1
 # A longer stretch may mean that the machine was busy, which should decide nothing. So large copies are charged by size.
 _LONGEST_STRETCH_SECONDS, _SECONDS_TO_COPY_AN_OBJECT = 0.004, 0.000_001
 # The way into Python and back, which the clock counts as native code.
-_SECONDS_TO_ASK = 0.000_000_6
-# Python would have taken at least four times as long as native code.
-_SAVED_BY_NATIVE_CODE = 3
+_SECONDS_TO_ASK = 0.000_000_8
+# Python would have taken at least five times as long as native code.
+_SAVED_BY_NATIVE_CODE = 4
 # Giving up would repeat the library's work, so copying may take this share of the library's own time.
 _TOLERATED_BESIDE_THE_LIBRARY = 0.25
 

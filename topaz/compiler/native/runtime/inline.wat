@@ -73,6 +73,9 @@
     (i64.shr_s (i64.mul (local.get $a) (local.get $b)) (i64.const 63))
     (select (i64.mul_wide_s (local.get $a) (local.get $b)) (i32.const 0))))
 
+(func $high_half_of_product (param $a i64) (param $b i64) (result i64)
+  (select (i64.mul_wide_u (local.get $a) (local.get $b)) (i32.const 0)))
+
 (func $division_fails (param $a i64) (param $b i64) (result i32)
   (i32.or
     (i64.eqz (local.get $b))
@@ -210,7 +213,7 @@
   (if (result i64) (global.get $has_hashed_an_array) (then (call $copy_arrays_in (local.get $key))) (else (local.get $key))))
 
 (func $make_room (param $map i32)
-  (if (i32.ge_u (i32.shl (i32.load offset=USED (local.get $map)) (i32.const 1)) (i32.load offset=MASK (local.get $map)))
+  (if (i32.ge_u (i32.shl (i32.load offset=USED (local.get $map)) (i32.const 2)) (i32.load offset=MASK (local.get $map)))
     (then (call $rebuild (local.get $map)))))
 
 ;; Whether it is time for a pause.

@@ -1,7 +1,7 @@
 ;; Maps and sets. A set is a map whose values are never read.
 ;;
 ;; The store holds the entries in the order of their insertion: a hash, a key and a value each. The INDEX is a table of
-;; MASK + 1 addresses of entries, probed in a line, and at most half full. Removing an entry leaves zeros in its place
+;; MASK + 1 addresses of entries, probed in a line, and at most a quarter full. Removing an entry leaves zeros in its place
 ;; until the map is next rebuilt. USED and FIRST count the entries in the store, and the removed ones at its start.
 ;; A hash is made odd, so that it is never zero and the collector takes it for an int.
 ;;
@@ -19,13 +19,22 @@
     (i32.add (i32.load offset=STORE (local.get $map)) (i32.const PARTS))
     (i32.mul (local.get $position) (i32.const ENTRY_BYTES))))
 
-;; 0 if there is none.
+;; 0 if there is none. A string is hashed only once.
 (func $find_entry (param $map i32) (param $key i64) (result i32)
-  (global.set $latest_hash (i32.or (i32.const 1) (call $hash_word (local.get $key) (i32.const 0))))
-  (return_call $probe (local.get $map) (local.get $key) (global.get $latest_hash)))
+  (local $hash i32)
+  (block $hashed
+    (if (call $is_small_int (local.get $key)) (then (local.set $hash (call $scramble (local.get $key))) (br $hashed)))
+    (if (i32.eq (call $tag (i32.wrap_i64 (local.get $key))) (i32.const STRING_TAG))
+      (then (br_if $hashed (local.tee $hash (i32.load offset=HASH (i32.wrap_i64 (local.get $key)))))))
+    (return_call $hash_and_probe (local.get $map) (local.get $key)))
+  (return_call $probe (local.get $map) (local.get $key) (local.get $hash)))
+
+(func $hash_and_probe (param $map i32) (param $key i64) (result i32)
+  (return_call $probe (local.get $map) (local.get $key) (call $hash (local.get $key) (i32.const 0))))
 
 (func $probe (param $map i32) (param $key i64) (param $hash i32) (result i32)
   (local $slot i32) (local $entry i32)
+  (global.set $latest_hash (local.tee $hash (i32.or (local.get $hash) (i32.const 1))))
   (local.set $slot (i32.shr_u (local.get $hash) (i32.const 1)))
   (loop $probe
     (local.set $entry (i32.load (call $slot_address (local.get $map) (local.get $slot))))
@@ -68,19 +77,20 @@
   (i32.store offset=LENGTH (local.get $map) (i32.add (i32.load offset=LENGTH (local.get $map)) (i32.const 1))))
 
 ;; Gives the map a new store and index with room for twice its entries, and leaves the old ones as they are.
+;; The index has four slots for each entry that can be stored, so that most searches end at the first.
 (func $rebuild (param $map i32)
   (local $entry i32) (local $end i32) (local $slots i32)
   (local.set $entry (call $entry_at (local.get $map) (i32.load offset=FIRST (local.get $map))))
   (local.set $end (call $entry_at (local.get $map) (i32.load offset=USED (local.get $map))))
-  (local.set $slots (i32.const 4))
+  (local.set $slots (i32.const 8))
   (loop $double
     (local.set $slots (i32.shl (local.get $slots) (i32.const 1)))
-    (br_if $double (i32.lt_u (local.get $slots) (i32.shl (i32.load offset=LENGTH (local.get $map)) (i32.const 2)))))
+    (br_if $double (i32.lt_u (local.get $slots) (i32.shl (i32.load offset=LENGTH (local.get $map)) (i32.const 3)))))
   (drop (call $Map.clear (local.get $map)))
   (i32.store offset=MASK (local.get $map) (i32.sub (local.get $slots) (i32.const 1)))
   (i32.store offset=INDEX (local.get $map) (call $allocate_zeros (i32.shl (local.get $slots) (i32.const 2)) (i32.const RAW_TAG)))
   (i32.store offset=STORE (local.get $map) (call $allocate_zeros
-    (i32.mul (i32.shr_u (local.get $slots) (i32.const 1)) (i32.const ENTRY_BYTES)) (i32.const WORDS_TAG)))
+    (i32.mul (i32.shr_u (local.get $slots) (i32.const 2)) (i32.const ENTRY_BYTES)) (i32.const WORDS_TAG)))
   (loop $next
     (if (i32.lt_u (local.get $entry) (local.get $end)) (then
       (if (i32.load (local.get $entry)) (then (call $add_entry
