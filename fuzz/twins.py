@@ -91,7 +91,11 @@ class _Writer:
 
     def floats(self) -> tuple[str, str]:
         bindings = f"let x = {self.float_()}; let y = {self.float_()}; let t = {_quoted(self.number_text())}"
-        return bindings, "x; y; x / y; [x]; x ** 2.0; y ** 0.5; x ** y; Math.sin(x); Math.cos(y); Math.parseFloat(t)"
+        return (
+            bindings,
+            "x; y; x / y; [x, 0.0, y, -0.0, -x, 0.0].sorted(); x ** 2.0; y ** 0.5; x ** y; "
+            "Math.sin(x); Math.cos(y); Math.parseFloat(t)",
+        )
 
     def values(self) -> tuple[str, str]:
         row = f"Row {{ id: Id({self.integer(9)}), tags: [{_quoted(self.text())}], shape: Some(Shape.Box(t, None)) }}"

@@ -104,7 +104,7 @@
 ;; A stable merge sort from the bottom up, of pairs of words: a key and its item.
 (func $sorted_by_keys (param $items i32) (param $keys i32) (result i32)
   (local $count i32) (local $bytes i32) (local $from i32) (local $to i32) (local $at i32) (local $width i32)
-  (local $middle i32) (local $end i32) (local $sorted i32)
+  (local $middle i32) (local $end i32) (local $sorted i32) (local $key i64) (local $are_floats i32)
   (local.set $count (i32.load offset=LENGTH (local.get $items)))
   (local.set $bytes (i32.shl (local.get $count) (i32.const 4)))
   (local.set $from (call $scratch (local.get $bytes)))
@@ -112,7 +112,10 @@
   (loop $pair
     (if (i32.lt_u (local.get $at) (local.get $count)) (then
       (local.set $end (i32.add (local.get $from) (i32.shl (local.get $at) (i32.const 4))))
-      (i64.store (local.get $end) (i64.load (call $element_address (local.get $keys) (local.get $at))))
+      (local.set $key (i64.load (call $element_address (local.get $keys) (local.get $at))))
+      (if (i32.eqz (local.get $at)) (then (local.set $are_floats (i32.eq (call $tag_of_word (local.get $key)) (i32.const FLOAT_TAG)))))
+      (if (local.get $are_floats) (then (local.set $key (call $rank_of_float (local.get $key)))))
+      (i64.store (local.get $end) (local.get $key))
       (i64.store offset=8 (local.get $end) (i64.load (call $element_address (local.get $items) (local.get $at))))
       (local.set $at (i32.add (local.get $at) (i32.const 1)))
       (br $pair))))
@@ -127,7 +130,8 @@
           (i32.add (local.get $to) (local.get $at))
           (i32.add (local.get $from) (local.get $at))
           (i32.add (local.get $from) (local.get $middle))
-          (i32.add (local.get $from) (local.get $end)))
+          (i32.add (local.get $from) (local.get $end))
+          (local.get $are_floats))
         (br_if $runs (i32.lt_u (local.tee $at (local.get $end)) (local.get $bytes))))
       (local.set $at (local.get $from))
       (local.set $from (local.get $to))
@@ -143,17 +147,24 @@
       (br $unpair))))
   (local.get $sorted))
 
+;; An int that is ordered as the float is. Adding 0 makes -0 the same as 0, and negative floats count backward.
+(func $rank_of_float (param $word i64) (result i64)
+  (call $give_up_if (i32.ne (call $tag_of_word (local.get $word)) (i32.const FLOAT_TAG)))
+  (call $give_up_if (call $Math.isNaN (call $word_to_float (local.get $word))))
+  (local.set $word (i64.reinterpret_f64 (f64.add (call $word_to_float (local.get $word)) (f64.const 0))))
+  (i64.xor (local.get $word) (i64.shr_u (i64.shr_s (local.get $word) (i64.const 63)) (i64.const 1))))
+
 (func $scratch (param $bytes i32) (result i32)
   (i32.add (call $allocate (i32.add (local.get $bytes) (i32.const PARTS)) (i32.const RAW_TAG)) (i32.const PARTS)))
 
-(func $merge (param $to i32) (param $left i32) (param $middle i32) (param $end i32)
+(func $merge (param $to i32) (param $left i32) (param $middle i32) (param $end i32) (param $are_ranks i32)
   (local $right i32) (local $taken i32) (local $a i64) (local $b i64) (local $is_right i32)
   (local.set $right (local.get $middle))
   (loop $next
     (if (i32.and (i32.lt_u (local.get $left) (local.get $middle)) (i32.lt_u (local.get $right) (local.get $end))) (then
       (local.set $a (i64.load (local.get $left)))
       (local.set $b (i64.load (local.get $right)))
-      (local.set $is_right (if (result i32) (call $is_small_int (i64.and (local.get $a) (local.get $b)))
+      (local.set $is_right (if (result i32) (i32.or (local.get $are_ranks) (call $is_small_int (i64.and (local.get $a) (local.get $b))))
         (then (i64.lt_s (local.get $b) (local.get $a)))
         (else (i64.lt_s (call $order (local.get $b) (local.get $a) (i32.const 0)) (i64.const 0)))))
       (local.set $taken (select (local.get $right) (local.get $left) (local.get $is_right)))
