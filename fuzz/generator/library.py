@@ -28,6 +28,12 @@ _FORMS = {
     "date": ("firstDay", "firstDay.addDays(-366)", "<<date>>.addDays(<<small>>)", "<<date>>.addDays(800)"),
     "json": ("tree", '(<<json>>.get("a") ?? tree)', '(<<json>>.get("b") ?? tree)', "(<<json>>.at(<<small>>) ?? tree)"),
     "pattern": ("([0-9]+)(-)?", "^(a*)(?<rest>.*)$", "(a+)+(b)?", "é|1", ""),
+    "flag": ("true", "false", "<<small>> > 0"),
+    "row": ("[<<small>>]", "[1, <<small>>]", "[0].slice(1, 1)"),
+    "mixed": ("{ n: <<small>>, on: <<flag>>, row: <<row>> }",),
+    "measured": ("{ size: <<real>>, row: <<row>> }", "{ size: 0.0 / 0.0, row: [0] }"),
+    "grid": ("[<<row>>]", "[<<row>>, <<row>>]"),
+    "flags": ("[[<<flag>>]]", "[[true], [<<flag>>, false]]"),
     "order": ("<", "<=", "==", "!=", ">", ">="),
 }
 """The first of each has no hole of its own kind."""
@@ -37,7 +43,17 @@ _OF_ANY_ORDERED = (
     "{[@, @, @].sorted()} {set { @, @, @ }} {[@, @].indexOf(@)} {map { @: 1 }.get(hide(@))}",
     "{set { hide(@), hide(1), hide(0) }} {hide(@) == 1} {[hide(1), hide(@)].indexOf(@)}",
 )
+_OF_ANY_EQUATABLE = (
+    "{@ == @} {@ != @} {@ in [@, @]} {[@, @].indexOf(@)}",
+    "{@ in set { @, hide(@) }} {map { @: 1 }.get(@)} {set { for _ in 0..1 => @ }.contains(@)}",
+)
+_EQUATABLE = ("flag", "real", "row", "mixed", "measured", "grid", "flags")
 _SHOWN = (
+    *(text.replace("@", f"(<<{kind}>>)") for kind in _EQUATABLE for text in _OF_ANY_EQUATABLE),
+    "{<<small>> in set { 1, <<small>> }} {map { for n in <<row>> => n * <<small>>: n }} {Set.of(2, <<small>>)}",
+    "{set { 2, 1, <<small>> }.difference(set { <<small>> })} {set { 2, 0, 1 }.intersection(set { 1, <<small>> })}",
+    "{2 ** <<small>>} {(<<small>> % 9) ** 3} {10 ** (<<small>> % 20)} {toIntRadix(<<text>>, 16)} {<<row>> == []}",
+    "{[<<real>>, <<real>>, 0.0].sortedBy(x => x)} {Math.isNaN(<<real>>)} {assert(<<flag>>)}",
     *(text.replace("@", f"<<{kind}>>") for kind in ("decimal", "big", "date") for text in _OF_ANY_ORDERED),
     "{<<decimal>>.toString()} {<<decimal>>.scale()} {<<decimal>>.toInt()} {<<decimal>>.div(<<decimal>>, <<small>>)}",
     "{hide(<<decimal>>) * <<decimal>>} {hide(<<big>>) - <<big>>} {-hide(<<big>>)} {<<big>>.mod(<<big>>)}",

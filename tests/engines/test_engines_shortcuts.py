@@ -8,6 +8,7 @@ import pytest
 from support import ENGINES, REPOSITORY, analyze, run
 
 from topaz.compiler.codegen import generate
+from topaz.compiler.codegen.ranges import FIELDS_OF_THE_LIBRARY
 from topaz.runtime import conformance, library
 from topaz.runtime.library import maps as library_maps
 from topaz.runtime.listings import Listing
@@ -119,3 +120,28 @@ def test_a_listing_follows_any_order_of_changes():
 
 def test_a_comparison_with_none_needs_no_guard():
     assert "guard" not in names_in("let cells = [Some(1)]\nif cells[0] != None && !(None in cells) { 1 } else { 2 }")
+
+
+def test_each_field_that_the_library_may_fill_with_an_int_is_known_to_the_bounds():
+    tables = list(map(library.table, library.TABLE_NAMES))
+    parts = [member.result for table in tables for member in (*table.statics.values(), *table.members.values())]
+    for part in parts:
+        parts += part.arguments
+    fields = [
+        pair for part in parts if part.kind == "structural" for pair in zip(part.detail, part.arguments, strict=True)
+    ]
+    assert {name for name, type_ in fields if type_.kind != "string"} == set(FIELDS_OF_THE_LIBRARY)
+
+
+@pytest.mark.parametrize(
+    ("value", "largest"),
+    [("row", 99_999), ("[row]", 99_998), ("{ n: 1, row: row }", 99_997), ("row.map(n => { a: n, b: n })", 33_333)],
+)
+@pytest.mark.parametrize("use", ["a == a", "a in [a]", "{ let s: Set<T> = set {}; s.contains(a) }"])
+def test_a_typed_comparison_or_key_has_the_budget_of_any_other(value, largest, use):
+    def fault_at(length):
+        made = f"let row = [for _ in 0..<{length} => 0]\n"
+        return run(f"{made}function check<T>(a: T) -> bool {{ {use} }}\ncheck({value})").fault
+
+    assert fault_at(largest) is None
+    assert fault_at(largest + 1) is not None

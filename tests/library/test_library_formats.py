@@ -10,6 +10,7 @@ import urllib.parse
 import pytest
 from library_calls import call, err, mutated, ok, or_none, rounds, text_of
 
+from topaz.runtime.library.csv import parse_exactly
 from topaz.runtime.render import render
 
 
@@ -139,3 +140,9 @@ def test_each_value_is_an_options_or_a_positional():
         args = [rng.choice(["--a", "-b", f"--a={n}", f"{n}", f"{n}"]) for n in range(rng.randint(0, 8))]
         found = [*call("Cli.options", args, "--a"), *call("Cli.options", args, "-b"), *call("Cli.positionals", args)]
         assert sorted(found) == sorted(argument[-1] for argument in args if argument[-1].isdigit())
+
+
+def test_csv_is_read_alike_with_and_without_pythons_reader():
+    for rng in rounds(6000):
+        text = text_of(rng, ['"', '"', '"a"', '""', ",", ",", "\n", "\r", "\r\n", " ", "é", "\0", "\x0b"], 7)
+        assert not text or call("CSV.parse", text) == parse_exactly(text), text

@@ -142,7 +142,7 @@ def sort_values(items: list[Value]) -> list[Value]:
 
 def sort_by_keys(items: list[Value], keys: list[Value]) -> list[Value]:
     """A new array in the order of `keys`, which has one key for each item."""
-    if {*map(type, keys)} in _PLAIN_KEYS or _sort_natively(keys):
+    if _sort_natively(keys):
         return sort_by_plain_keys(items, keys)
     return [items[position] for position in _exact_order(keys)]
 
@@ -166,6 +166,9 @@ def _exact_order(keys: list[Value]) -> list[int]:
 
 def _sort_natively(keys: list[Value]) -> bool:
     """Whether the keys, and field by field their parts, are of one orderable kind with no NaN among them."""
+    kinds = {*map(type, keys)}
+    if kinds in _PLAIN_KEYS or (kinds == {float} and (total := sum(keys)) == total):
+        return True
     columns: list[Value] = [keys] if keys else []
     for column in columns:
         kind, *other_kinds = set(map(type, column))

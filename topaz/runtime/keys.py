@@ -8,20 +8,23 @@ type. It cannot hash a list, so that becomes a tuple that starts with `ARRAY_KEY
 from __future__ import annotations
 
 from topaz.runtime.faults import NOT_COMPARABLE, Fault
-from topaz.runtime.values import NONE, NOTHING, OWN_KEYS, SCALARS, Opaque, Value, describe_kind
+from topaz.runtime.values import NONE, NOTHING, OWN_KEYS, SCALARS, Opaque, OrderedSet, Value, describe_kind
 
 MAX_NODES = 100_000
 MAX_DEPTH = 128
 
 ARRAY_KEY = object()
+_dict_of_keys = dict.fromkeys
 
 
 class Unmatchable:
     """A key that holds a NaN. Each `freeze` makes a new one, which equals no other."""
 
     __slots__ = ("key",)
+    was_ever_made = False
 
     def __init__(self, key: Value) -> None:
+        Unmatchable.was_ever_made = True
         self.key = key
 
 
@@ -44,6 +47,22 @@ def freeze(value: Value) -> Value:
     freezer = _Freezer()
     key = freezer.freeze(value, 0)
     return Unmatchable(key) if freezer.met_nan else key
+
+
+bool_key = ((bool, False), (bool, True)).__getitem__
+
+
+def array_key(own_keys: list[Value]) -> Value:
+    """These three are `freeze`, for compiled code that knows the type and has counted the parts."""
+    return (ARRAY_KEY, *own_keys)
+
+
+def bool_array_key(flags: list[bool]) -> Value:
+    return (ARRAY_KEY, *map(bool_key, flags))
+
+
+def set_of_keys(keys: Value) -> OrderedSet:
+    return OrderedSet(None, _dict_of_keys(keys))
 
 
 def thaw(key: Value) -> Value:

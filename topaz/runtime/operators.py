@@ -17,7 +17,7 @@ from topaz.runtime.faults import (
     ZERO_RANGE_STEP,
     Fault,
 )
-from topaz.runtime.keys import freeze, freeze_all
+from topaz.runtime.keys import freeze, freeze_all, set_of_keys
 from topaz.runtime.long_strings import LONG, appended
 from topaz.runtime.render import excerpt
 from topaz.runtime.values import INT_MAX, INT_MIN, OrderedSet, Range, Template, Value, describe_kind, kind_of
@@ -232,7 +232,7 @@ def spread_items(array: Value) -> list[Value]:
 
 
 def new_set(elements: list[Value]) -> OrderedSet:
-    return OrderedSet(dict.fromkeys(freeze_all(elements)))
+    return set_of_keys(freeze_all(elements))
 
 
 def new_map(keys_and_values: list[Value]) -> dict[Value, Value]:
@@ -244,9 +244,13 @@ def new_map(keys_and_values: list[Value]) -> dict[Value, Value]:
         seen = set()
         for key, stored in zip(keys, frozen, strict=True):
             if stored in seen:
-                raise Fault(DUPLICATE_KEY, f"the key {excerpt(key)} comes twice in this map")
+                comes_twice(key)
             seen.add(stored)
     return entries
+
+
+def comes_twice(key: Value) -> NoReturn:
+    raise Fault(DUPLICATE_KEY, f"the key {excerpt(key)} comes twice in this map")
 
 
 def no_arm(value: Value) -> NoReturn:

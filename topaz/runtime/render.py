@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from topaz.runtime.keys import thaw
-from topaz.runtime.values import ADOPTED, NULL, Opaque, OrderedSet, Range, Value, kind_of, signature_of
+from topaz.runtime.values import ADOPTED, NULL, Opaque, OrderedSet, Range, Shape, Value, kind_of, signature_of
 
 MAX_VALUES = 100_000
 MAX_DEPTH = 128
+
+_MOST_IN_A_TEMPLATE, _MOST_TEMPLATES = 100, 1000
+_templates: dict[Shape, str] = {}
 
 _NOT_FINITE = {"nan": "NaN", "inf": "inf", "-inf": "-inf"}
 
@@ -18,6 +21,20 @@ def render(value: Value) -> str:
         return str(value)
     if not isinstance(value, _CONTAINERS):
         return _render_leaf(value)
+    if kind is tuple and len(value) < _MOST_IN_A_TEMPLATE and _SELF_RENDERING.issuperset(map(type, parts := value[1:])):
+        text: str = (_templates.get(value[0]) or _template_of(value)) % parts
+        return text
+    return _written(value)
+
+
+def _template_of(flat: Value) -> str:
+    """The text of any value of its shape, with `%s` for each part. No name has a `%` in it."""
+    if len(_templates) == _MOST_TEMPLATES:
+        _templates.clear()
+    return _templates.setdefault(flat[0], _written((flat[0], *["%s"] * (len(flat) - 1))))
+
+
+def _written(value: Value) -> str:
     writer = _Writer()
     try:
         writer.value(value, 0)

@@ -42,10 +42,10 @@ def _public(module: Value, names: str) -> dict[str, Value]:
 
 NAMES: dict[str, Value] = {
     **{kind.__name__: kind for kind in (type, int, float, str, bool, tuple, list, dict, range)},
-    **{kind.__name__: kind for kind in (deque, Queue, Listing, ZeroDivisor)},
+    **{kind.__name__: kind for kind in (map, deque, Queue, Listing, ZeroDivisor)},
     **{
         function.__name__: function
-        for function in (isinstance, len, abs, sqrt, ord, chr, sorted, fail, entries_as_stored)
+        for function in (isinstance, sum, len, abs, sqrt, ord, chr, sorted, fail, entries_as_stored)
     },
     **{
         function.__name__: function
@@ -53,11 +53,12 @@ NAMES: dict[str, Value] = {
     },
     **_public(values, "NULL NONE SOME OK ERR OrderedSet"),
     **_public(long_strings, "ALONE appended getrefcount"),
-    **_public(keys, "freeze thaw ARRAY_KEY"),
+    **_public(keys, "freeze thaw ARRAY_KEY array_key bool_key bool_array_key set_of_keys"),
     **_public(compare, "compare equal contains index_of sort_by_keys sort_by_plain_keys"),
     **_public(calling, "OMITTED Composition compose drive LibraryFunction guard call call_protocol"),
     **_public(members, "member_of callee_of updated with_field is_absent is_some payload as_option is_error"),
     **_public(members, "is_constructed fits_name has_fields"),
     **_public(operators, "overflow divide_ints remainder_of_ints power_of_ints power_of_floats checked_index"),
     **_public(operators, "element_at spread_items new_range new_set new_map new_template no_arm no_fit"),
+    **_public(operators, "comes_twice"),
 }

@@ -37,8 +37,12 @@ class Null:
 NULL = Null()
 
 
-class OrderedSet(dict[Value, None]):
-    __slots__ = ()
+# A Set is a dict of `None`s, and needs a type that is not a Map's. A `defaultdict` with no default is such a dict, and
+# `in` is three times as fast on it as on a subclass written in Python. `OrderedSet(None, entries)` makes a full one.
+if TYPE_CHECKING:
+    OrderedSet: TypeAlias = Any
+else:
+    from _collections import defaultdict as OrderedSet  # `collections` is slow to import
 
 
 class Shape:

@@ -11,12 +11,12 @@ from topaz.compiler.codegen.emitter import SCRATCH, Emitter, gives
 from topaz.compiler.codegen.exact_numbers import big_int, exact_operation, int_within
 from topaz.compiler.codegen.intervals import Interval
 from topaz.compiler.codegen.kinds import has_native_equality, has_native_order, is_own_key
-from topaz.compiler.codegen.openers import as_key
 from topaz.compiler.codegen.optionals import fallback
 from topaz.compiler.codegen.probes import both_probed, checked, operands_site, overflow_site, probed
 from topaz.compiler.codegen.protocols import compared_with_zero
 from topaz.compiler.codegen.stand_ins import listed_collection, member_named_by
 from topaz.compiler.codegen.texts import joined_strings, possible_append
+from topaz.compiler.codegen.typed_walks import as_key, can_search_natively, typed_equality, typed_search
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.runtime.values import INT_MAX, INT_MIN
@@ -105,7 +105,10 @@ def _divide_ints(g: Emitter, node: tree.Node, operator: str, left: _IntOperand, 
         tested = dividend
     doubts = ((tested, left), (divisor, right))
     signs = [py.compare(value, ">=", 0) for value, operand in doubts if operand.may_be_negative]
-    exact = py.call("divide_ints" if operator == "/" else "remainder_of_ints", dividend, divisor, site=site)
+    if right.may_be_negative:
+        exact = py.call("divide_ints" if operator == "/" else "remainder_of_ints", dividend, divisor, site=site)
+    else:
+        exact = py.negative(py.arithmetic(py.negative(dividend), native, divisor, site))
     return py.choice(py.all_of(*signs), py.arithmetic(dividend, native, divisor, site), exact)
 
 
@@ -118,9 +121,19 @@ def _nonzero(g: Emitter, divisor: py.Expr) -> py.Expr:
     return py.any_of(py.walrus(SCRATCH, divisor), py.call("ZeroDivisor", py.name(SCRATCH)))
 
 
+def _is_a_small_power(base: Interval, exponent: Interval) -> bool:
+    return exponent[0] >= 0 and not _may_overflow(intervals.apply("**", base, exponent))
+
+
 def _power(g: Emitter, node: tree.Node, kind: str, base: py.Expr, exponent: py.Expr) -> py.Expr:
     """A square or cube of a modest number is Python's own, since that can neither overflow nor underflow."""
     is_low = isinstance(exponent, ast.Constant) and exponent.value in (2, 3)
+    if kind == "int" and isinstance(base, ast.Constant) and isinstance(base.value, int) and base.value > 1:
+        (exponent,) = g.pin(exponent)
+        highest = max(n for n in range(intervals.BITS) if base.value**n <= INT_MAX)
+        fits = py.all_of(py.compare(exponent, ">=", 0), py.compare(exponent, "<=", highest))
+        refusal = py.call("power_of_ints", base, exponent, site=operands_site(g, node, "**", base, exponent))
+        return py.choice(fits, py.arithmetic(base, "**", exponent), refusal)
     if is_low:
         (base,) = g.pin(base)
     site = g.site(node)
@@ -148,6 +161,8 @@ def operation(
         return exact_operation(g, node, kind, operator, left, right)
     if kind != right_kind or kind not in ("int", "float", "string") or not _is_defined(operator, kind):
         return g.helper(g.linkage.link("binary", operator), node, left, right)
+    if operator == "**" and kind == "int" and _is_a_small_power(*map(g.ranges.of, written)):
+        return py.arithmetic(left, operator, right)
     if operator == "**":
         return _power(g, node, kind, left, right)
     if kind == "string":
@@ -202,7 +217,7 @@ def _binary(g: Emitter, node: tree.Binary) -> py.Expr:
     if operator == "in" and (keyed := _keys_searched(g, node)):
         key, collection = g.values((node.left, keyed))
         return py.compare(key, "in", collection)
-    if operator == "in" and (test := _between(g, node)):
+    if operator == "in" and (test := _between(g, node) or _among_those_listed(g, node)):
         return test
     if operator == "+" and (text := possible_append(g, node)):
         return text
@@ -289,7 +304,11 @@ def _equality(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) -> p
         g, node.left, g.type_of(node.right)
     ):
         return py.compare(left, node.operator, right)
-    return None
+    found = g.type_of(node.left)
+    if found.kind == "Array" and isinstance(right, ast.List) and not right.elts:
+        return py.compare(py.call("len", left), node.operator, 0)
+    are_equal = typed_equality(g, node, found, left, right) if found is g.type_of(node.right) else None
+    return py.negation(are_equal) if are_equal and node.operator == "!=" else are_equal
 
 
 def _keys_searched(g: Emitter, node: tree.Binary) -> tree.Expr | None:
@@ -309,6 +328,17 @@ def _between(g: Emitter, node: tree.Binary) -> py.Expr | None:
     return py.all_of(py.compare(n, ">=", low), py.compare(n, "<=" if span.inclusive else "<", high))
 
 
+def _among_those_listed(g: Emitter, node: tree.Binary) -> py.Expr | None:
+    """`x in set { a, b }`, which needs no ordered set."""
+    listed = node.right
+    if not isinstance(listed, tree.SetLiteral) or not listed.elements or listed in g.facts.guards:
+        return None
+    if not all(is_own_key(g.type_of(part)) for part in (node.left, *listed.elements)):
+        return None
+    sought, *elements = g.values((node.left, *listed.elements))
+    return py.compare(sought, "in", py.node(ast.Set, elements))
+
+
 def _membership(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) -> py.Expr | None:
     item, collection = g.type_of(node.left), g.type_of(node.right)
     if collection.kind == "Set" and is_own_key(item):
@@ -319,6 +349,8 @@ def _membership(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) ->
         _is_one_of_a_kind(left) or (is_own_key(item) and is_own_key(collection.arguments[0]))
     ):
         return py.compare(left, "in", right)
+    if collection.kind == "Array" and can_search_natively(item, collection.arguments[0]):
+        return typed_search(g, node, item, *g.pin(left, right))
     if collection.kind == "range" and primitive_of(item).kind == "int":
         return py.compare(left, "in", py.method(right, "items"))
     return None

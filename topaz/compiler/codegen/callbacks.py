@@ -8,7 +8,7 @@ from topaz.compiler.codegen.bare_values import Opened, as_unbuilt, from_bare, to
 from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.codegen.kinds import has_native_order, is_own_key
 from topaz.compiler.codegen.loops import Items, append, each, items_of, new_list
-from topaz.compiler.codegen.openers import as_key
+from topaz.compiler.codegen.typed_walks import as_key
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.declare import Member
 
@@ -94,14 +94,19 @@ def inline_caller(g: Emitter, node: tree.Call, plan: LibraryCall) -> py.Expr:
     each(g, callback.node, element, (items, None if "sort" in name else shared), inside)
     result = py.name(results)
     if "sort" in name:
-        is_plain = (
-            isinstance(function, tree.Lambda) and not callback.value and has_native_order(g.type_of(function.body))
-        )
+        is_plain = _gives_plain_keys(g, function)
         result = g.helper("sort_by_plain_keys" if is_plain else "sort_by_keys", node, items, result)
     if not plan.member.mutates:
         return result
     g.emit(py.assign_item(values[data[0]], py.node(ast.Slice), result))
     return _changed(g, node, plan, [values[data[0]]])
+
+
+def _gives_plain_keys(g: Emitter, function: tree.Expr) -> bool:
+    if isinstance(function, tree.Lambda) and function in g.usage.inlined:
+        return has_native_order(g.type_of(function.body))
+    found = g.type_of(function)
+    return g.trusts_every_type and found.kind == "function" and has_native_order(found.arguments[-1])
 
 
 def _changed(g: Emitter, node: tree.Call, plan: LibraryCall, operands: list[py.Expr]) -> py.Expr:

@@ -1,5 +1,6 @@
 """Building values and reading their parts."""
 
+import ast
 from collections.abc import Sequence
 
 from topaz.compiler.checker.constants import literal_value
@@ -8,6 +9,7 @@ from topaz.compiler.checker.types import Nominal
 from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter, gives
 from topaz.compiler.codegen.intrinsics import property_value
+from topaz.compiler.codegen.kinds import is_own_key
 from topaz.compiler.codegen.openers import unless_it_is
 from topaz.compiler.codegen.optionals import through_option
 from topaz.compiler.codegen.probes import checked, operands_site, probed
@@ -48,13 +50,22 @@ def _array(g: Emitter, node: tree.ArrayLiteral) -> py.Expr:
 
 @gives(tree.SetLiteral)
 def _set(g: Emitter, node: tree.SetLiteral) -> py.Expr:
-    return g.helper("new_set", node, py.list_of(g.values(node.elements))) if node.elements else py.call("OrderedSet")
+    if not node.elements:
+        return py.call("OrderedSet")
+    values = g.values(node.elements)
+    if all(is_own_key(g.type_of(element)) for element in node.elements):
+        return py.call("OrderedSet", py.constant(None), py.node(ast.Dict, values, [py.constant(None)] * len(values)))
+    return g.helper("new_set", node, py.list_of(values))
 
 
 @gives(tree.MapLiteral)
 def _map(g: Emitter, node: tree.MapLiteral) -> py.Expr:
     parts = g.values([part for entry in node.entries for part in (entry.key, entry.value)])
-    return g.helper("new_map", node, py.list_of(parts)) if parts else py.empty_dict()
+    keys = [entry.key for entry in node.entries]
+    distinct = {key.value for key in keys if isinstance(key, tree.IntLiteral | tree.StringLiteral)}
+    if len(distinct) == len(keys):
+        return py.node(ast.Dict, parts[::2], parts[1::2])
+    return g.helper("new_map", node, py.list_of(parts))
 
 
 def _by_name(

@@ -9,6 +9,7 @@ from topaz.runtime.values import INT_MAX, INT_MIN
 
 Interval = tuple[int, int]
 
+BITS = 64
 ANY: Interval = (INT_MIN, INT_MAX)
 LENGTH: Interval = (0, 2**48)
 """No machine has the memory for more."""
@@ -89,10 +90,16 @@ def remainder(a: Interval, b: Interval) -> Interval:
     return max(min(a[0], 0), -size), min(max(a[1], 0), size)
 
 
+def power(a: Interval, b: Interval) -> Interval:
+    """A negative exponent is a fault, and so is a vast one, whatever the base."""
+    size: int = max(-a[0], a[1], 1) ** max(b[1], 0) if b[1] < BITS else 2**BITS
+    return 0 if a[0] >= 0 else -size, size
+
+
 def apply(operator: str, a: Interval, b: Interval) -> Interval:
     """The bounds of the exact result, which may lie beyond 64 bits."""
     if operator == "**":
-        return (0, INT_MAX) if a[0] >= 0 else ANY
+        return power(a, b)
     if operator in "+-":
         return add(a, b if operator == "+" else negate(b))
     return {"*": multiply, "/": divide, "%": remainder}[operator](a, b)

@@ -8,7 +8,8 @@ from topaz.compiler.codegen import py
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter
 from topaz.compiler.codegen.exact_numbers import big_int, rounded
 from topaz.compiler.codegen.kinds import has_native_order, is_own_key
-from topaz.compiler.codegen.openers import OPENERS, as_key, node_within
+from topaz.compiler.codegen.openers import OPENERS, node_within
+from topaz.compiler.codegen.typed_walks import as_key
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.common import TRIMMED
 from topaz.runtime.library.declare import Member
@@ -23,6 +24,7 @@ _FORMS: dict[str, Callable[..., py.Expr]] = {
     "Array.push": lambda items, x: py.method(items, "append", x),
     "Array.clear": lambda items: py.method(items, "clear"),
     "Array.reverse": lambda items: py.method(items, "reverse"),
+    "Bytes.encodeUtf8": lambda text: py.method(text, "encode", py.constant("utf-8"), py.constant("surrogatepass")),
     "Bytes.concat": lambda a, b: py.arithmetic(a, "+", b),
     "Bytes.isEmpty": py.negation,
     "Bytes.toArray": py.copy_of,
@@ -181,8 +183,21 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
         return _byte_of_buffer(g, node, plan.member, written, values)
     if name == "Set.toArray" and plan.receiver and is_own_key(g.type_of(plan.receiver).arguments[0]):
         return py.copy_of(values[0])
-    if name == "string.byteLength" and isinstance(text := values[0], ast.Name):
-        return py.choice(py.method(text, "isascii"), py.call("len", text), py.call(g.linkage.member(plan.member), text))
+    if name == "string.byteLength":
+        first, text = (
+            (values[0],) * 2 if isinstance(values[0], ast.Name) else (py.walrus(SCRATCH, values[0]), py.name(SCRATCH))
+        )
+        return py.choice(
+            py.method(first, "isascii"), py.call("len", text), py.call(g.linkage.member(plan.member), text)
+        )
+    if name == "Math.isNaN":
+        (x,) = g.pin(*values)
+        return py.compare(x, "!=", x)
+    if name == "assert":
+        values = g.pin(*values)
+        return py.choice(values[0], py.constant(None), g.helper(g.linkage.member(plan.member), node, *values))
+    if name == "Set.of" and isinstance(values[0], ast.List) and is_own_key(g.type_of(node).arguments[0]):
+        return py.call("set_of_keys", values[0])
     if name in _EXTREMES:
         a, b = g.pin(*values)
         return py.choice(py.compare(a, _EXTREMES[name], b), a, b)

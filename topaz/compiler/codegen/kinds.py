@@ -3,7 +3,7 @@
 from topaz.compiler.checker.types import ORDERED_LIBRARY_TYPES, Type, primitive_of, widen
 
 # Far below the budgets of the library's own walks, so that those could not have faulted.
-_MOST_PARTS = 100
+MOST_PARTS = 100
 
 _OWN_KEYS = frozenset(("int", "string", "()", "null")) | ORDERED_LIBRARY_TYPES - {"Decimal"}
 _ORDERED = frozenset(("int", "string")) | ORDERED_LIBRARY_TYPES
@@ -13,12 +13,12 @@ _TUPLES = frozenset(("Option", "Result", "structural", "union"))
 def _is_built_of(type_: Type, leaves: frozenset[str], containers: frozenset[str]) -> bool:
     parts = [type_]
     for part in parts:
-        if len(parts) > _MOST_PARTS:
+        if len(parts) > MOST_PARTS:
             return False
         if part.kind == "nominal":
             parts += [piece for variant in part.nominal.variants for piece in part.nominal.parts(part, variant)]
         elif part.kind in containers:
-            parts += dict.fromkeys(map(widen, part.arguments))
+            parts += dict.fromkeys(map(widen, part.arguments)) if part.kind == "union" else part.arguments
         elif widen(part).kind not in leaves:
             return False
     return True

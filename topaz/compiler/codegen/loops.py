@@ -210,9 +210,7 @@ def _as_repetition(g: Emitter, node: tree.Comprehension) -> py.Expr | None:
 def _comprehension(g: Emitter, node: tree.Comprehension) -> py.Expr:
     if repetition := _as_repetition(g, node):
         return repetition
-    is_a_plain_set = node.kind == "Set" and is_own_key(g.type_of(node.value))
-    results = g.temporary()
-    g.emit(py.assign(results, py.call("OrderedSet") if is_a_plain_set else py.list_of()))
+    add, finish = _collector(g, node)
 
     def from_clause(position: int) -> None:
         while position < len(node.clauses) and isinstance(condition := node.clauses[position], tree.Expr):
@@ -222,13 +220,37 @@ def _comprehension(g: Emitter, node: tree.Comprehension) -> py.Expr:
             clause = node.clauses[position]
             assert isinstance(clause, tree.ForClause)
             _each_match(g, clause, lambda: from_clause(position + 1))
-        elif is_a_plain_set:
-            g.emit(py.assign_item(py.name(results), g.value(node.value), py.constant(None)))
         else:
-            for part in [node.key, node.value] if node.key else [node.value]:
-                append(g, results, g.value(part))
+            add()
 
     from_clause(0)
-    if node.kind == "Array" or is_a_plain_set:
-        return py.name(results)
-    return g.helper(f"new_{node.kind.lower()}", node, py.name(results))
+    return finish
+
+
+def _collector(g: Emitter, node: tree.Comprehension) -> tuple[Callable[[], None], py.Expr]:
+    """What emits the adding of one element or entry, and the value once all are added.
+
+    A key that cannot be frozen, or that comes twice, is a fault only once all have been evaluated.
+    """
+    key, results = node.key, g.temporary()
+    whole = py.name(results)
+    if node.kind == "Array" or not is_own_key(g.type_of(key or node.value)):
+        g.emit(py.assign(results, py.list_of()))
+
+        def add_parts() -> None:
+            for part in filter(None, (key, node.value)):
+                append(g, results, g.value(part))
+
+        return add_parts, whole if node.kind == "Array" else g.helper(f"new_{node.kind.lower()}", node, whole)
+    if key is None:
+        g.emit(py.assign(results, py.call("OrderedSet")))
+        return lambda: g.emit(py.assign_item(whole, g.value(node.value), py.constant(None))), whole
+    g.emit(py.assign(results, py.empty_dict()))
+    repeated = new_list(g)
+
+    def add_entry() -> None:
+        written, value = g.pin(*g.values((key, node.value)))
+        noting = py.evaluate(py.method(py.name(repeated), "append", written))
+        g.out += [py.when(py.compare(written, "in", whole), [noting]), py.assign_item(whole, written, value)]
+
+    return add_entry, py.choice(py.name(repeated), g.helper("comes_twice", node, py.item(py.name(repeated), 0)), whole)

@@ -7,9 +7,9 @@ from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.bare_values import Opened
 from topaz.compiler.codegen.emitter import Emitter
-from topaz.compiler.codegen.kinds import is_own_key, may_be
+from topaz.compiler.codegen.kinds import may_be
+from topaz.compiler.codegen.typed_walks import as_key, can_search_natively, typed_search
 from topaz.compiler.syntax import tree
-from topaz.runtime.keys import MAX_NODES
 
 _SURELY_FITTING_DIGITS = 18
 
@@ -17,19 +17,6 @@ _SURELY_FITTING_DIGITS = 18
 def unless_it_is(g: Emitter, value: py.Expr, absent: py.Expr) -> Opened:
     found = g.temporary()
     return Opened(py.compare(py.walrus(found, value), "is not", absent), py.name(found))
-
-
-def as_key(g: Emitter, node: tree.Node, key: tree.Expr, value: py.Expr) -> py.Expr:
-    """The value as a dict holds it (`runtime.keys`)."""
-    found = g.type_of(key)
-    if is_own_key(found):
-        return value
-    if found.kind == "Array" and found.arguments[0].kind in ("int", "string") and g.is_simple(value):
-        is_within_budget = py.compare(py.call("len", value), "<", MAX_NODES)
-        return py.choice(
-            is_within_budget, py.tuple_of(py.name("ARRAY_KEY"), py.starred(value)), g.helper("freeze", node, value)
-        )
-    return g.helper("freeze", node, value)
 
 
 def _in_bounds(g: Emitter, sequence: py.Expr, index: py.Expr, written: tree.Expr) -> py.Expr:
@@ -122,9 +109,10 @@ def _open_search(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py
 
 def _open_position(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
     assert plan.receiver
-    if is_own_key(g.type_of(plan.receiver).arguments[0]) and is_own_key(g.type_of(plan.arguments[0][0])):
+    element = g.type_of(plan.receiver).arguments[0]
+    if can_search_natively(g.type_of(plan.arguments[0][0]), element):
         items, sought = g.pin(*values)
-        return Opened(py.compare(sought, "in", items), py.method(items, "index", sought))
+        return Opened(typed_search(g, node, element, sought, items), py.method(items, "index", sought))
     found = g.temporary()
     return Opened(py.compare(py.walrus(found, g.helper("index_of", node, *values)), ">=", 0), py.name(found))
 

@@ -1,9 +1,9 @@
 """Bounds for a program's ints, so that overflow and sign checks can be left out where they could never fail.
 
-Each int variable, parameter, function result, field and payload is a *cell*, and so are all the elements of all
-`Array<int>`s together. A cell's bounds cover everything that is ever put into it, wherever and in whatever order. Each
-place that puts something in is a *source*. All cells start empty; a source is worked out from the cells that it reads,
-and again whenever one of those has grown, until none grows. Take
+Each int variable, parameter, function result, field and payload is a *cell*. So are all the elements of all
+`Array<int>`s together, and all structural fields of one name. A cell's bounds cover everything that is ever put into
+it, wherever and in whatever order. Each place that puts something in is a *source*. All cells start empty; a source is
+worked out from the cells that it reads, and again whenever one of those has grown, until none grows. Take
 
     let mut seed = 1
     let mut count = 0
@@ -24,6 +24,7 @@ every int that a program computes to the bounds found here.
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from topaz.compiler.checker import types
 from topaz.compiler.checker.facts import (
@@ -45,6 +46,7 @@ from topaz.compiler.codegen import intervals
 from topaz.compiler.codegen.call_graph import declared_callee
 from topaz.compiler.codegen.conditions import Limit
 from topaz.compiler.codegen.intervals import ANY, LENGTH, Interval
+from topaz.compiler.codegen.kinds import may_be
 from topaz.compiler.codegen.usage import Usage
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
@@ -70,6 +72,16 @@ _PAYLOADS = {
 }
 _KEEP_ELEMENTS = ("Array.slice", "Array.sorted", "Array.sortedBy", "Array.filter")
 _TAKE_AN_ELEMENT = ("Array.get", "Array.pop", "Array.removeAt")
+
+FIELDS_OF_THE_LIBRARY = ("key", "value", "line", "column", "sizeBytes")
+"""The fields of the records that the library makes which may hold an int."""
+
+
+class _Field(NamedTuple):
+    """The cell of all the fields of this name in structural records."""
+
+    name: str
+
 
 _Source = Callable[[], Interval | None]
 """None means that no value gets here, as far as is known yet."""
@@ -131,10 +143,23 @@ class Ranges:
                 assigned.append(node)
             elif node in facts.nominals:
                 matched |= self._collect_parts(node, facts.nominals[node])
+            elif isinstance(node, tree.RecordLiteral | tree.Update):
+                for field in node.fields:
+                    self._fill_field(field.name.text, field.value, field.value)
+            elif isinstance(node, tree.Concurrent):
+                for arm in node.arms:
+                    self._flow(_Field(arm.name.text), _anything)
+            elif isinstance(node, tree.RecordPattern) and facts.types[node].kind == "structural":
+                matched |= {field.pattern: partial(self._read, _Field(field.name.text)) for field in node.fields}
+        for name in FIELDS_OF_THE_LIBRARY:
+            self._flow(_Field(name), _anything)
         self._collect_calls()
         for node in assigned:
             stored = partial(self._stored_by, node)
-            if facts.names.get(node.target) in self._cells:
+            if isinstance(node.target, tree.Member) and node.target not in facts.names:
+                is_typed = self._is_int(node.target) and self._is_int(node.value)
+                self._fill_field(node.target.name.text, node.target, stored if is_typed else _anything)
+            elif facts.names.get(node.target) in self._cells:
                 self._flow(facts.names[node.target], stored)
             elif isinstance(node.target, tree.Index) and facts.types[node.target.array] is _INT_ARRAY:
                 self._flow(_ELEMENTS, stored)
@@ -148,6 +173,13 @@ class Ranges:
     def _fill(self, nominal: Nominal, variant: str, position: int, source: _Source | tree.Expr) -> None:
         if nominal.variants[variant][position - 1] is INT:
             self._flow((nominal, variant, position), _anything if self._decodes_json else source)
+
+    def _fill_field(self, name: str, written: tree.Expr, source: _Source | tree.Expr) -> None:
+        """`written` has the type of what is stored."""
+        found = self._facts.types[written]
+        if may_be(found) or INT in map(primitive_of, found.members):
+            is_known = self._is_int(written) and not self._decodes_json
+            self._flow(_Field(name), source if is_known else _anything)
 
     def _collect_parts(self, node: tree.Node, nominal: Nominal) -> dict[tree.Node, _Source]:
         """For a record's declaration or construction. For a pattern, gives what its sub-patterns see."""
@@ -334,7 +366,9 @@ class Ranges:
             return self._library_result(plan)
         if isinstance(plan, Field) and isinstance(node, tree.Member):
             record = nominal_of(facts.types[node.receiver])
-            return self._read((record, record.name, plan.position)) if record else ANY
+            if record:
+                return self._read((record, record.name, plan.position))
+            return self._read(_Field(node.name.text)) if facts.types[node.receiver].kind == "structural" else ANY
         return self._read(declared_callee(plan))
 
     def _narrowed(self, node: tree.Expr, found: Interval | None) -> Interval | None:

@@ -31,6 +31,8 @@ class StringUses:
                     found.update(value for value, slot in plan.arguments if slot == 0)
             elif isinstance(node, tree.Binary) and node.operator in ("==", "!=", "<", ">", "<=", ">=", "in"):
                 found.update((node.left, node.right))
+            elif isinstance(node, tree.Assign) and node.operator == "+=":
+                found.add(node.value)
             elif isinstance(node, tree.Paren) and node in found:
                 found.add(node.inner)
         return found

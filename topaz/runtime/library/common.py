@@ -15,11 +15,12 @@ TRIMMED = " \t\n\r"
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 RADIXES = range(2, len(DIGITS) + 1)
+_SURELY_FITTING_DIGITS = 12
 
 
 def utf8(text: str) -> bytes:
     """A command-line argument that was not valid text holds surrogates, which must not raise here."""
-    return text.encode(errors="surrogatepass")
+    return text.encode("utf-8", "surrogatepass")
 
 
 def item_at(sequence: Value, index: int) -> Value:
@@ -49,6 +50,18 @@ def split_sign(text: str, radix: int) -> tuple[int, str] | None:
 
 def parse_int(text: str, radix: int = 10) -> int | None:
     """None unless the whole text is an integer that fits 64 bits."""
+    # Python would also take `0x` and the like before the digits.
+    if (
+        len(text) <= _SURELY_FITTING_DIGITS
+        and text.isalnum()
+        and text.isascii()
+        and text[0] != "0"
+        and radix in RADIXES
+    ):
+        try:
+            return int(text, radix)
+        except ValueError:
+            return None
     parts = split_sign(text, radix)
     if parts is None or len(parts[1]) > 64:
         return None

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import _csv
 import re
+from contextlib import suppress
+from io import StringIO
 from itertools import repeat
 
 from topaz.runtime.library.declare import Table
@@ -12,6 +15,8 @@ CSV = Table("CSV")
 
 _FIELD = re.compile(r'(?:"([^"]*(?:""[^"]*)*)"(?!")([ \t]*)|([^,"\r\n]*))(\r\n|.|\Z)', re.DOTALL)
 """A quoted field and the blanks after it, or a bare field; then whatever follows."""
+_AS_PYTHON_READS_IT = re.compile(r'[^"]*+(?:(?<![^,\r\n])(?:"[^"]*+")++(?![^,\r\n])[^"]*+)*+')
+"""Text in which every quote belongs to a field that is quoted from its start to its very end."""
 _NEEDS_QUOTES = re.compile(r'[,"\n\r]')
 
 
@@ -33,6 +38,13 @@ def parse(text: str) -> Value:
     text = text.removeprefix("\ufeff")
     if '"' not in text:
         return (OK, _rows_without_quotes(text))
+    if _AS_PYTHON_READS_IT.fullmatch(text):
+        with suppress(_csv.Error):  # a field is too long for it
+            return (OK, [row or [""] for row in _csv.reader(StringIO(text, newline=""))])
+    return parse_exactly(text)
+
+
+def parse_exactly(text: str) -> Value:
     rows = []
     row: list[str] = []
     for field in _FIELD.finditer(text):

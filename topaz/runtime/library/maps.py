@@ -5,7 +5,7 @@ from __future__ import annotations
 from topaz.runtime.keys import freeze, thaw, thaw_all
 from topaz.runtime.library.declare import Table
 from topaz.runtime.listings import ENTRY, EVERY_KEY, note_removal
-from topaz.runtime.values import NONE, SOME, Value
+from topaz.runtime.values import NONE, OWN_KEYS, SOME, Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def new() -> dict[Value, Value]:
 @MAP.function("ofEntries<K, V>(entries: Array<{ key: K, value: V }>) -> Map<K, V>")
 def of_entries(entries: list[Value]) -> dict[Value, Value]:
     """A map of the entries, in their order. A repeated key keeps its first place and takes its last value."""
-    return {freeze(key): value for _, key, value in entries}
+    return {key if type(key) in OWN_KEYS else freeze(key): value for _, key, value in entries}
 
 
 @MAP.property("length: int")

@@ -5,7 +5,7 @@ Two sets can hold the very same `Unmatchable`, which Python would match by ident
 
 from __future__ import annotations
 
-from topaz.runtime.keys import Unmatchable, freeze, freeze_all, thaw_all
+from topaz.runtime.keys import Unmatchable, freeze, freeze_all, set_of_keys, thaw_all
 from topaz.runtime.library.declare import Table
 from topaz.runtime.listings import EVERY_KEY, note_removal
 from topaz.runtime.values import OrderedSet, Value
@@ -13,14 +13,10 @@ from topaz.runtime.values import OrderedSet, Value
 SET = Table("Set", "T")
 
 
-def _set_of_keys(keys: Value) -> OrderedSet:
-    return OrderedSet(dict.fromkeys(keys))
-
-
 @SET.function("of<T>(...items: T) -> Set<T>")
 def of(items: list[Value]) -> OrderedSet:
     """A set of the arguments, keeping the first of equal ones. An empty set is `Set.of<int>()`."""
-    return _set_of_keys(freeze_all(items))
+    return set_of_keys(freeze_all(items))
 
 
 @SET.property("length: int")
@@ -50,9 +46,9 @@ def to_array(elements: OrderedSet) -> list[Value]:
 @SET.method("union(other: Set<T>) -> Set<T>")
 def union(elements: OrderedSet, other: OrderedSet) -> OrderedSet:
     """A new set: these elements, then those of `other` that are not among them."""
-    if Unmatchable in map(type, other):
-        return _set_of_keys([*elements, *[Unmatchable(key.key) if type(key) is Unmatchable else key for key in other]])
-    joined = OrderedSet(elements)
+    if Unmatchable.was_ever_made and Unmatchable in map(type, other):
+        return set_of_keys([*elements, *[Unmatchable(key.key) if type(key) is Unmatchable else key for key in other]])
+    joined = OrderedSet(None, elements)
     joined.update(other)  # which, unlike a new set, reuses the hashes
     return joined
 
@@ -60,13 +56,24 @@ def union(elements: OrderedSet, other: OrderedSet) -> OrderedSet:
 @SET.method("intersection(other: Set<T>) -> Set<T>")
 def intersection(elements: OrderedSet, other: OrderedSet) -> OrderedSet:
     """A new set of the elements that are also in `other`, in this set's order."""
-    return OrderedSet({key: None for key in elements if key in other and type(key) is not Unmatchable})
+    if Unmatchable.was_ever_made:
+        return set_of_keys([key for key in elements if key in other and type(key) is not Unmatchable])
+    common = OrderedSet()
+    for key in elements:
+        if key in other:
+            common[key] = None
+    return common
 
 
 @SET.method("difference(other: Set<T>) -> Set<T>")
 def difference(elements: OrderedSet, other: OrderedSet) -> OrderedSet:
     """A new set of the elements that are not in `other`, in this set's order."""
-    return OrderedSet({key: None for key in elements if key not in other or type(key) is Unmatchable})
+    if Unmatchable.was_ever_made or len(elements) < len(other):
+        return set_of_keys([key for key in elements if key not in other or type(key) is Unmatchable])
+    rest = OrderedSet(None, elements)
+    for key in other:
+        rest.pop(key, None)
+    return rest
 
 
 @SET.method("add(x: T) -> ()", mutates=True)
