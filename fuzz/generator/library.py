@@ -28,6 +28,7 @@ _FORMS = {
     "date": ("firstDay", "firstDay.addDays(-366)", "<<date>>.addDays(<<small>>)", "<<date>>.addDays(800)"),
     "json": ("tree", '(<<json>>.get("a") ?? tree)', '(<<json>>.get("b") ?? tree)', "(<<json>>.at(<<small>>) ?? tree)"),
     "pattern": ("([0-9]+)(-)?", "^(a*)(?<rest>.*)$", "(a+)+(b)?", "é|1", ""),
+    "side": ("Some(Side.Left)", "Some(Side.Right)", "[Side.Left].get(<<small>>)"),
     "flag": ("true", "false", "<<small>> > 0"),
     "row": ("[<<small>>]", "[1, <<small>>]", "[0].slice(1, 1)"),
     "mixed": ("{ n: <<small>>, on: <<flag>>, row: <<row>> }",),
@@ -47,7 +48,7 @@ _OF_ANY_EQUATABLE = (
     "{@ == @} {@ != @} {@ in [@, @]} {[@, @].indexOf(@)}",
     "{@ in set { @, hide(@) }} {map { @: 1 }.get(@)} {set { for _ in 0..1 => @ }.contains(@)}",
 )
-_EQUATABLE = ("flag", "real", "row", "mixed", "measured", "grid", "flags")
+_EQUATABLE = ("side", "flag", "real", "row", "mixed", "measured", "grid", "flags")
 _SHOWN = (
     *(text.replace("@", f"(<<{kind}>>)") for kind in _EQUATABLE for text in _OF_ANY_EQUATABLE),
     "{<<small>> in set { 1, <<small>> }} {map { for n in <<row>> => n * <<small>>: n }} {Set.of(2, <<small>>)}",
@@ -70,6 +71,21 @@ _SHOWN = (
     "{set { 0, 1 }.remove(<<small>>)} {map { 1: () }.remove(<<small>>)} {[4, 5].removeAt(<<small>>)}",
 )
 
+_HELPERS = {
+    "Side": "enum Side { Left, Right }",
+    "Pair": "enum Pair { Both(BigInt, BigInt), Neither }",
+    "halved": "function halved(n: BigInt, by2: BigInt) -> Result<BigInt, string> { Ok(n.div(by2)? + n.mod(by2)?) }",
+    "nodes": "function nodes(j: JSONValue) -> int { let mut n = 1; for c in j.asArray() ?? [] { n += nodes(c) }; n }",
+}
+_STATEMENTS = (
+    'let mut a = <<big>>; for b in [<<big>>, a] { let f = () => { a = a * b; a }; a += f(); print("{halved(a, b)}") }',
+    'match Pair.Both(<<big>>, <<big>>) { case Both(a, b) if a != b => print("{[a, b]} {a.toInt()}"); case _ => {} }',
+    'for [a, b] in [[<<big>>, <<big>>].slice(0, <<small>> + 1)] { print("{Some(a)?.toString(2)} {b |> halved(a)}") }',
+    'for _ in 0..1 { if let Some(j) = <<json>>.get("a") { print("{nodes(j)} {[j].map(nodes)} {j.length()} {j}") } }',
+    'for j in <<json>>.get("a")?.asArray() ?? [<<json>>] { let k = j; print("{k} {k.asInt()} {nodes(k)}") }',
+    'print("{JSON.parseAs<Side>("\\{\\"tag\\": \\"Left\\"\\}").map(side => side == Side.Left)}")',
+)
+
 _TREE = r"\{\"a\": [1, 2.0, true, \"x\"], \"b\": \{\"a\": null, \"b\": 1e30\}\}"
 
 
@@ -87,6 +103,8 @@ def _filled(w: Writer, text: str, depth: int) -> str:
 @states("library", 12)
 def _library_values(w: Writer) -> str:
     w.helper("hide", "let hide = x => x")
-    shown = f'print("{_filled(w, w.pick(_SHOWN), 0)}")'
+    for name, declaration in _HELPERS.items():
+        w.helper(name, declaration)
+    shown = _filled(w, f'print("{w.pick(_SHOWN)}")' if w.chance(0.75) else w.pick(_STATEMENTS), 0)
     with_a_tree = f'if let Ok(tree) = JSON.parse("{_TREE}") {{ {shown} }}'
     return f"{{ if let Ok(firstDay) = Date.fromYmd(1, 1, 1) {{ {with_a_tree} }}; }}"

@@ -257,8 +257,12 @@ def no_arm(value: Value) -> NoReturn:
     raise Fault(NO_MATCHING_ARM, f"no arm of this `match` fits the value {excerpt(value)}")
 
 
+def misfit(value: Value) -> Fault:
+    return Fault(TYPE_MISMATCH, f"this pattern does not fit the value {excerpt(value)}")
+
+
 def no_fit(value: Value) -> NoReturn:
-    raise Fault(TYPE_MISMATCH, f"this pattern does not fit the value {excerpt(value)}")
+    raise misfit(value)
 
 
 def new_template(tag: str, parts: tuple[str, ...], rendered: list[str]) -> Template:

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 _RECURSION_LIMIT = 400_000
 # Nearly every value is a tuple, and Python's default would look for cycles after each 700 of them.
 _COLLECTION_THRESHOLDS = (100_000, 20, 100)
+_MOST_BETWEEN_COLLECTIONS = 1_600_000
 _FRAME_ROOM_IN_WORDS = 2**16
 _UNLIMITED_FUEL = 2**30 - 1
 _GENERATOR: Value = type(_ for _ in ())  # without importing `types`
@@ -64,11 +65,12 @@ class CompiledProgram:
     def __call__(self, host: Host) -> Outcome:
         thresholds, recursion_limit = gc.get_threshold(), sys.getrecursionlimit()
         gc.set_threshold(*_COLLECTION_THRESHOLDS)
+        gc.callbacks.append(_pace_the_collector)
         sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
         PASSED.reset(is_on=self._image["reports_stores"])
-        run = _Run(self._code, self._image, host)
         decimals = library.table("Decimal") if "Decimal" in self._image["tables"] else None
         try:
+            run = _Run(self._code, self._image, host)
             if decimals is None:
                 return _with_room_for_frames(run.outcome)
             with decimals.shared["exact operators"]():
@@ -76,8 +78,17 @@ class CompiledProgram:
         finally:
             PASSED.reset(is_on=False)
             long_strings.forget_all()
+            gc.callbacks.remove(_pace_the_collector)
             gc.set_threshold(*thresholds)
             sys.setrecursionlimit(recursion_limit)
+
+
+def _pace_the_collector(phase: str, outcome: dict[str, int]) -> None:
+    """Few programs make cycles, so each search that finds next to none puts the next one further off."""
+    if phase == "stop":
+        usual = _COLLECTION_THRESHOLDS[0]
+        was_in_vain = outcome["collected"] < usual // 100
+        gc.set_threshold(min(4 * gc.get_threshold()[0], _MOST_BETWEEN_COLLECTIONS) if was_in_vain else usual)
 
 
 def _with_room_for_frames(action: Callable[[], Outcome]) -> Outcome:
@@ -99,7 +110,7 @@ def _linked(descriptions: Descriptions, kind: str, *details: Value) -> Value:
         return structural_shape(*details)
     if kind in ("shape", "variant"):
         shape = descriptions.declaration(details[0]).shapes[details[1]]
-        return shape if kind == "shape" else (shape,)
+        return shape if kind == "shape" else shape.alone
     if kind == "dispatch":
         return Dispatch(details[0], [descriptions.declaration(number) for number in details[1:]])
     if kind == "methods":

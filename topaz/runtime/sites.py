@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from topaz.runtime import faults
 from topaz.runtime.faults import Fault, FaultReport
-from topaz.runtime.operators import decimal_too_long, division_by_zero, out_of_bounds
+from topaz.runtime.operators import decimal_too_long, division_by_zero, misfit, out_of_bounds
 from topaz.runtime.render import excerpt
 from topaz.runtime.values import Value
 
@@ -38,8 +38,8 @@ class FaultSite:
     """An operation of the program: `lo..hi` of `file`, within what a call stack shows as `function`.
 
     `kind` says what a Python exception here means. It is `index`, an arithmetic operator, `Decimal` (a product),
-    `name` (a variable that may have no value yet), `entry` or `callback` (where a call is counted), or empty where only
-    a `Fault` is expected.
+    `pattern` (an array that is unpacked), `name` (a variable that may have no value yet), `entry` or `callback` (where
+    a call is counted), or empty where only a `Fault` is expected.
     """
 
     __slots__ = ("file", "function", "hi", "inlined_at", "kind", "lo", "prior", "probes")
@@ -195,6 +195,8 @@ def _explain(error: BaseException, site: FaultSite, frame: Value) -> tuple[Fault
         return faults.used_too_early(site.probes[0]), ()
     if site.kind in ("/", "%") and isinstance(error, ZeroDivisionError):
         return division_by_zero(site.kind), notes
+    if site.kind == "pattern" and isinstance(error, ValueError):
+        return misfit(*operands), ()
     if site.kind == "Decimal" and isinstance(error, ArithmeticError):
         return decimal_too_long(), ()
     if site.kind == "index" and isinstance(error, IndexError):

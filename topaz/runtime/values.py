@@ -52,7 +52,7 @@ class Shape:
     declared name. `fields` names a record's parts: sorted if it is structural, else in declaration order.
     """
 
-    __slots__ = ("declaration", "fields", "kind", "name", "positions", "rank")
+    __slots__ = ("alone", "declaration", "fields", "kind", "name", "positions", "rank")
 
     def __init__(
         self, kind: str, name: str, fields: tuple[str, ...] = (), declaration: Declaration | None = None, rank: int = 0
@@ -63,6 +63,8 @@ class Shape:
         self.positions = {field: position for position, field in enumerate(fields, 1)}
         self.declaration = declaration
         self.rank = rank
+        self.alone = (self,)
+        """The one value of a variant that has no payload, so that compiled code can test for it with `is`."""
 
     def __lt__(self, other: Shape) -> bool:
         """Lets Python's own tuple order rank the variants of an enum."""
@@ -76,7 +78,7 @@ SOME = Shape("Option", "Some")
 NOTHING = Shape("Option", "None")
 OK = Shape("Result", "Ok")
 ERR = Shape("Result", "Err")
-NONE = (NOTHING,)
+NONE = NOTHING.alone
 """The only `None` there is, so `is NONE` tests for it."""
 
 _structural_shapes: dict[tuple[str, ...], Shape] = {}

@@ -3,20 +3,14 @@
 import ast
 from typing import NamedTuple
 
-from topaz.compiler.checker.facts import Construction
-from topaz.compiler.checker.symbols import nominal_of
-from topaz.compiler.checker.types import Type, primitive_of
 from topaz.compiler.codegen import intervals, py
+from topaz.compiler.codegen.comparisons import comparison
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter, gives
-from topaz.compiler.codegen.exact_numbers import big_int, exact_operation, int_within
+from topaz.compiler.codegen.exact_numbers import exact_operation, negated
 from topaz.compiler.codegen.intervals import Interval
-from topaz.compiler.codegen.kinds import has_native_equality, has_native_order, is_own_key
 from topaz.compiler.codegen.optionals import fallback
 from topaz.compiler.codegen.probes import both_probed, checked, operands_site, overflow_site, probed
-from topaz.compiler.codegen.protocols import compared_with_zero
-from topaz.compiler.codegen.stand_ins import listed_collection, member_named_by
 from topaz.compiler.codegen.texts import joined_strings, possible_append
-from topaz.compiler.codegen.typed_walks import as_key, can_search_natively, typed_equality, typed_search
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.runtime.values import INT_MAX, INT_MIN
@@ -27,7 +21,7 @@ _SMALL = 2**30 - 1
 _MODEST_MAGNITUDES = {"int": (-1, 2**21), "float": (1e-100, 1e100)}
 
 _ARITHMETIC = ("+", "-", "*", "/", "%", "**")
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
 
 def _test_that_it_fits(first_read: py.Expr, variable: str, exact: Interval) -> py.Expr | None:
@@ -189,9 +183,7 @@ def _unary(g: Emitter, node: tree.Unary) -> py.Expr:
     if kind == "bool" and node.operator == "!":
         return py.negation(operand)
     if kind in ("BigInt", "Decimal") and node.operator == "-":
-        return (
-            py.method(operand, "copy_negate") if kind == "Decimal" else big_int(g, py.negative(int_within(g, operand)))
-        )
+        return negated(g, kind, operand)
     if kind not in ("int", "float") or node.operator == "!":
         return g.helper(g.linkage.link("unary", node.operator), node, operand)
     if node.operator == "+":
@@ -212,32 +204,15 @@ def _binary(g: Emitter, node: tree.Binary) -> py.Expr:
         return fallback(g, node)
     if operator in ("==", "!=") and (test := _divisibility(g, node)):
         return test
-    if operator in _COMPARISONS and (test := compared_with_zero(g, node)):
-        return test
-    if operator == "in" and (keyed := _keys_searched(g, node)):
-        key, collection = g.values((node.left, keyed))
-        return py.compare(key, "in", collection)
-    if operator == "in" and (test := _between(g, node) or _among_those_listed(g, node)):
-        return test
+    if operator in _COMPARISONS:
+        return comparison(g, node)
     if operator == "+" and (text := possible_append(g, node)):
         return text
     left, right = g.values((node.left, node.right))
     if operator in _ARITHMETIC:
         return operation(g, node, operator, (node.left, node.right), left, right)
-    if operator == ">>":
-        is_typed = not (g.type_of(node.left).loose or g.type_of(node.right).loose)
-        return g.helper("compose" if is_typed and not g.values_take_turns else "Composition", node, left, right)
-    if operator == "in":
-        native = _membership(g, node, left, right)
-    elif operator in ("==", "!="):
-        native = _equality(g, node, left, right)
-    else:
-        ordered, other = primitive_of(g.type_of(node.left)), primitive_of(g.type_of(node.right))
-        is_native = ordered is other and (ordered.kind == "float" or has_native_order(ordered))
-        if is_native and ordered.kind == "BigInt":
-            left, right = int_within(g, left), int_within(g, right)
-        native = py.compare(left, operator, right) if is_native else None
-    return native or g.helper(g.linkage.link("binary", operator), node, left, right)
+    is_typed = not (g.type_of(node.left).loose or g.type_of(node.right).loose)
+    return g.helper("compose" if is_typed and not g.values_take_turns else "Composition", node, left, right)
 
 
 def _divisibility(g: Emitter, node: tree.Binary) -> py.Expr | None:
@@ -261,96 +236,3 @@ def _short_circuit(g: Emitter, node: tree.Binary) -> py.Expr:
     undecided = py.name(result) if node.operator == "&&" else py.negation(py.name(result))
     g.emit(py.when(undecided, [*setup, py.assign(result, right)]))
     return py.name(result)
-
-
-def _is_one_of_a_kind(value: py.Expr) -> bool:
-    return isinstance(value, ast.Name) and value.id in ("NONE", "NULL")
-
-
-def _compares_natively(g: Emitter, node: tree.Expr, other: Type) -> bool:
-    """Whether Python's `==` is right for this operand and any value of the other type."""
-    found = g.type_of(node)
-    plan = g.facts.members.get(bare) if isinstance(bare := without_parens(node), tree.Member) else None
-    if primitive_of(found).kind == "string" or isinstance(plan, Construction):
-        return True
-    if primitive_of(found) is primitive_of(other):
-        return has_native_equality(found)
-    return is_own_key(found) and is_own_key(other)
-
-
-def _shape_named_by(g: Emitter, node: tree.Expr) -> py.Expr | None:
-    """That of a variant with no payload, such as `Suit.Hearts`."""
-    plan = g.facts.members.get(node) if isinstance(node, tree.Member) else None
-    return g.linkage.shape(plan.nominal, plan.variant) if isinstance(plan, Construction) else None
-
-
-def _is_told_by_its_shape(g: Emitter, node: tree.Binary) -> bool:
-    """Whether both operands are of one enum, and the right one has no payload."""
-    enum = nominal_of(g.type_of(node.left))
-    if enum is None or enum.kind != "enum" or nominal_of(g.type_of(node.right)) is not enum:
-        return False
-    return _shape_named_by(g, node.right) is not None or not any(enum.variants.values())
-
-
-def _equality(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) -> py.Expr | None:
-    if _is_one_of_a_kind(left) or _is_one_of_a_kind(right):
-        return py.compare(left, "is" if node.operator == "==" else "is not", right)
-    if _is_told_by_its_shape(g, node):
-        shapes = [py.item(left, 0), _shape_named_by(g, node.right) or py.item(right, 0)]
-        return py.compare(shapes[0], "is" if node.operator == "==" else "is not", shapes[1])
-    if g.kind_of(node.left) == g.kind_of(node.right) == "BigInt":
-        return py.compare(int_within(g, left), node.operator, int_within(g, right))
-    if _compares_natively(g, node.right, g.type_of(node.left)) or _compares_natively(
-        g, node.left, g.type_of(node.right)
-    ):
-        return py.compare(left, node.operator, right)
-    found = g.type_of(node.left)
-    if found.kind == "Array" and isinstance(right, ast.List) and not right.elts:
-        return py.compare(py.call("len", left), node.operator, 0)
-    are_equal = typed_equality(g, node, found, left, right) if found is g.type_of(node.right) else None
-    return py.negation(are_equal) if are_equal and node.operator == "!=" else are_equal
-
-
-def _keys_searched(g: Emitter, node: tree.Binary) -> tree.Expr | None:
-    """The `m` of `k in m.keys`, which needs no array."""
-    if member_named_by(g.facts, node.right) not in ("Map.keys", "Set.toArray"):
-        return None
-    are_own_keys = is_own_key(g.type_of(node.left)) and is_own_key(g.type_of(node.right).arguments[0])
-    return listed_collection(g.facts, node.right) if are_own_keys else None
-
-
-def _between(g: Emitter, node: tree.Binary) -> py.Expr | None:
-    """`n in low..high`, which needs no range."""
-    span = without_parens(node.right)
-    if not isinstance(span, tree.Range) or span.step or g.kind_of(node.left) != "int":
-        return None
-    n, low, high = g.pin(*g.values((node.left, span.low, span.high)))
-    return py.all_of(py.compare(n, ">=", low), py.compare(n, "<=" if span.inclusive else "<", high))
-
-
-def _among_those_listed(g: Emitter, node: tree.Binary) -> py.Expr | None:
-    """`x in set { a, b }`, which needs no ordered set."""
-    listed = node.right
-    if not isinstance(listed, tree.SetLiteral) or not listed.elements or listed in g.facts.guards:
-        return None
-    if not all(is_own_key(g.type_of(part)) for part in (node.left, *listed.elements)):
-        return None
-    sought, *elements = g.values((node.left, *listed.elements))
-    return py.compare(sought, "in", py.node(ast.Set, elements))
-
-
-def _membership(g: Emitter, node: tree.Binary, left: py.Expr, right: py.Expr) -> py.Expr | None:
-    item, collection = g.type_of(node.left), g.type_of(node.right)
-    if collection.kind == "Set" and is_own_key(item):
-        return py.compare(left, "in", right)
-    if collection.kind == "Set" and g.is_simple(right):  # otherwise a key's fault could come before `right` has run
-        return py.compare(as_key(g, node, node.left, left), "in", right)
-    if collection.kind == "Array" and (
-        _is_one_of_a_kind(left) or (is_own_key(item) and is_own_key(collection.arguments[0]))
-    ):
-        return py.compare(left, "in", right)
-    if collection.kind == "Array" and can_search_natively(item, collection.arguments[0]):
-        return typed_search(g, node, item, *g.pin(left, right))
-    if collection.kind == "range" and primitive_of(item).kind == "int":
-        return py.compare(left, "in", py.method(right, "items"))
-    return None

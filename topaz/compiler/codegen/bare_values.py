@@ -36,7 +36,7 @@ class Opened(NamedTuple):
         return py.choice(self.is_present, py.tuple_of(py.name(full), self.payload), self.empty)
 
 
-def _payload_of(value: py.Expr, shape: str) -> py.Expr | None:
+def payload_of(value: py.Expr, shape: str) -> py.Expr | None:
     return value.elts[1] if isinstance(value, ast.Tuple) and py.is_same_name(value.elts[0], shape) else None
 
 
@@ -50,9 +50,9 @@ def as_unbuilt(value: py.Expr) -> Opened | None:
         return None
     empty, payload = value.orelse, None
     if py.is_same_name(empty, "NONE"):
-        payload = _payload_of(value.body, "SOME")
-    elif _is_the_failure(empty) or _payload_of(empty, "ERR"):
-        payload = _payload_of(value.body, "OK")
+        payload = payload_of(value.body, "SOME")
+    elif _is_the_failure(empty) or payload_of(empty, "ERR"):
+        payload = payload_of(value.body, "OK")
     return Opened(value.test, payload, empty) if payload else None
 
 
@@ -62,11 +62,11 @@ def from_bare(kind: str, first_read: py.Expr, variable: py.Expr) -> Opened:
 
 
 def to_bare(kind: str, value: py.Expr) -> py.Expr:
-    if payload := _payload_of(value, _FULL[kind]):
+    if payload := payload_of(value, _FULL[kind]):
         return payload
     if py.is_same_name(value, "NONE") or _is_the_failure(value):
         return py.name("OMITTED")
-    if _payload_of(value, "ERR"):
+    if payload_of(value, "ERR"):
         return py.call("failed", value)
     if type(value) is ast.IfExp:
         then, otherwise = to_bare(kind, value.body), to_bare(kind, value.orelse)
@@ -90,11 +90,10 @@ def bare_functions(facts: Facts, usage: Usage, calls: CallGraph) -> dict[tree.No
     """Those that had better give their results bare, each with `Option` or `Result`. Every type must be trusted."""
     kinds: dict[tree.Node, str] = {}
     for node, function in facts.functions.items():
-        if isinstance(node, tree.FunctionDecl) and function.result and function.result.kind in _FULL:
-            binding = facts.definitions.get(node.signature.name)
-            is_only_named = (function.receiver or (binding and binding is not facts.main)) and node not in calls.values
-            if is_only_named and all(leaving.value for leaving in usage.returns.get(node, ())):
-                kinds[node] = function.result.kind
+        if not (isinstance(node, tree.FunctionDecl) and function.result and function.result.kind in _FULL):
+            continue
+        if calls.is_only_called_by_name(node) and all(leaving.value for leaving in usage.returns.get(node, ())):
+            kinds[node] = function.result.kind
     opened = _opened_values(facts, usage, kinds) if kinds else set()
     votes: Counter[tree.Node | None] = Counter()
     for call, plan in facts.calls.items():

@@ -217,7 +217,8 @@ def _subject(g: Emitter, node: tree.Match, arms: list[tree.Arm]) -> tuple[py.Exp
         bare = from_bare(kind, variable, variable)
         return bare.built(), lambda pattern: _bare_matching(g, pattern, bare)
     subject = g.keep(value)
-    shape = g.keep(py.item(subject, 0)) if len(arms) > 3 and kind == "nominal" else None
+    shapes_tested = sum(isinstance(arm.pattern, tree.ConstructorPattern) for arm in arms)
+    shape = g.keep(py.item(subject, 0)) if shapes_tested > 3 and kind == "nominal" else None
     return subject, lambda pattern: Matching(g, pattern, subject, shape)
 
 

@@ -12,13 +12,14 @@ from topaz.compiler.checker.facts import (
     MethodCall,
     ProtocolCall,
 )
-from topaz.compiler.checker.symbols import nominal_of
+from topaz.compiler.checker.symbols import Binding, nominal_of
 from topaz.compiler.checker.types import Function
 from topaz.compiler.checker.value_flow import evaluated_parts
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import without_parens
 from topaz.runtime.faults import MAX_CALL_DEPTH
 
+AnyFunction = tree.FunctionDecl | tree.Lambda
 _Edges = dict[tree.Node, set[tree.Node]]
 
 ANY_VALUE = tree.Node(0, 0)
@@ -49,7 +50,16 @@ class CallGraph:
         found.update(node for node, method in facts.functions.items() if method.receiver and method.name in looked_up)
         return found
 
-    def implementations(self, plan: ProtocolCall) -> list[tree.Node]:
+    def is_only_called_by_name(self, function: tree.FunctionDecl) -> bool:
+        """Whether the plan of each of its calls names it. That is not so for `main`, or for a protocol's method."""
+        facts = self._facts
+        binding = facts.definitions.get(function.signature.name)
+        is_plain = (
+            binding is not facts.main if binding else function in facts.functions and facts.functions[function].receiver
+        )
+        return bool(is_plain) and function not in self.values
+
+    def implementations(self, plan: ProtocolCall) -> list[tree.FunctionDecl]:
         known = nominal_of(self._facts.types[plan.arguments[0]])
         nominals = [known] if known else {*self._facts.nominals.values()}
         methods = [n.implemented[plan.protocol][plan.method] for n in nominals if plan.protocol in n.implemented]
@@ -117,7 +127,7 @@ class CallGraph:
         if (function := declared_callee(plan)) and function.declaration:
             return [function.declaration]
         if isinstance(plan, ProtocolCall):
-            return self.implementations(plan)
+            return [*self.implementations(plan)]
         if isinstance(plan, LibraryCall) and plan.member.calls_back:
             return [] if plan.arguments[-1][0] in self._callbacks else [ANY_VALUE]
         return [ANY_VALUE] if isinstance(plan, FunctionCall | DynamicCall) else []
@@ -145,3 +155,16 @@ def _after_a_cycle(edges: _Edges) -> set[tree.Node]:
 
 def declared_callee(plan: object) -> Function | None:
     return plan.function if isinstance(plan, FunctionCall | MethodCall) and plan.function.declaration else None
+
+
+def parameters_of(function: AnyFunction) -> list[tree.Parameter]:
+    return function.parameters if isinstance(function, tree.Lambda) else function.signature.parameters
+
+
+def lambda_named(facts: Facts, binding: Binding) -> tree.Lambda | None:
+    """The lambda of `let name = x => ...`."""
+    declaration = binding.declaration
+    if not (isinstance(declaration, tree.Let) and isinstance(declaration.pattern, tree.NamePattern)):
+        return None
+    value = declaration.value
+    return value if isinstance(value, tree.Lambda) and not declaration.mutable and value not in facts.guards else None

@@ -14,6 +14,7 @@ from topaz.compiler.checker.facts import (
     ProtocolCall,
 )
 from topaz.compiler.checker.relations import is_subtype
+from topaz.compiler.checker.types import Function
 from topaz.compiler.checker.value_flow import operands_of
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.callbacks import call_value, inline_caller
@@ -45,7 +46,7 @@ def _call(g: Emitter, node: tree.Call) -> py.Expr:
     if isinstance(plan, FunctionCall):
         (callee,), fixed, rest = _arranged(g, [node.callee], plan.arguments, len(plan.function.parameters))
         if plan.function.declaration:
-            return g.call(plan.function.declaration, callee, node, *fixed, *rest)
+            return g.call(plan.function.declaration, callee, node, *_as_held(g, plan.function, fixed), *rest)
         return call_value(g, node, callee, fixed + rest)
     if isinstance(plan, LibraryCall):
         return ok_or(g, node) or _call_library(g, node, plan)
@@ -53,7 +54,13 @@ def _call(g: Emitter, node: tree.Call) -> py.Expr:
         return construction(g, plan)
     if isinstance(plan, MethodCall):
         receiver, fixed, rest = _arranged(g, [plan.receiver], plan.arguments, len(plan.function.parameters))
-        return g.call(plan.function.declaration, g.identifier(plan.function), node, *receiver, *fixed, *rest)
+        return g.call(
+            plan.function.declaration,
+            g.identifier(plan.function),
+            node,
+            *_as_held(g, plan.function, receiver + fixed),
+            *rest,
+        )
     if isinstance(plan, ProtocolCall):
         return call_protocol(g, node, plan)
     if isinstance(plan, DynamicCall):
@@ -66,7 +73,15 @@ def _arguments_to_inline(g: Emitter, node: tree.Call, plan: FunctionCall | Metho
         g.emit(py.evaluate(g.value(node.callee)))
     leading = [plan.receiver] if isinstance(plan, MethodCall) else []
     receiver, fixed, _ = _arranged(g, leading, plan.arguments, len(plan.function.parameters))
-    return receiver + fixed
+    return _as_held(g, plan.function, receiver + fixed)
+
+
+def _as_held(g: Emitter, function: Function, arguments: list[py.Expr]) -> list[py.Expr]:
+    """As its parameters hold them."""
+    if function.declaration is None:
+        return arguments
+    parameters = [g.facts.definitions[parameter.name] for parameter in function.declaration.signature.parameters]
+    return list(map(g.wrappers.to_hold, parameters, arguments))
 
 
 def _arranged(

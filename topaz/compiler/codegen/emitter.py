@@ -33,6 +33,7 @@ from topaz.compiler.codegen.stand_ins import StandIns
 from topaz.compiler.codegen.string_uses import StringUses
 from topaz.compiler.codegen.truth_values import with_truth_values_known
 from topaz.compiler.codegen.usage import Frame, usage_of
+from topaz.compiler.codegen.wrappers import WRAPPED_KINDS, Wrappers
 from topaz.compiler.registry import RuleTable
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
@@ -122,10 +123,10 @@ class Emitter:
         self.facts = facts = with_truth_values_known(facts)
         self.usage = usage_of(unit, facts)
         conditions = Conditions(facts, self.usage, [module.program for module in unit.modules])
-        self.ranges = Ranges(facts, self.usage, conditions.limits)
+        self.calls = CallGraph(facts, self.usage.callbacks)
+        self.ranges = Ranges(facts, self.usage, self.calls, conditions.limits)
         self.recursive_defaults = recursive_defaults(facts)
         self.linkage = Linkage()
-        self.calls = CallGraph(facts, self.usage.callbacks)
         self.trusts_every_type = not reasons_for_distrust(facts)
         self.instances = known_instances(facts, self.calls.values) if self.trusts_every_type else {}
         self._sole_instances = {
@@ -142,6 +143,7 @@ class Emitter:
         bare = bare_functions(facts, self.usage, self.calls) if self.trusts_every_type else {}
         self.bare_kinds = {function: kind for function, kind in bare.items() if function not in self.in_turns}
         self.bare_sinks: dict[Sink, str] = {}
+        self.wrappers = Wrappers(facts, self.usage, self.calls, self.linkage, self.trusts_every_type)
         self.inlining = Inlining(facts, self.usage, self.calls)
         enums = {nominal for nominal in facts.nominals.values() if nominal.kind == "enum"}
         self.variant_names = {name for enum in enums for name in enum.variants}
@@ -317,6 +319,13 @@ class Emitter:
         identifier = self.temporary()
         self.emit(py.assign(identifier, value))
         return py.name(identifier)
+
+    def keep_inside(self, node: tree.Expr, value: py.Expr) -> py.Expr:
+        """As `keep`, but the node's value is not put into one of the `wrappers` for that."""
+        kind = self.facts.types[node].kind
+        if kind not in WRAPPED_KINDS:
+            return self.keep(value)
+        return self.wrappers.wrap(kind, self.keep(self.wrappers.unwrap(kind, value)))
 
     def pin(self, *values: py.Expr) -> list[py.Expr]:
         """Evaluates them in order, to be read in any order within the next statement."""

@@ -1,12 +1,12 @@
 """Arithmetic on `Decimal` and `BigInt`, as Python's own.
 
-A Decimal is Python's. A BigInt is an object around an int, and within an expression only the last result is put into
-one: `a * b + BigInt.fromInt(n)` becomes `BigInt(a.key * b.key + n)`.
+A Decimal is Python's. A BigInt is an object around an int, which `wrappers` mostly does without.
 """
 
 import ast
 
 from topaz.compiler.codegen import py
+from topaz.compiler.codegen.bare_values import Opened
 from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.syntax import tree
 
@@ -14,19 +14,31 @@ _MOST_PLACES = 64
 """As far as `library.decimals` keeps the last places ready."""
 
 
-def big_int(g: Emitter, n: py.Expr) -> py.Expr:
-    return py.call(g.linkage.shared("BigInt", "new"), n)
+def negated(g: Emitter, kind: str, number: py.Expr) -> py.Expr:
+    if kind == "Decimal":
+        return py.method(number, "copy_negate")
+    return g.wrappers.wrap(kind, py.negative(g.wrappers.unwrap(kind, number)))
 
 
-def int_within(g: Emitter, value: py.Expr) -> py.Expr:
-    """Python's int for a BigInt."""
-    return py.only_argument(value, g.linkage.shared("BigInt", "new")) or py.attribute(value, "key")
+def divided(operator: str, g: Emitter, dividend: py.Expr, divisor: py.Expr) -> py.Expr:
+    """`BigInt.div` or `BigInt.mod`. Python's `//` and `%` are right for naturals, and quick for a short divisor."""
+    a, b = g.pin(g.wrappers.unwrap("BigInt", dividend), g.wrappers.unwrap("BigInt", divisor))
+    is_plain = py.all_of(
+        py.compare(a, ">=", 0), py.compare(b, ">", 0), py.compare(b, "<", g.linkage.shared("BigInt", "short"))
+    )
+    result = py.choice(is_plain, py.arithmetic(a, operator, b), py.call(g.linkage.shared("BigInt", operator), a, b))
+    refusal = g.linkage.shared("BigInt", f"{operator} by zero")
+    return Opened(
+        py.compare(b, "!=", 0), g.wrappers.wrap("BigInt", result), py.tuple_of(py.name("ERR"), refusal)
+    ).built()
 
 
 def exact_operation(g: Emitter, node: tree.Node, kind: str, operator: str, left: py.Expr, right: py.Expr) -> py.Expr:
     """`+`, `-` or `*`."""
     if kind == "BigInt":
-        return big_int(g, py.arithmetic(int_within(g, left), operator, int_within(g, right)))
+        return g.wrappers.wrap(
+            kind, py.arithmetic(g.wrappers.unwrap(kind, left), operator, g.wrappers.unwrap(kind, right))
+        )
     result = py.arithmetic(left, operator, right, g.site(node, "Decimal"))
     # Trailing zeros would pile up from one product to the next.
     return py.method(result, "normalize") if operator == "*" else result

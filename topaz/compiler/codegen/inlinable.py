@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from topaz.compiler.checker.facts import Facts
 from topaz.compiler.checker.symbols import Binding
-from topaz.compiler.codegen.call_graph import CallGraph
+from topaz.compiler.codegen.call_graph import AnyFunction, CallGraph, parameters_of
 from topaz.compiler.codegen.usage import Usage
 from topaz.compiler.syntax import tree
 
@@ -15,17 +15,11 @@ _MOST_IN_A_PROGRAM = 1200
 
 _LOOPS = (tree.While, tree.For, tree.Loop, tree.Comprehension)
 
-AnyFunction = tree.FunctionDecl | tree.Lambda
-
 
 class Outline(NamedTuple):
     size: int
     bindings: list[Binding]
     leaves_early: bool
-
-
-def parameters_of(function: AnyFunction) -> list[tree.Parameter]:
-    return function.parameters if isinstance(function, tree.Lambda) else function.signature.parameters
 
 
 class Inlining:

@@ -19,8 +19,9 @@ from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Function
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.bare_values import from_bare
+from topaz.compiler.codegen.call_graph import AnyFunction, lambda_named, parameters_of
 from topaz.compiler.codegen.emitter import DISCARD, RETURN, Emitter, Loop
-from topaz.compiler.codegen.inlinable import AnyFunction, Outline, parameters_of
+from topaz.compiler.codegen.inlinable import Outline
 from topaz.compiler.syntax import tree
 
 
@@ -30,14 +31,9 @@ def label_of(function: Function) -> str:
 
 
 def _function_named(g: Emitter, binding: Binding | None) -> AnyFunction | None:
-    declaration = binding.declaration if binding else None
-    if binding and binding.kind == "function" and isinstance(declaration, tree.FunctionDecl):
-        return declaration
-    is_fixed = isinstance(declaration, tree.Let) and not declaration.mutable
-    if is_fixed and isinstance(declaration, tree.Let) and isinstance(declaration.pattern, tree.NamePattern):
-        value = declaration.value
-        return value if isinstance(value, tree.Lambda) and value not in g.facts.guards else None
-    return None
+    if binding and binding.kind == "function" and isinstance(binding.declaration, tree.FunctionDecl):
+        return binding.declaration
+    return lambda_named(g.facts, binding) if binding else None
 
 
 def to_inline(g: Emitter, node: tree.Call, plan: FunctionCall | MethodCall) -> tuple[AnyFunction, Outline] | None:

@@ -2,13 +2,14 @@
 
 import ast
 from collections.abc import Callable
+from functools import partial
 
 from topaz.compiler.checker.facts import LibraryCall
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter
-from topaz.compiler.codegen.exact_numbers import big_int, rounded
+from topaz.compiler.codegen.exact_numbers import divided, rounded
 from topaz.compiler.codegen.kinds import has_native_order, is_own_key
-from topaz.compiler.codegen.openers import OPENERS, node_within
+from topaz.compiler.codegen.openers import OPENERS
 from topaz.compiler.codegen.typed_walks import as_key
 from topaz.compiler.syntax import tree
 from topaz.runtime.library.common import TRIMMED
@@ -51,12 +52,14 @@ _FORMS: dict[str, Callable[..., py.Expr]] = {
 """Each evaluates its arguments once and in order."""
 
 _OF_LIBRARY_VALUES: dict[str, Callable[..., py.Expr | None]] = {
-    "BigInt.fromInt": big_int,
+    "BigInt.fromInt": lambda g, n: g.wrappers.wrap("BigInt", n),
+    "BigInt.div": partial(divided, "//"),
+    "BigInt.mod": partial(divided, "%"),
     "Decimal.fromInt": lambda g, n: py.call(g.linkage.shared("Decimal", "new"), n),
     "Decimal.round": rounded,
-    "JSONValue.isNull": lambda g, json: py.compare(node_within(g, json), "is", py.constant(None)),
+    "JSONValue.isNull": lambda g, json: py.compare(g.wrappers.unwrap("JSONValue", json), "is", py.constant(None)),
     "JSONValue.kind": lambda g, json: py.item(
-        g.linkage.shared("JSONValue", "kinds"), py.call("type", node_within(g, json))
+        g.linkage.shared("JSONValue", "kinds"), py.call("type", g.wrappers.unwrap("JSONValue", json))
     ),
 }
 """Likewise, for those that need something of their table."""
@@ -149,8 +152,6 @@ def _has_at_an_end(g: Emitter, member: Member, text: py.Expr, part: py.Expr) -> 
 
 
 def _view(member: Member, receiver: py.Expr) -> py.Expr:
-    if member.qualified_name == "JSONValue.asArray":
-        return py.method(receiver, "as_array_view")
     return py.call("Listing", receiver, py.constant("keys")) if member.table.name == "Set" else receiver
 
 
@@ -158,7 +159,7 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
     """`values` are the receiver and the arguments, in the order of the parameters. None if the member is not one."""
     name = plan.member.qualified_name
     written = [value for value, _ in sorted(plan.arguments, key=lambda argument: argument[1])]
-    if node in g.stand_ins.views:
+    if node in g.stand_ins.views and name not in OPENERS:
         return _view(plan.member, values[0])
     if name in _FORMS:
         return _FORMS[name](*values)

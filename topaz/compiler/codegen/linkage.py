@@ -1,11 +1,15 @@
 """All that compiled code needs besides itself, as plain data for `runtime.program`."""
 
+import ast
+
 from topaz.compiler.checker.reflection import Reflection
 from topaz.compiler.checker.types import Nominal, Type
 from topaz.compiler.codegen import py
 from topaz.runtime.library.declare import Member
 from topaz.runtime.sites import FaultSite
 from topaz.runtime.values import Value
+
+_LINK = "link"
 
 
 class Linkage:
@@ -22,7 +26,10 @@ class Linkage:
         self.looks_members_up = False
 
     def link(self, *description: Value) -> py.Expr:
-        return py.name(self.links.setdefault(description, f"g{len(self.links)}"))
+        return py.name(self.links.setdefault(description, f"{_LINK}{len(self.links)}"))
+
+    def is_a_link(self, value: py.Expr) -> bool:
+        return isinstance(value, ast.Name) and value.id.startswith(_LINK)
 
     def type(self, type_: Type) -> py.Expr:
         return self.link("type", self.reflection.type(type_))

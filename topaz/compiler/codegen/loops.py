@@ -16,6 +16,8 @@ from topaz.runtime.faults import cannot_leave
 _JUMP = "jump"
 """Python has no labels. A jump to an outer loop leaves its number here, and each loop on the way passes it on."""
 
+_GIVE_A_NEW_ARRAY_OR_NONE = ("JSONValue.asArray", "JSONValue.keys", "JSONValue.values")
+
 Items = tuple[py.Expr, tree.Expr | None]
 """A Python iterable, with its node if it is an array that has to be copied if the loop may change it."""
 
@@ -120,12 +122,18 @@ def items_of(g: Emitter, node: tree.Expr, value: py.Expr | None = None) -> Items
         return _range_items(g, bare), None
     value = value or g.value(node)
     if found.kind == "Array":
-        return value, None if makes_a_new_array(g.facts, bare) else node
+        return value, None if _is_new(g, bare) else node
     if found.kind == "range":
         return py.method(value, "items"), None
     if found.kind == "Set" and is_own_key(found.arguments[0]):
         return py.copy_of(value), None
     return g.helper("snapshot", node, value), None
+
+
+def _is_new(g: Emitter, array: tree.Expr) -> bool:
+    if isinstance(array, tree.Binary) and array.operator == "??":
+        return member_named_by(g.facts, array.left) in _GIVE_A_NEW_ARRAY_OR_NONE and _is_new(g, array.right)
+    return makes_a_new_array(g.facts, array)
 
 
 def each(g: Emitter, node: tree.Node, variable: str, items: Items, inside: Callable[[], None]) -> None:
@@ -146,16 +154,20 @@ def each(g: Emitter, node: tree.Node, variable: str, items: Items, inside: Calla
 
 def _each_match(g: Emitter, clause: tree.For | tree.ForClause, inside: Callable[[], None]) -> None:
     pattern = clause.pattern
-    is_plain = isinstance(pattern, tree.NamePattern) and pattern.name.text not in g.variant_names
-    variable = variables.target(g, g.facts.definitions[pattern.name]) if is_plain else g.temporary()  # type: ignore[attr-defined]
+    is_unchanged = isinstance(clause, tree.For) and not g.body.takes_turns and g.snapshots.can_be_spared(clause)
+    items = (_live_items(g, clause.iterable), None) if is_unchanged else items_of(g, clause.iterable)
+    is_a_name = isinstance(pattern, tree.NamePattern) and pattern.name.text not in g.variant_names
+    binding = g.facts.definitions[pattern.name] if is_a_name and isinstance(pattern, tree.NamePattern) else None
+    if binding and g.wrappers.holds_the_inside(binding):
+        insides = g.wrappers.unwrap_each(items[0]) if binding.type.kind == "JSONValue" else None
+        items, binding = ((insides, None), binding) if insides else (items, None)
+    variable = variables.target(g, binding) if binding else g.temporary()
 
     def with_pattern() -> None:
-        if not is_plain:
+        if binding is None:
             destructure(g, pattern, py.name(variable))
         inside()
 
-    is_unchanged = isinstance(clause, tree.For) and not g.body.takes_turns and g.snapshots.can_be_spared(clause)
-    items = (_live_items(g, clause.iterable), None) if is_unchanged else items_of(g, clause.iterable)
     each(g, clause, variable, items, with_pattern)
 
 

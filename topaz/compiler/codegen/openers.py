@@ -10,6 +10,7 @@ from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.codegen.kinds import may_be
 from topaz.compiler.codegen.typed_walks import as_key, can_search_natively, typed_search
 from topaz.compiler.syntax import tree
+from topaz.runtime.values import INT_MAX, INT_MIN
 
 _SURELY_FITTING_DIGITS = 18
 
@@ -72,24 +73,24 @@ def _open_match(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.
     return Opened(is_present, py.call(g.linkage.shared("Match", "new"), regex, found))
 
 
-def node_within(g: Emitter, json: py.Expr) -> py.Expr:
-    """The tree that a `JSONValue` holds (`library.json_tree`)."""
-    return py.only_argument(json, g.linkage.shared("JSONValue", "new")) or py.attribute(json, "node")
-
-
 def _open_json(python_type: str, g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
     """A member that gives `None` unless the tree is of this type."""
-    within, *keys = g.pin(node_within(g, values[0]), *values[1:])
+    within, *keys = g.pin(g.wrappers.unwrap("JSONValue", values[0]), *values[1:])
     is_of_the_type, name = py.has_type(within, python_type), plan.member.name
     if name == "asInt":
         exact = py.call(g.linkage.shared("JSONValue", "exact int"), within)
         return unless_it_is(g, py.choice(is_of_the_type, within, exact), py.constant(None))
+    if name == "asArray":
+        return Opened(
+            is_of_the_type,
+            py.call(g.linkage.shared("JSONValue", "view" if node in g.stand_ins.views else "array"), within),
+        )
     if not keys:
         return Opened(is_of_the_type, py.call("sorted", within) if name == "keys" else within)
     has_it = (
         py.compare(keys[0], "in", within) if name == "get" else _in_bounds(g, within, keys[0], plan.arguments[0][0])
     )
-    part = py.call(g.linkage.shared("JSONValue", "new"), py.item(within, keys[0]))
+    part = g.wrappers.wrap("JSONValue", py.item(within, keys[0]))
     return Opened(py.all_of(is_of_the_type, has_it), part)
 
 
@@ -117,6 +118,16 @@ def _open_position(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[
     return Opened(py.compare(py.walrus(found, g.helper("index_of", node, *values)), ">=", 0), py.name(found))
 
 
+def _open_json_length(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
+    (within,) = g.pin(g.wrappers.unwrap("JSONValue", values[0]))
+    return Opened(py.any_of(py.has_type(within, "list"), py.has_type(within, "dict")), py.call("len", within))
+
+
+def _open_small_int(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Expr]) -> Opened:
+    (n,) = g.pin(g.wrappers.unwrap("BigInt", values[0]))
+    return Opened(py.all_of(py.compare(n, ">=", INT_MIN), py.compare(n, "<=", INT_MAX)), n)
+
+
 OPENERS: dict[str, Callable[[Emitter, tree.Call, LibraryCall, list[py.Expr]], Opened | None]] = {
     "Array.get": _open_get,
     "Bytes.get": _open_get,
@@ -131,6 +142,9 @@ OPENERS: dict[str, Callable[[Emitter, tree.Call, LibraryCall, list[py.Expr]], Op
     "Map.remove": _open_removal,
     "toInt": _open_int,
     "Regex.find": _open_match,
+    "JSONValue.asArray": partial(_open_json, "list"),
+    "JSONValue.length": _open_json_length,
+    "BigInt.toInt": _open_small_int,
     "JSONValue.asBool": partial(_open_json, "bool"),
     "JSONValue.asInt": partial(_open_json, "int"),
     "JSONValue.asString": partial(_open_json, "str"),

@@ -56,7 +56,7 @@ def through_option(g: Emitter, expansion: Expansion) -> py.Expr:
         opened, whole = open_option(g, expansion.subject), py.name("NONE")
     else:
         opened, whole = _open_any(g, expansion.subject)
-    variable = g.identifier(expansion.binding)
+    variable, payload = g.identifier(expansion.binding), g.wrappers.to_hold(expansion.binding, opened.payload)
     with g.nested() as setup:
         result, found = g.value(expansion.body), g.type_of(expansion.body)
         if subject.kind == "Option" and found.kind != "Option":
@@ -65,9 +65,9 @@ def through_option(g: Emitter, expansion: Expansion) -> py.Expr:
             result = g.keep(result)
             result = py.choice(py.call("is_some", whole), py.call("as_option", result), result)
     if setup or subject.kind != "Option":
-        return _choose(g, opened.is_present, ([py.assign(variable, opened.payload), *setup], result), ([], whole))
+        return _choose(g, opened.is_present, ([py.assign(variable, payload), *setup], result), ([], whole))
     # No value is `OMITTED`. This only binds the variable, in a way that leaves the whole an Option that is unbuilt.
-    tests = [opened.is_present, py.compare(py.walrus(variable, opened.payload), "is not", py.name("OMITTED"))]
+    tests = [opened.is_present, py.compare(py.walrus(variable, payload), "is not", py.name("OMITTED"))]
     if inner := as_unbuilt(result):
         return Opened(py.all_of(*tests, inner.is_present), inner.payload).built()
     return py.choice(py.all_of(*tests), result, whole)
@@ -123,14 +123,14 @@ def _propagate(g: Emitter, node: tree.Propagate) -> py.Expr:
             g.deliver(error, RETURN)
         g.effects += 1
         g.emit(py.when(py.negation(opened.is_present), returning))
-        return g.keep(opened.payload)
+        return g.keep_inside(node, opened.payload)
     result = g.value(node.value)
     g.effects += 1
     if g.type_of(node.value).kind == "Result" and node not in g.facts.escapes and (unbuilt := as_unbuilt(result)):
         with g.nested() as returning:
             g.deliver(unbuilt.empty, RETURN)
         g.emit(py.when(py.negation(unbuilt.is_present), returning))
-        return g.keep(unbuilt.payload)
+        return g.keep_inside(node, unbuilt.payload)
     result = g.keep(result)
     if g.type_of(node.value).kind == "Result":
         is_error = py.compare(py.item(result, 0), "is", py.name("ERR"))

@@ -10,6 +10,7 @@ from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.data import literal
 from topaz.compiler.codegen.emitter import SCRATCH, Emitter, runs
 from topaz.compiler.codegen.kinds import may_be
+from topaz.compiler.codegen.probes import operands_site
 from topaz.compiler.syntax import tree
 
 _SHAPES = {"Some": "SOME", "Ok": "OK", "Err": "ERR"}
@@ -29,23 +30,31 @@ class Matching:
         self.bindings: list[tuple[str, py.Expr]] = []
         self.is_as_checked = True
         """False if the tests also bind or fault, or may fail where the checker took them to hold."""
-        self._unpacked: py.Block = []
+        self.unpacked: list[str] = []
+        """If one unpacking of the subject makes all the bindings, its targets."""
+        self._subject = subject
+        self._binds_parts_as_they_are = True
         if pattern:
             self._visit(pattern, subject)
         if isinstance(pattern, tree.ConstructorPattern):
-            self._unpack_at_once(pattern.arguments, subject, SCRATCH)
+            self._unpack_at_once(pattern.arguments, SCRATCH)
         elif isinstance(pattern, tree.ListPattern) and not pattern.rest:
-            self._unpack_at_once(pattern.before, subject)
+            self._unpack_at_once(pattern.before)
 
-    def _unpack_at_once(self, parts: list[tree.Pattern], subject: py.Expr, *skipped: str) -> None:
-        if len(self.bindings) == len(parts) > 1 and all(isinstance(part, tree.NamePattern) for part in parts):
-            self._unpacked = [py.unpack([*skipped, *(name for name, _ in self.bindings)], subject)]
+    def _unpack_at_once(self, parts: list[tree.Pattern], *skipped: str) -> None:
+        are_all_names = self._binds_parts_as_they_are and all(isinstance(part, tree.NamePattern) for part in parts)
+        if are_all_names and len(self.bindings) == len(parts) > 1:
+            self.unpacked = [*skipped, *(name for name, _ in self.bindings)]
 
     def assignments(self) -> py.Block:
-        return self._unpacked or [py.assign(name, value) for name, value in self.bindings]
+        if self.unpacked:
+            return [py.unpack(self.unpacked, self._subject)]
+        return [py.assign(name, value) for name, value in self.bindings]
 
     def _bind(self, name: tree.Ident, subject: py.Expr) -> None:
-        self.bindings.append((variables.target(self.g, self.g.facts.definitions[name]), subject))
+        binding = self.g.facts.definitions[name]
+        self._binds_parts_as_they_are &= not self.g.wrappers.holds_the_inside(binding)
+        self.bindings.append((variables.target(self.g, binding), self.g.wrappers.to_hold(binding, subject)))
 
     def _visit(self, node: tree.Pattern, subject: py.Expr) -> None:
         g = self.g
@@ -86,7 +95,9 @@ class Matching:
         self.tests.append(py.compare(self._shapes.get(subject) or py.item(subject, 0), "is", shape))
 
     def _is_variant(self, subject: py.Expr, found: Type, nominal: Nominal, name: str) -> None:
-        if nominal_of(found) is not nominal or len(nominal.variants) > 1:
+        if nominal.kind == "enum" and not nominal.variants[name] and len(nominal.variants) > 1:
+            self.tests.append(py.compare(subject, "is", self.g.linkage.bare_variant(nominal, name)))
+        elif nominal_of(found) is not nominal or len(nominal.variants) > 1:
             self._has_shape(
                 subject, found, self.g.linkage.shape(nominal, name if nominal.kind == "enum" else nominal.name)
             )
@@ -180,6 +191,10 @@ class Matching:
 def destructure(g: Emitter, pattern: tree.Pattern, subject: py.Expr) -> None:
     """For `let` and `for`, where a pattern that does not fit is a fault."""
     matching = Matching(g, pattern, subject)
+    if isinstance(pattern, tree.ListPattern) and matching.unpacked and len(matching.tests) == 1:
+        # The one test is of the length, which Python makes too.
+        g.emit(py.unpack(matching.unpacked, subject, operands_site(g, pattern, "pattern", subject)))
+        return
     if matching.tests:
         g.emit(py.when(py.negation(py.all_of(*matching.tests)), [py.evaluate(g.helper("no_fit", pattern, subject))]))
     g.out += matching.assignments()

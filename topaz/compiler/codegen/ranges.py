@@ -22,8 +22,9 @@ every int that a program computes to the bounds found here.
 """
 
 from collections import deque
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from itertools import zip_longest
 from typing import NamedTuple
 
 from topaz.compiler.checker import types
@@ -38,12 +39,13 @@ from topaz.compiler.checker.facts import (
     LibraryCall,
     LibraryMember,
     MethodCall,
+    ProtocolCall,
 )
 from topaz.compiler.checker.library_types import function_of
-from topaz.compiler.checker.symbols import Binding, nominal_of
+from topaz.compiler.checker.symbols import BUILT_IN_PROTOCOLS, Binding, nominal_of
 from topaz.compiler.checker.types import INT, Function, Nominal, primitive_of
 from topaz.compiler.codegen import intervals
-from topaz.compiler.codegen.call_graph import declared_callee
+from topaz.compiler.codegen.call_graph import AnyFunction, CallGraph, declared_callee, lambda_named, parameters_of
 from topaz.compiler.codegen.conditions import Limit
 from topaz.compiler.codegen.intervals import ANY, LENGTH, Interval
 from topaz.compiler.codegen.kinds import may_be
@@ -100,10 +102,12 @@ def _nothing() -> None:
 
 
 class Ranges:
-    def __init__(self, facts: Facts, usage: Usage, limits: dict[tree.Node, list[Limit]]) -> None:
+    def __init__(self, facts: Facts, usage: Usage, calls: CallGraph, limits: dict[tree.Node, list[Limit]]) -> None:
         self._limits = limits
         self._facts = facts
         self._usage = usage
+        self._calls = calls
+        self._callees: dict[tree.Expr, tree.Lambda] = {}
         self._sources: list[tuple[object, _Source]] = []
         self._cells: dict[object, Interval | None] = {_ELEMENTS: None}
         self._readers: dict[object, set[int]] = {}
@@ -228,8 +232,12 @@ class Ranges:
                 for parameter, binding in zip(written, parameters[function], strict=True):
                     if primitive_of(binding.type) is INT:
                         self._flow(binding, parameter.default or _nothing)
+        self._collect_named_lambdas()
         for plan in facts.calls.values():
-            if isinstance(plan, Construction):
+            if isinstance(plan, ProtocolCall):
+                for method in self._calls.implementations(plan):
+                    self._pass(plan.arguments, method)
+            elif isinstance(plan, Construction):
                 for position, value in enumerate(plan.arguments, 1):
                     self._fill(plan.nominal, plan.variant, position, value)
             elif isinstance(plan, LibraryCall):
@@ -238,6 +246,26 @@ class Ranges:
                 for value, slot in plan.arguments:
                     if slot >= 0 and parameters[plan.function][slot] in self._cells:
                         self._flow(parameters[plan.function][slot], value)
+
+    def _pass(self, arguments: Sequence[tree.Expr], function: AnyFunction) -> None:
+        """For a function that no call reaches in any other way, with an argument for each parameter."""
+        for parameter, value in zip_longest(parameters_of(function), arguments):
+            if parameter:
+                self._bind(parameter.name, value or _anything)
+
+    def _collect_named_lambdas(self) -> None:
+        """Those that a `let` names, and that are only ever called by that name."""
+        facts = self._facts
+        calls = {call.callee: plan for call, plan in facts.calls.items() if isinstance(plan, FunctionCall)}
+        uses = [(use, found) for use, binding in facts.names.items() if (found := lambda_named(facts, binding))]
+        passed_around = {function for use, function in uses if use not in calls}
+        for use, function in uses:
+            if function not in passed_around:
+                self._pass([value for value, _ in sorted(calls[use].arguments, key=lambda pair: pair[1])], function)
+                self._callees[use] = function
+        for function in set(self._callees.values()):
+            for result in (function.body, *(leaving.value for leaving in self._usage.returns.get(function, ()))):
+                self._flow(function, result or _anything)
 
     def _collect_elements(self) -> None:
         facts = self._facts
@@ -369,7 +397,11 @@ class Ranges:
             if record:
                 return self._read((record, record.name, plan.position))
             return self._read(_Field(node.name.text)) if facts.types[node.receiver].kind == "structural" else ANY
-        return self._read(declared_callee(plan))
+        if isinstance(plan, ProtocolCall) and plan.protocol not in BUILT_IN_PROTOCOLS.values():
+            results = [self._read(facts.functions[method]) for method in self._calls.implementations(plan)]
+            return reduce(_either, results, None)
+        named = self._callees.get(node.callee) if isinstance(node, tree.Call) else None
+        return self._read(named or declared_callee(plan))
 
     def _narrowed(self, node: tree.Expr, found: Interval | None) -> Interval | None:
         for operator, other in self._limits.get(node, ()):

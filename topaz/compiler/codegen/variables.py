@@ -10,7 +10,7 @@ def read(g: Emitter, binding: Binding, node: tree.Node) -> py.Expr:
     may_be_missing = binding.kind == "function" or binding in g.usage.globals
     site = g.site(node, "name", binding.name.text) if may_be_missing else 0
     variable = py.name(g.identifier(binding), site)
-    return py.item(variable, 0, site) if binding in g.usage.boxed else variable
+    return g.wrappers.from_held(binding, py.item(variable, 0, site) if binding in g.usage.boxed else variable)
 
 
 def target(g: Emitter, binding: Binding) -> str:
@@ -24,6 +24,7 @@ def target(g: Emitter, binding: Binding) -> str:
 
 
 def write(g: Emitter, binding: Binding, value: py.Expr) -> None:
+    value = g.wrappers.to_hold(binding, value)
     if binding in g.usage.boxed:
         g.emit(py.assign_item(py.name(g.identifier(binding)), py.constant(0), value))
     elif binding in g.usage.globals and binding.kind != "mut":
@@ -35,8 +36,8 @@ def write(g: Emitter, binding: Binding, value: py.Expr) -> None:
 
 def initialise(g: Emitter, binding: Binding, value: tree.Expr) -> None:
     if binding in g.usage.boxed:
-        g.emit(py.assign(g.identifier(binding), py.list_of([g.value(value)])))
-    elif binding in g.usage.globals:
+        g.emit(py.assign(g.identifier(binding), py.list_of([g.wrappers.to_hold(binding, g.value(value))])))
+    elif binding in g.usage.globals or g.wrappers.holds_the_inside(binding):
         # Not `into`: until the whole initialiser has run, other code must find the variable missing.
         write(g, binding, g.value(value))
     else:

@@ -12,7 +12,6 @@ from topaz.runtime.values import ERR, NONE, OK, SOME, Value
 BIG_INT = Table("BigInt")
 
 _SHORT_DIVISION_BITS = 8000
-_SHORT_DIVISOR = 1 << _SHORT_DIVISION_BITS
 
 
 class BigInt(Keyed):
@@ -21,16 +20,6 @@ class BigInt(Keyed):
 
     def text(self) -> str:
         return to_digits(self.key, 10)
-
-
-BIG_INT.shared = {
-    "new": BigInt,
-    "+": lambda a, b: BigInt(a.key + b.key),
-    "-": lambda a, b: BigInt(a.key - b.key),
-    "*": lambda a, b: BigInt(a.key * b.key),
-    "-x": lambda a: BigInt(-a.key),
-    "+x": lambda a: a,
-}
 
 
 @BIG_INT.function("fromInt(n: int) -> BigInt")
@@ -79,23 +68,38 @@ def divide(a: int, b: int) -> tuple[int, int]:
     return quotient, rest
 
 
+def _quotient(a: int, b: int) -> int:
+    quotient = divide(abs(a), abs(b))[0]
+    return quotient if (a < 0) == (b < 0) else -quotient
+
+
+def _remainder(a: int, b: int) -> int:
+    remainder = divide(abs(a), abs(b))[1]
+    return -remainder if a < 0 else remainder
+
+
 @BIG_INT.method("div(other: BigInt) -> Result<BigInt, string>")
 def div(a: BigInt, other: BigInt) -> Value:
     """The quotient, truncated toward zero. `Err` for a zero divisor. `/` does not work on a BigInt."""
-    if not other.key:
-        return (ERR, "BigInt.div: division by zero")
-    if a.key >= 0 and 0 < other.key < _SHORT_DIVISOR:
-        return (OK, BigInt(a.key // other.key))
-    quotient = divide(abs(a.key), abs(other.key))[0]
-    return (OK, BigInt(quotient if (a.key < 0) == (other.key < 0) else -quotient))
+    return (OK, BigInt(_quotient(a.key, other.key))) if other.key else (ERR, BIG_INT.shared["// by zero"])
 
 
 @BIG_INT.method("mod(other: BigInt) -> Result<BigInt, string>")
 def mod(a: BigInt, other: BigInt) -> Value:
     """The remainder of `div`, which has the sign of this number. `Err` for a zero divisor."""
-    if not other.key:
-        return (ERR, "BigInt.mod: division by zero")
-    if a.key >= 0 and 0 < other.key < _SHORT_DIVISOR:
-        return (OK, BigInt(a.key % other.key))
-    remainder = divide(abs(a.key), abs(other.key))[1]
-    return (OK, BigInt(-remainder if a.key < 0 else remainder))
+    return (OK, BigInt(_remainder(a.key, other.key))) if other.key else (ERR, BIG_INT.shared["% by zero"])
+
+
+BIG_INT.shared = {
+    "new": BigInt,
+    "+": lambda a, b: BigInt(a.key + b.key),
+    "-": lambda a, b: BigInt(a.key - b.key),
+    "*": lambda a, b: BigInt(a.key * b.key),
+    "-x": lambda a: BigInt(-a.key),
+    "+x": lambda a: a,
+    "//": _quotient,
+    "%": _remainder,
+    "// by zero": "BigInt.div: division by zero",
+    "% by zero": "BigInt.mod: division by zero",
+    "short": 1 << _SHORT_DIVISION_BITS,
+}

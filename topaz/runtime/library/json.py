@@ -8,13 +8,19 @@ from topaz.runtime.library.declare import Table
 from topaz.runtime.library.json_decoder import decode
 from topaz.runtime.library.json_encoder import PathError, encode
 from topaz.runtime.library.json_parser import MalformedJSON
-from topaz.runtime.library.json_tree import KINDS, JSONValue, exact_int
+from topaz.runtime.library.json_tree import KINDS, Elements, JSONValue, exact_int
 from topaz.runtime.values import ERR, NONE, OK, SOME, RuntimeType, Value, structural_shape
 
 JSON = Table("JSON")
 JSON_VALUE = Table("JSONValue")
 
-JSON_VALUE.shared = {"new": JSONValue, "kinds": KINDS, "exact int": exact_int}
+JSON_VALUE.shared = {
+    "new": JSONValue,
+    "kinds": KINDS,
+    "exact int": exact_int,
+    "view": Elements,
+    "array": lambda nodes: list(map(JSONValue, nodes)),
+}
 
 _PARSE_ERROR = structural_shape("column", "line", "message")
 

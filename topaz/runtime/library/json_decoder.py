@@ -198,7 +198,7 @@ class _Enum(_Decoder):
             raise _wrong_kind("array", nodes, ".values")
         if len(nodes) != len(payloads):
             raise PathError(f"variant `{tag}` expects {len(payloads)} value(s), found {len(nodes)}")
-        return (shape, *_each(payloads, nodes, ".values"))
+        return (shape, *_each(payloads, nodes, ".values")) if payloads else shape.alone
 
 
 _decoders: dict[RuntimeType, _Decoder] = {}

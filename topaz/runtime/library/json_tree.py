@@ -9,7 +9,7 @@ from __future__ import annotations
 from json.encoder import encode_basestring
 
 from topaz.runtime.library.common import parse_int
-from topaz.runtime.values import NONE, SOME, Opaque, Value
+from topaz.runtime.values import Opaque, Value
 
 MAX_DEPTH = 128
 
@@ -43,9 +43,6 @@ class JSONValue(Opaque):
 
     def render(self) -> str:
         return node_text(self.node)
-
-    def as_array_view(self) -> Value:
-        return (SOME, Elements(self.node)) if type(self.node) is list else NONE
 
 
 class Elements:
