@@ -5,8 +5,9 @@ import ast
 from topaz.compiler.codegen import py, variables
 from topaz.compiler.codegen.arithmetic import add_in_place, operation
 from topaz.compiler.codegen.array_reuse import reuse_array
+from topaz.compiler.codegen.bodies import DISCARD
 from topaz.compiler.codegen.data import WIDEST_REBUILT_RECORD, is_typed_index, member_value, never_negative, structural
-from topaz.compiler.codegen.emitter import DISCARD, Emitter, runs
+from topaz.compiler.codegen.emitter import Emitter, runs
 from topaz.compiler.codegen.probes import operands_site
 from topaz.compiler.codegen.texts import Appender, are_strings
 from topaz.compiler.syntax import tree

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.bare_values import Opened, as_unbuilt, from_bare, to_bare
-from topaz.compiler.codegen.emitter import DISCARD, RETURN, Branch, Emitter, Sink, delivers, gives, runs
+from topaz.compiler.codegen.bodies import DISCARD, RETURN, Branch, Sink
+from topaz.compiler.codegen.emitter import Emitter, delivers, gives, runs
 from topaz.compiler.codegen.field_runs import emit_statements
 from topaz.compiler.codegen.optionals import open_option
 from topaz.compiler.codegen.patterns import Matching

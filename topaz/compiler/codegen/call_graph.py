@@ -71,8 +71,7 @@ class CallGraph:
         while pending:
             node = pending.pop()
             yield node
-            is_apart = isinstance(node, tree.FunctionDecl | tree.Lambda) and node not in self._callbacks
-            if node is code or not is_apart:
+            if node.child_fields and (node is code or not isinstance(node, AnyFunction) or node in self._callbacks):
                 pending += evaluated_parts(self._facts, node)
 
     def reached_from(self, nodes: Iterable[tree.Node]) -> set[tree.Node]:
@@ -119,6 +118,8 @@ class CallGraph:
         return self._callees[callee]
 
     def _called_by(self, node: tree.Node) -> list[tree.Node]:
+        if type(node) is not tree.Call and type(node) is not tree.Update:
+            return []
         facts = self._facts
         if isinstance(node, tree.Update) and node in facts.nominals and not node.spread:
             given = {field.name.text for field in node.fields}

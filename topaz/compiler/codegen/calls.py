@@ -17,9 +17,10 @@ from topaz.compiler.checker.relations import is_subtype
 from topaz.compiler.checker.types import Function
 from topaz.compiler.checker.value_flow import operands_of
 from topaz.compiler.codegen import py
+from topaz.compiler.codegen.bodies import DISCARD
 from topaz.compiler.codegen.callbacks import call_value, inline_caller
 from topaz.compiler.codegen.data import construction, dynamic_member, spread
-from topaz.compiler.codegen.emitter import DISCARD, Emitter, gives
+from topaz.compiler.codegen.emitter import Emitter, gives
 from topaz.compiler.codegen.inlining import inline, is_surely_declared, to_inline
 from topaz.compiler.codegen.intrinsics import intrinsic
 from topaz.compiler.codegen.optionals import ok_or, through_option

@@ -16,6 +16,7 @@ from topaz.compiler.syntax.walk import children, without_parens
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+_REPEATED = (tree.While, tree.For, tree.Loop, tree.Comprehension, tree.Lambda)
 _MOST_PER_USE = 4
 _MOST_PER_CONDITION = 16
 
@@ -42,10 +43,12 @@ class Conditions:
             self._visit(program)
 
     def _visit(self, node: tree.Node) -> None:
-        outside = len(self._added)
         if isinstance(node, tree.Name):
             self._note_use(node)
-        elif isinstance(node, tree.If):
+        if not node.child_fields:
+            return
+        outside = len(self._added)
+        if isinstance(node, tree.If):
             self._visit(node.condition)
             self._visit_if(node.condition, True, node.then)
             if node.otherwise:
@@ -53,7 +56,7 @@ class Conditions:
         elif isinstance(node, tree.Binary) and node.operator in ("&&", "||"):
             self._visit(node.left)
             self._visit_if(node.left, node.operator == "&&", node.right)
-        elif isinstance(node, tree.While | tree.For | tree.Loop | tree.Comprehension | tree.Lambda):
+        elif isinstance(node, _REPEATED):
             self._loops.append(node)
             self._visit_in_order(node)
             self._loops.pop()

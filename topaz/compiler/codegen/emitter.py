@@ -23,6 +23,7 @@ from topaz.compiler.checker.types import Type, primitive_of
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.aliases import Aliases
 from topaz.compiler.codegen.bare_values import bare_functions, from_bare, to_bare
+from topaz.compiler.codegen.bodies import DISCARD, RETURN, Body, Branch, Sink
 from topaz.compiler.codegen.call_graph import ANY_VALUE, CallGraph
 from topaz.compiler.codegen.conditions import Conditions
 from topaz.compiler.codegen.inlinable import Inlining
@@ -41,10 +42,6 @@ from topaz.runtime.library.declare import Member
 from topaz.runtime.sites import FaultSite
 from topaz.runtime.values import Value
 
-Sink = str
-"""Where a value goes: DISCARD, RETURN, or the name of a Python variable."""
-DISCARD, RETURN = "discard", "return"
-
 SCRATCH = "t"
 """For a value that is read again at once. Nothing may be evaluated between the two."""
 
@@ -58,64 +55,6 @@ _STATEMENT_RULES: RuleTable[type, Callable[[Emitter, Any], None]] = RuleTable()
 gives = _VALUE_RULES.register
 delivers = _SINK_RULES.register
 runs = _STATEMENT_RULES.register
-
-
-class Loop:
-    """A Python loop. `node` is the Topaz loop, or the call that is written out as one."""
-
-    def __init__(self, node: tree.Node, sink: Sink, cleanups: int) -> None:
-        self.node = node
-        self.sink = sink
-        self.cleanups = cleanups
-        self.passing: dict[int, tuple[Loop, type[ast.stmt]]] = {}
-        """The jumps that leave this loop for one further out, by their number."""
-
-
-class Branch:
-    """One of several that exclude each other, and so can use the same variables, which are in `shared`.
-
-    Python clears all of a function's variables at each call, so a `match` with many arms would slow every call down.
-    """
-
-    def __init__(self, outer: Branch | None, shared: list[str]) -> None:
-        self._outer = outer
-        self._shared = shared
-        self._taken = 0
-
-    def variable(self, fresh: Callable[[], str]) -> str:
-        if self._taken == len(self._shared):
-            self._shared.append(self._outer.variable(fresh) if self._outer else fresh())
-        self._taken += 1
-        return self._shared[self._taken - 1]
-
-
-class Body:
-    """The Python function in hand. `label` is what a call stack calls it."""
-
-    def __init__(self, frame: Frame, label: str, takes_turns: bool, callee: tree.Node | None = None) -> None:
-        self.callee = callee
-        """The function whose code is being emitted, as the call graph knows it. It may be one that is inlined."""
-        self.bare_kind = ""
-        """`Option` or `Result` if it gives its result bare (`bare_values`)."""
-        self.exit: Sink | None = None
-        """Within an inlined function that can leave early: where its result goes before a `break`."""
-        self.inlined: list[tree.Node] = []
-        """The functions that are being written out in place, outermost first."""
-        self.takes_turns = takes_turns
-        self.frame = frame
-        self.label = label
-        self.inlined_at = 0
-        """Inside a function that is written out in place, the site of its call."""
-        self.depth = "d"
-        self.branch: Branch | None = None
-        self.loops: list[Loop] = []
-        self.deepest_loop = 0
-        self.cleanups: list[Callable[[], None]] = []
-        """For each open scope with deferred actions, outermost first: what emits their running."""
-        self.pending = ""
-        """The list that the innermost such scope keeps them in."""
-        self.globals: set[str] = set()
-        self.nonlocals: set[str] = set()
 
 
 class Emitter:
@@ -350,6 +289,8 @@ class Emitter:
             values.append(make())
             ends.append(len(out))
             effects.append(self.effects)
+        if not ends or ends[0] == ends[-1]:
+            return values
         for position in reversed(range(len(values))):
             value = values[position]
             stays = self.is_simple(value) if effects[position] == effects[-1] else self.is_constant(value)

@@ -4,10 +4,11 @@ import ast
 from collections.abc import Callable, Sequence
 
 from topaz.compiler.codegen import py, variables
+from topaz.compiler.codegen.bodies import DISCARD, RETURN, Body
 from topaz.compiler.codegen.branches import with_cleanup
 from topaz.compiler.codegen.call_graph import parameters_of
 from topaz.compiler.codegen.data import structural
-from topaz.compiler.codegen.emitter import DISCARD, RETURN, Body, Emitter, gives, runs
+from topaz.compiler.codegen.emitter import Emitter, gives, runs
 from topaz.compiler.codegen.inlining import label_of
 from topaz.compiler.codegen.outlining import DEEPEST_LOOP, Outliner, declarations
 from topaz.compiler.syntax import tree

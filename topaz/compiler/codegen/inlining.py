@@ -19,8 +19,9 @@ from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.types import Function
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.bare_values import from_bare
+from topaz.compiler.codegen.bodies import DISCARD, RETURN, Loop
 from topaz.compiler.codegen.call_graph import AnyFunction, lambda_named, parameters_of
-from topaz.compiler.codegen.emitter import DISCARD, RETURN, Emitter, Loop
+from topaz.compiler.codegen.emitter import Emitter
 from topaz.compiler.codegen.inlinable import Outline
 from topaz.compiler.syntax import tree
 

@@ -4,8 +4,9 @@ import ast
 from collections.abc import Callable
 
 from topaz.compiler.codegen import py, variables
+from topaz.compiler.codegen.bodies import DISCARD, RETURN, Loop, Sink
 from topaz.compiler.codegen.data import range_value
-from topaz.compiler.codegen.emitter import DISCARD, RETURN, Emitter, Loop, Sink, delivers, gives, runs
+from topaz.compiler.codegen.emitter import Emitter, delivers, gives, runs
 from topaz.compiler.codegen.kinds import is_own_key
 from topaz.compiler.codegen.patterns import destructure
 from topaz.compiler.codegen.stand_ins import listed_collection, makes_a_new_array, member_named_by

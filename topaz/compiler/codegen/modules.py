@@ -4,9 +4,10 @@ from functools import partial
 
 from topaz.compiler.checker.types import Function, Nominal
 from topaz.compiler.codegen import py, variables
+from topaz.compiler.codegen.bodies import RETURN, Sink
 from topaz.compiler.codegen.branches import scope
 from topaz.compiler.codegen.data import is_written_in_place
-from topaz.compiler.codegen.emitter import RETURN, Emitter, Sink, runs
+from topaz.compiler.codegen.emitter import Emitter, runs
 from topaz.compiler.codegen.functions import define, define_function
 from topaz.compiler.resolve.unit import Module
 from topaz.compiler.syntax import tree

@@ -3,7 +3,8 @@
 from topaz.compiler.checker.facts import Construction, Expansion, Field, LibraryCall
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.bare_values import Opened, as_unbuilt
-from topaz.compiler.codegen.emitter import RETURN, Emitter, gives
+from topaz.compiler.codegen.bodies import RETURN
+from topaz.compiler.codegen.emitter import Emitter, gives
 from topaz.compiler.codegen.kinds import may_be
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import descendants

@@ -57,6 +57,8 @@ from topaz.runtime.library.declare import Member
 _ELEMENTS = "the elements of every Array<int>"
 _INT_ARRAY = types.generic("Array", INT)
 _EXACT_ROUNDS = 4
+_FILL_NO_CELL = {tree.Name, tree.Ident, tree.IntLiteral, tree.StringLiteral, tree.Binary, tree.Block, tree.Index}
+"""The commonest kinds of node, to be passed over quickly."""
 _LENGTHS = ("Array.length", "Map.length", "Set.length", "string.byteLength", "Bytes.length", "ByteBuffer.length")
 _BYTE = (0, 255)
 _RESULTS = {
@@ -133,6 +135,8 @@ class Ranges:
         facts, assigned = self._facts, []
         matched: dict[tree.Node, _Source | tree.Expr] = {}
         for node in self._usage.nodes:
+            if type(node) in _FILL_NO_CELL:
+                continue
             if isinstance(node, tree.Const):
                 self._bind(node.name, node.value)
             elif isinstance(node, tree.Let):

@@ -34,7 +34,7 @@ from topaz.compiler.checker.facts import (
 )
 from topaz.compiler.checker.value_flow import ResultOf, evaluated_parts, operands_of, parts_within, stored_into
 from topaz.compiler.codegen.aliases import Aliases
-from topaz.compiler.codegen.call_graph import CallGraph, declared_callee
+from topaz.compiler.codegen.call_graph import AnyFunction, CallGraph, declared_callee
 from topaz.compiler.codegen.kinds import field_names
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
@@ -191,12 +191,9 @@ class StandIns:
 
     def _is_plain_function(self, node: tree.Node) -> bool:
         """Whether this module has seen where each of its results goes. It has not for a protocol's method."""
-        facts = self._facts
-        if node in self._plain_lambdas:
-            return True
-        return isinstance(node, tree.FunctionDecl) and bool(
-            node.signature.name in facts.definitions or facts.functions[node].receiver
-        )
+        if isinstance(node, tree.FunctionDecl):
+            return self._calls.is_only_called_by_name(node)
+        return node in self._plain_lambdas
 
     @cached_property
     def _fields_seen(self) -> set[str]:
@@ -248,7 +245,7 @@ class StandIns:
         self._nodes.append(node)
         if function or loops:
             self._repeated.add(node)
-        if isinstance(node, tree.FunctionDecl | tree.Lambda):
+        if isinstance(node, AnyFunction):
             function, loops = node, 0
             self._flow(node.body, ResultOf(node))
         elif isinstance(node, tree.Return) and node.value and function:
@@ -259,7 +256,8 @@ class StandIns:
             self._expression(node, loops)
         for part in evaluated_parts(self._facts, node):
             self._visit(part, function, loops + isinstance(node, _LOOPS))
-        self._statement(node)
+        if node.child_fields:
+            self._statement(node)
 
     def _statement(self, node: tree.Node) -> None:
         """After the node's parts, so that an assignment's target does not stay a read."""
