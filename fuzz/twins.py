@@ -137,6 +137,8 @@ class _Writer:
             f"data; data.toHex(); data.toArray(); data.decodeUtf8(); data.length(); data.isEmpty(); data.get({a}); "
             f"data.slice({a}, {b}); Bytes.concat(data, buffer.toBytes()); Bytes.fromArray([{a}, {self.integer(300)}]); "
             f"data < buffer.toBytes(); data == Bytes.empty(); set {{ data, data.slice(0, {a}) }}; buffer.get({a}); "
+            "data.toBase64(); Bytes.fromBase64(data.toBase64()); "
+            f"Bytes.fromBase64({_quoted(self.text('AQgz09+/==', 8))}); "
             "ByteBuffer.fromBytes(data).length(); ByteBuffer.allocate(2, 9).toBytes(); Hash.sha256(data)"
         )
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     Program = Callable[[Host], Outcome]
 
 # So attempts that fail take a small share of a run.
-_WAIT_OVER_FAILED_ATTEMPT = 12
+_WAIT_OVER_FAILED_ATTEMPT = 25
 
 
 class StaysInPython(Exception):

@@ -24,55 +24,6 @@
 (func $Bytes.empty (result i32)
   (call $new_bytes (i32.const 0) (i32.const BYTES_TAG)))
 
-;; Each byte but the first of a scalar takes six bits of it, from the end.
-(func $Bytes.encodeUtf8 (param $text i32) (result i32)
-  (local $bytes i32) (local $index i32) (local $at i32) (local $scalar i32) (local $first_marks i32)
-  (local.set $at (i32.wrap_i64 (call $string.byteLength (local.get $text))))
-  (local.set $bytes (call $new_bytes (local.get $at) (i32.const BYTES_TAG)))
-  (local.set $at (i32.add (local.get $bytes) (local.get $at)))
-  (local.set $index (i32.load offset=LENGTH (local.get $text)))
-  (loop $next
-    (if (local.get $index) (then
-      (local.set $index (i32.sub (local.get $index) (i32.const 1)))
-      (local.set $scalar (call $scalar (local.get $text) (local.get $index)))
-      (if (i32.ge_u (local.get $scalar) (i32.const 0x80)) (then
-        (local.set $first_marks (i32.const -128))
-        (loop $trailing
-          (i32.store8 offset=CONTENT (local.tee $at (i32.sub (local.get $at) (i32.const 1)))
-            (i32.or (i32.const 0x80) (i32.and (local.get $scalar) (i32.const 63))))
-          (local.set $scalar (i32.shr_u (local.get $scalar) (i32.const 6)))
-          (local.set $first_marks (i32.shr_s (local.get $first_marks) (i32.const 1)))
-          (br_if $trailing (i32.and (local.get $scalar) (i32.shr_s (local.get $first_marks) (i32.const 1)))))
-        (local.set $scalar (i32.or (local.get $scalar) (local.get $first_marks)))))
-      (i32.store8 offset=CONTENT (local.tee $at (i32.sub (local.get $at) (i32.const 1))) (local.get $scalar))
-      (br $next))))
-  (local.get $bytes))
-
-;; ASCII only.
-(func $try.Bytes.decodeUtf8 (param $bytes i32) (result i32)
-  (local $index i32) (local $byte i32)
-  (call $begin_writing)
-  (loop $next
-    (if (i32.lt_u (local.get $index) (i32.load offset=LENGTH (local.get $bytes))) (then
-      (local.set $byte (i32.load8_u offset=CONTENT (i32.add (local.get $bytes) (local.get $index))))
-      (if (i32.ge_u (local.get $byte) (i32.const 0x80)) (then (return (i32.const 0))))
-      (call $write (local.get $byte))
-      (local.set $index (i32.add (local.get $index) (i32.const 1)))
-      (br $next))))
-  (call $Ok (i64.extend_i32_u (call $written_text))))
-
-(func $Bytes.toHex (param $bytes i32) (result i32)
-  (local $index i32) (local $byte i32)
-  (call $begin_writing)
-  (loop $next
-    (if (i32.lt_u (local.get $index) (i32.load offset=LENGTH (local.get $bytes))) (then
-      (local.set $byte (i32.load8_u offset=CONTENT (i32.add (local.get $bytes) (local.get $index))))
-      (call $write (call $scalar (i32.const "0123456789abcdef") (i32.shr_u (local.get $byte) (i32.const 4))))
-      (call $write (call $scalar (i32.const "0123456789abcdef") (i32.and (local.get $byte) (i32.const 15))))
-      (local.set $index (i32.add (local.get $index) (i32.const 1)))
-      (br $next))))
-  (call $written_text))
-
 (func $try.Bytes.fromArray (param $array i32) (result i32)
   (local $bytes i32) (local $index i64) (local $byte i64)
   (local.set $bytes (call $new_bytes (i32.load offset=LENGTH (local.get $array)) (i32.const BYTES_TAG)))
