@@ -156,7 +156,12 @@ def _queue(w: Writer) -> str:
     return f'{{ let mut {name} = {{ line: {start} }}; {changes}; print("{{{whole}}}") }}'
 
 
+_INTS_IN = (
+    "function intsIn(text: string) -> Array<int> "
+    "{ match JSON.parseAs<Array<int>>(text) { case Ok(found) => found; case _ => [] } }"
+)
 _WHOLE_QUEUE_USES = (
+    "{ let take = @.removeAt; take(0); hide(@).removeAt(0); }",
     'print("{@ == [2, 3]} {[[2, 3], @].indexOf(@)} {set { @ }} {JSON.stringify(@)} {# in @} {@.indexOf(#)}")',
     'print("{Bytes.fromArray(@)} {hide(@)[0]} {[...hide(@)]} {# in hide(@)} {map(hide(@), x => x)}")',
     'match hide(@) { case [a, ..b] => print("{a} {b}"); case t: Array<int> => print("{t}") }',
@@ -174,7 +179,10 @@ def _queue_that_escapes(w: Writer) -> str:
     forms = _QUEUE_USES + _READS + _ESCAPES + _WHOLE_QUEUE_USES * 2
     uses = _some_of(w, forms, f"{name}[0]")
     rounds = f"for _ in 0..2 {{ {name}[0].removeAt(0); {uses}; }}"
-    return f'{{ let mut {name} = [[1, 2, 3, 4, 5, 6]]; {rounds}; print("{{{name}}}") }}'
+    start = w.pick(
+        ("[1, 2, 3, 4, 5, 6]", "(for n in 1..6 { n })", f'{w.helper("intsIn", _INTS_IN)}("[1, 2, 3, 4, 5]")')
+    )
+    return f'{{ let mut {name} = [{start}]; {rounds}; print("{{{name}}}") }}'
 
 
 @states("stand-ins", 3)

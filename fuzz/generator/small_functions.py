@@ -1,6 +1,6 @@
 """Small functions that are called in loops, and so are inlined, and Options and Results that are opened at once."""
 
-from fuzz.generator.types import BOOL, INT
+from fuzz.generator.types import INT
 from fuzz.generator.writer import Writer, states
 
 _HELPERS = {
@@ -58,7 +58,7 @@ def _filled(w: Writer, text: str, depth: int = 0) -> str:
 def _small_calls(w: Writer) -> str:
     for name, declaration in _HELPERS.items():
         w.helper(name, declaration)
-    step = w.pick(("n + 1", "{ count += n; count }", f"{{ if {w.operand(BOOL)} {{ return n }}; cells[0] }}"))
+    step = w.pick(("n + 1", "{ count += n; count }", "{ if count > n { return n }; cells[0] }"))
     uses = "; ".join(_filled(w, w.pick(_USES)) for _ in range(w.random.randint(1, 3)))
     start = f"let mut count = 0; let mut cells = [1, 2, 3]; let step = (n: int) => {step}"
     return f'{{ {start}; for turn in 0..2 {{ {uses}; }}; print("{{count}} {{cells}}") }}'

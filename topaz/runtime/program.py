@@ -11,7 +11,7 @@ import gc
 import sys
 
 from topaz.runtime import library, long_strings, operators, support
-from topaz.runtime.calling import OMITTED, BuiltFunction, bind, drive
+from topaz.runtime.calling import OMITTED, BuiltFunction, LibraryFunction, bind, drive
 from topaz.runtime.descriptions import Descriptions
 from topaz.runtime.dispatch import Dispatch
 from topaz.runtime.faults import FAULT_CAUSES, MAX_CALL_DEPTH
@@ -241,6 +241,6 @@ class _Run:
 def _call_unchecked(depth: Value, function: Value, *given: Value) -> Value:
     """`drive` of `calling.call`, without the cost of a generator."""
     arguments = bind(function, *given)
-    if isinstance(function, BuiltFunction):
+    if isinstance(function, BuiltFunction) and type(function) is not LibraryFunction:
         return drive(depth, function.steps(arguments))
     return function(depth, arguments[0]) if len(arguments) == 1 else function(depth, *arguments)

@@ -43,6 +43,11 @@ class Queue(list[Value]):
             list.insert(self, index, value)
 
 
+def with_a_queue(outcome: Value) -> Value:
+    """An Option or a Result that the library has just made, with a `Queue` for its payload if that is an array."""
+    return (outcome[0], Queue(outcome[1])) if type(outcome[-1]) is list else outcome
+
+
 class _Gapped(Queue):
     """Only a method that changes the array may close the gap: a loop may be walking it while another reads it."""
 

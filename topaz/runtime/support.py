@@ -11,7 +11,7 @@ from topaz.runtime.faults import Fault
 from topaz.runtime.library.options import flattened
 from topaz.runtime.library.prelude import snapshot
 from topaz.runtime.listings import Listing, entries_as_stored
-from topaz.runtime.queues import Queue
+from topaz.runtime.queues import Queue, with_a_queue
 from topaz.runtime.render import render, render_float
 from topaz.runtime.values import Value
 
@@ -42,7 +42,7 @@ def _public(module: Value, names: str) -> dict[str, Value]:
 
 NAMES: dict[str, Value] = {
     **{kind.__name__: kind for kind in (type, int, float, str, bool, tuple, list, dict, range)},
-    **{kind.__name__: kind for kind in (map, deque, Queue, Listing, ZeroDivisor)},
+    **{kind.__name__: kind for kind in (map, deque, Queue, with_a_queue, Listing, ZeroDivisor)},
     **{
         function.__name__: function
         for function in (isinstance, sum, len, abs, sqrt, ord, chr, sorted, fail, entries_as_stored)

@@ -26,6 +26,6 @@ class Aliases:
 
 def _are_apart(a: Type, b: Type) -> bool:
     """Whether no collection that has an element can be of both types."""
-    if b.kind not in ("Array", "Map", "Set"):
+    if not {a.kind, b.kind} <= {"Array", "Map", "Set"}:
         return False
     return a.kind != b.kind or (is_plain(a) and is_plain(b) and not overlap(a.arguments[0], b.arguments[0]))

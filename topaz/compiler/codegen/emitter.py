@@ -72,7 +72,7 @@ class Emitter:
             variable: types.union(found) for variable, found in self.instances.items() if len(found) == 1
         }
         aliases = Aliases(unit, facts)
-        self.stand_ins = StandIns(unit, facts, self.calls, aliases)
+        self.stand_ins = StandIns(unit, facts, self.calls, aliases, self.ranges)
         self.snapshots = Snapshots(facts, self.calls, aliases)
         self.strings = StringUses(facts, self.usage)
         self.watched_stores = watched_stores(unit, facts)
@@ -344,7 +344,8 @@ class Emitter:
 
     def into(self, node: tree.Expr, sink: Sink) -> None:
         rule = _SINK_RULES.get(type(node))
-        if rule and node not in self.facts.guards and node not in self.facts.faults:
+        is_converted = isinstance(node, tree.For) and node in self.stand_ins.conversions
+        if rule and node not in self.facts.guards and node not in self.facts.faults and not is_converted:
             rule(self, node, sink)
         else:
             self.deliver(self.value(node), sink)

@@ -36,6 +36,7 @@ from topaz.compiler.checker.value_flow import ResultOf, evaluated_parts, operand
 from topaz.compiler.codegen.aliases import Aliases
 from topaz.compiler.codegen.call_graph import AnyFunction, CallGraph, declared_callee
 from topaz.compiler.codegen.kinds import field_names
+from topaz.compiler.codegen.ranges import Ranges
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import branch_values, descendants
@@ -59,6 +60,15 @@ _VIEWS = ("string.scalars", "Bytes.toArray", "JSONValue.asArray")
 _LISTINGS = ("Map.keys", "Map.values", "Map.entries", "Set.toArray")
 _DERIVED_ARRAYS = ("Array.sorted", "Array.sortedBy", "Array.slice", "Array.map", "Array.filter", "map", "filter")
 _NEW_ARRAYS = (*_LISTINGS, *_DERIVED_ARRAYS, "Array.of", "string.split", "string.scalars")
+_OTHER_NEW_ARRAYS = ("Regex.split", "Regex.findAll", "Bytes.toArray")
+_NEW_PAYLOADS = (
+    "CSV.parse",
+    "CSV.parseWithHeader",
+    "JSON.parseAs",
+    "JSON.decode",
+    "JSONValue.asArray",
+    "JSONValue.keys",
+)
 _CHANGES = ("Array.push", "Array.pop", "Array.clear", "Array.reverse")
 _AT_A_POSITION = ("Array.removeAt", "Array.insert")
 _WALKS = ("Array.map", "Array.filter", "Array.reduce")
@@ -95,25 +105,22 @@ def listed_collection(facts: Facts, node: tree.Expr) -> tree.Expr | None:
     return access.receiver if is_listing and isinstance(access, tree.Member) else None
 
 
-def _is_zero(node: tree.Expr) -> bool:
-    return isinstance(node, tree.IntLiteral) and node.value == 0
-
-
 def _has_no_effect(node: tree.Expr) -> bool:
     return isinstance(node, tree.Lambda) or all(isinstance(part, _HAS_NO_EFFECT) for part in descendants(node))
 
 
 class StandIns:
-    def __init__(self, unit: Unit, facts: Facts, calls: CallGraph, aliases: Aliases) -> None:
+    def __init__(self, unit: Unit, facts: Facts, calls: CallGraph, aliases: Aliases, ranges: Ranges) -> None:
         self.views: set[tree.Node] = set()
         """The calls and the listings that give a stand-in."""
         self.conversions: dict[tree.Node, str] = {}
-        """`deque` or `Queue` for a node that makes a queue, and `list` where a stand-in will not do."""
+        """What to call on a node's value: `deque` or the like if it makes a queue, `list` where no stand-in will do."""
         self.holders: set[_Holder] = set()
         """Those that may hold a view or a deque."""
         self._facts = facts
         self._calls = calls
         self._aliases = aliases
+        self._ranges = ranges
         self._nodes: list[tree.Node] = []
         self._sources: dict[_Holder, list[_Holder]] = {}
         self._targets: dict[_Holder, list[_Holder]] = {}
@@ -123,11 +130,17 @@ class StandIns:
         self._depths: dict[object, int] = {}
         self._repeated: set[tree.Node] = set()
         named = {member_named_by(facts, node) for node in (*facts.calls, *facts.members)}
-        if named.isdisjoint(_VIEWS + _LISTINGS + _AT_A_POSITION):
+        unplanned = {access.receiver for access in facts.members if self._may_take_from_anywhere(access)}
+        if not unplanned and named.isdisjoint(_VIEWS + _LISTINGS + _AT_A_POSITION):
             return
         for module in unit.modules:
             self._visit(module.program, None, 0)
+        self._uses.update(dict.fromkeys(unplanned, Use.FRONT | Use.ESCAPE))
         self._choose()
+
+    def _may_take_from_anywhere(self, access: tree.Member) -> bool:
+        """Whether it is `removeAt` as a value, or of a receiver whose type is not known."""
+        return access.name.text == "removeAt" and isinstance(self._facts.members[access], DynamicMember | LibraryMember)
 
     @cached_property
     def reads_keys_by_position(self) -> bool:
@@ -145,8 +158,8 @@ class StandIns:
             elif Use.FRONT in uses and uses in _FOR_A_DEQUE and self._is_a_new_array(node):
                 self.conversions[node] = "deque"
             else:
-                if fronts and self._is_a_new_array(node) and self._may_be_a_queue(node, uses, fronts):
-                    self.conversions[node] = "Queue"
+                if fronts and (maker := self._queue_maker(node)) and self._may_be_a_queue(node, uses, fronts):
+                    self.conversions[node] = maker
                 continue
             pending.append(node)
         holding = self.holders = set(pending)
@@ -158,6 +171,17 @@ class StandIns:
                 self.conversions[holder] = "list"
             elif isinstance(holder, tree.Node) and holder in self._slices:
                 self.conversions.setdefault(self._slices[holder], "list")
+
+    def _queue_maker(self, node: tree.Node) -> str:
+        """What turns the new array that the node gives, or has as its payload, into a `Queue`. Empty if it has none."""
+        name = member_named_by(self._facts, node)
+        if (
+            self._is_a_new_array(node)
+            or name in _OTHER_NEW_ARRAYS
+            or (isinstance(node, tree.For) and node in self._targets)
+        ):
+            return "Queue"
+        return "with_a_queue" if name in _NEW_PAYLOADS else ""
 
     def _may_be_a_queue(self, node: tree.Node, uses: Use, fronts: list[tree.Expr]) -> bool:
         if Use.ESCAPE in uses and isinstance(node, tree.Expr):
@@ -364,7 +388,7 @@ class StandIns:
             elif name == "Array.slice":
                 self._uses[plan.receiver], self._slices[plan.receiver] = Use.SLICE, node
             elif name in _AT_A_POSITION:
-                at_the_front = _is_zero(position) and node in self._repeated
+                at_the_front = self._ranges.of(position) == (0, 0) and node in self._repeated
                 self._uses[plan.receiver] = Use.CHANGE | (Use.FRONT if at_the_front else Use.MIDDLE)
             elif name in _WALKS:
                 self._uses[plan.receiver] = Use.READ

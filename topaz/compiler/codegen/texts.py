@@ -24,6 +24,7 @@ from typing import NamedTuple
 from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.codegen import py
 from topaz.compiler.codegen.emitter import Emitter, gives
+from topaz.compiler.codegen.kinds import may_be
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import branch_values
 from topaz.runtime.long_strings import LONG
@@ -85,13 +86,19 @@ def _concatenation(g: Emitter, node: tree.Expr) -> _Concatenation | None:
             backwards.append(head.right)
             head = head.left
         elif (
-            isinstance(head, tree.Interpolation) and not (head.tag or head.parts[0]) and are_strings(g, head.values[0])
+            isinstance(head, tree.Interpolation)
+            and not (head.tag or head.parts[0])
+            and _may_be_a_string(g, head.values[0])
         ):
             backwards += reversed(_pieces_of(head)[1:])
             head = head.values[0]
         else:
             break
     return _Concatenation(head, backwards[::-1]) if backwards else None
+
+
+def _may_be_a_string(g: Emitter, node: tree.Expr) -> bool:
+    return are_strings(g, node) or may_be(g.type_of(node), "string")
 
 
 def are_strings(g: Emitter, *nodes: tree.Expr) -> bool:
