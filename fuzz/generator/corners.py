@@ -23,6 +23,7 @@ _FORMS = (
     "if <<bool>> { later() }; function later() { 1 }",
     'function inc(n: int, more: int = 1) { n + more }; let mut step = inc; print("{step(<<int>>, 2)} {step(<<int>>)}")',
     "let failed: Result<int, int> = Err(error: <<int>>)",
+    'let fill = <<ints>>; print("{[for n in 0..<<int>> % 3 => fill]} {[for fill in 0..1 => fill]}")',
     'let top = 3; match <<int>> + 0 { case 0 => print("zero"); case 1..top => print("low"); case _ => {} }',
     'match hide([<<int>>, <<string>>]) { case [0 | 1, ..] => print("a"); case [_, s: string] => print(s) }',
     'match hide({ x: Some(<<int>>) }) { case Wrap(n) => {}; case { x: Some(n) } => print("{n}") }',

@@ -204,6 +204,7 @@ _KEYED_USES = (
     "for k in @.keys { if k == # { @.remove(k); break } }",
     "for e in @.entries { @.remove(e.key + 1); if e.value == # { break } }",
     "@.clear()",
+    '{ let mut copy = Map.ofEntries(@.entries); copy.insert(9, 9); print("{copy} {@}") }',
 )
 
 
@@ -260,6 +261,26 @@ def _retests_of_a_map(w: Writer) -> str:
     name = w.fresh()
     uses = "; ".join(_some_of(w, _RETESTED_MAP_USES, name) for _ in range(2))
     return f"{{ let mut {name}: Map<int, int | string> = map {{ 0: 1 }}; {uses}; }}"
+
+
+_FRESH = {
+    "Array<Array<int>>": ("[for _ in 0..1 => []]", "for n in 0..1 { if n > 0 { [#] } else { [] } }", "[[], hide([#])]"),
+    "Array<Array<int | string>>": ("[for _ in 0..1 => []]", "[for _ in 0..1 => [hide(#)]]"),
+    "Map<int, Array<int>>": ("map { for n in 0..1 => n: [] }", "map { for n in 0..1 => n: hide([# > 0]) }"),
+    "Array<{ a: Array<int>, b: Option<int> }>": ("[for _ in 0..1 => { b: None, a: [] }]",),
+}
+_ROW_OF = {"Array<A": "@[0]", "Map<int": "@.getOr(0, [])", "Array<{": "@[0].a"}
+
+
+@states("retests", 4)
+def _fresh_collection(w: Writer) -> str:
+    """It has a loose type, and is tested as it enters its variable."""
+    w.helper("hide", "let hide = x => x")
+    type_ = w.pick([*_FRESH])
+    uses = 'row.push(#); print("{@}")' + ("" if "string" in type_ else '; print("{row[0] % 3 - row[0] * 2}")')
+    start = f"let mut @: {type_} = {w.pick(_FRESH[type_])}; let mut row = {_ROW_OF[type_[:7]]}"
+    first, *pieces = f"{{ {start}; {uses} }}".replace("@", w.fresh()).split("#")
+    return first + "".join(_mostly_small(w) + piece for piece in pieces)
 
 
 @states("field-runs", 5)

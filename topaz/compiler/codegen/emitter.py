@@ -26,6 +26,7 @@ from topaz.compiler.codegen.bare_values import bare_functions, from_bare, to_bar
 from topaz.compiler.codegen.bodies import DISCARD, RETURN, Body, Branch, Sink
 from topaz.compiler.codegen.call_graph import ANY_VALUE, CallGraph
 from topaz.compiler.codegen.conditions import Conditions
+from topaz.compiler.codegen.fresh_collections import with_fresh_collections_typed
 from topaz.compiler.codegen.inlinable import Inlining
 from topaz.compiler.codegen.linkage import Linkage
 from topaz.compiler.codegen.ranges import Ranges
@@ -59,7 +60,7 @@ runs = _STATEMENT_RULES.register
 
 class Emitter:
     def __init__(self, unit: Unit, facts: Facts) -> None:
-        self.facts = facts = with_truth_values_known(facts)
+        self.facts = facts = with_fresh_collections_typed(with_truth_values_known(facts))
         self.usage = usage_of(unit, facts)
         conditions = Conditions(facts, self.usage, [module.program for module in unit.modules])
         self.calls = CallGraph(facts, self.usage.callbacks)

@@ -191,13 +191,15 @@ def intrinsic(g: Emitter, node: tree.Call, plan: LibraryCall, values: list[py.Ex
         return py.choice(
             py.method(first, "isascii"), py.call("len", text), py.call(g.linkage.member(plan.member), text)
         )
+    if name == "Map.ofEntries" and (copied := py.only_argument(values[0], py.name("entries_as_stored"))):
+        return py.method(copied, "copy")
     if name == "Math.isNaN":
         (x,) = g.pin(*values)
         return py.compare(x, "!=", x)
     if name == "assert":
         values = g.pin(*values)
         return py.choice(values[0], py.constant(None), g.helper(g.linkage.member(plan.member), node, *values))
-    if name == "Set.of" and isinstance(values[0], ast.List) and is_own_key(g.type_of(node).arguments[0]):
+    if name == "Set.of" and all(is_own_key(g.type_of(element)) for element in written):
         return py.call("set_of_keys", values[0])
     if name in _EXTREMES:
         a, b = g.pin(*values)

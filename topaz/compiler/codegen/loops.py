@@ -11,7 +11,7 @@ from topaz.compiler.codegen.kinds import is_own_key
 from topaz.compiler.codegen.patterns import destructure
 from topaz.compiler.codegen.stand_ins import listed_collection, makes_a_new_array, member_named_by
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import without_parens
+from topaz.compiler.syntax.walk import pattern_names, without_parens
 from topaz.runtime.faults import cannot_leave
 
 _JUMP = "jump"
@@ -202,18 +202,29 @@ def _for(g: Emitter, node: tree.For, sink: Sink) -> None:
     g.deliver(py.name(results), sink)
 
 
+def _is_the_same_each_round(g: Emitter, value: tree.Expr, clause: tree.ForClause) -> bool:
+    """And cannot fault, so that it may be evaluated once even for no rounds."""
+    if isinstance(value, tree.Name) and value not in g.facts.faults:
+        binding = g.facts.names.get(value)
+        is_local = binding and binding not in g.usage.globals and binding.kind != "function"
+        return binding is None or bool(is_local and binding.name not in pattern_names(clause.pattern))
+    return isinstance(value.operand if isinstance(value, tree.Unary) else value, tree.Literal)
+
+
 def _as_repetition(g: Emitter, node: tree.Comprehension) -> py.Expr | None:
     """`[for _ in 0..<n => 0]` is the language's way to make an array of a given length."""
     clause, value = node.clauses[0], without_parens(node.value)
-    is_constant = isinstance(value.operand if isinstance(value, tree.Unary) else value, tree.Literal)
-    if node.kind != "Array" or len(node.clauses) > 1 or not is_constant or g.body.takes_turns:
-        return None
     assert isinstance(clause, tree.ForClause)
-    if g.type_of(clause.iterable).kind != "range" or not isinstance(
-        clause.pattern, tree.WildcardPattern | tree.NamePattern
+    if (
+        node.kind != "Array"
+        or len(node.clauses) > 1
+        or g.body.takes_turns
+        or g.type_of(clause.iterable).kind != "range"
     ):
         return None
-    if node.value in g.facts.guards or g.type_of(node.value).loose:
+    if not isinstance(clause.pattern, tree.WildcardPattern | tree.NamePattern) or g.type_of(node.value).loose:
+        return None
+    if not g.facts.guards.keys().isdisjoint((node.value, value)) or not _is_the_same_each_round(g, value, clause):
         return None
     count = g.keep(g.helper("len", node, items_of(g, clause.iterable)[0]))
     return py.arithmetic(py.list_of([g.value(node.value)]), "*", count, g.site(node))

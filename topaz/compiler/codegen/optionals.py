@@ -140,6 +140,8 @@ def _propagate(g: Emitter, node: tree.Propagate) -> py.Expr:
     with g.nested() as leaving:
         if node in g.facts.escapes:
             g.emit(py.evaluate(g.fail(node, *cannot_leave("?").args)))
+        elif g.body.bare_kind and g.type_of(node.value).kind == "Result":
+            g.deliver(py.tuple_of(py.name("ERR"), py.item(result, 1)), RETURN)
         else:
             g.deliver(result, RETURN)
     g.emit(py.when(is_error, leaving))

@@ -147,6 +147,10 @@ class Ranges:
                 self._bind(node.name, matched.get(node, _anything))
             elif isinstance(node, tree.ListPattern) and facts.types[node] is _INT_ARRAY:
                 matched.update(dict.fromkeys([*node.before, *node.after], partial(self._read, _ELEMENTS)))
+            elif isinstance(node, tree.Match):
+                for pattern in (arm.pattern for arm in node.arms):
+                    if isinstance(pattern, tree.ConstructorPattern) and pattern.name.text == "Some":
+                        matched.update(dict.fromkeys(pattern.arguments, partial(self._payload, node.scrutinee)))
             elif isinstance(node, tree.Assign):
                 assigned.append(node)
             elif node in facts.nominals:
@@ -393,6 +397,8 @@ class Ranges:
             return intervals.clamp(intervals.negate(operand)) if operand and node.operator == "-" else operand
         if isinstance(node, tree.Index):
             return self._element(node.array)
+        if isinstance(node, tree.Propagate):
+            return self._payload(node.value)
         plan = facts.calls.get(node) if isinstance(node, tree.Call) else facts.members.get(node)  # type: ignore[call-overload]
         if isinstance(plan, LibraryCall | LibraryMember):
             return self._library_result(plan)
@@ -432,6 +438,8 @@ class Ranges:
         plan = self._facts.calls.get(option) if isinstance(option, tree.Call) else None
         if not isinstance(plan, LibraryCall):
             return ANY
+        if plan.member.qualified_name == "Option.okOr" and plan.receiver:
+            return self._payload(plan.receiver)
         if plan.member.qualified_name in _TAKE_AN_ELEMENT and plan.receiver:
             return self._element(plan.receiver)
         return _PAYLOADS.get(plan.member.qualified_name, ANY)

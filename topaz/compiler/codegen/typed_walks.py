@@ -57,9 +57,13 @@ def _is_row_or_grid(type_: Type, suits: Callable[[Type], bool]) -> bool:
     return element is not None and suits(_element_of(element) or element)
 
 
+def _is_a_float(type_: Type) -> bool:
+    return primitive_of(type_).kind == "float"
+
+
 def _equals_itself(type_: Type) -> bool:
     """Within a list or a tuple Python takes a NaN for equal to itself."""
-    return has_native_equality(type_) and primitive_of(type_).kind != "float"
+    return has_native_equality(type_) and not _is_a_float(type_)
 
 
 def _parts_of(value: py.Expr, type_: Type) -> list[tuple[py.Expr, Type]]:
@@ -94,14 +98,14 @@ def typed_equality(g: Emitter, node: tree.Binary, type_: Type, left: py.Expr, ri
 def can_search_natively(sought: Type, element: Type) -> bool:
     if is_own_key(sought) and is_own_key(element):
         return True
-    is_exact = primitive_of(element).kind == "float" or _all_parts(element, _equals_itself, _equals_itself)
+    is_exact = _is_a_float(element) or _all_parts(element, _equals_itself, _equals_itself)
     return is_exact and primitive_of(sought) is primitive_of(element)
 
 
 def typed_search(g: Emitter, node: tree.Node, type_: Type, sought: py.Expr, items: py.Expr) -> py.Expr:
     """`sought in items`, where `can_search_natively`. Both must be simple. No comparison walks more than `sought`."""
     quick = py.compare(sought, "in", items)
-    if primitive_of(type_).kind == "float":
+    if _is_a_float(type_):
         return py.all_of(py.compare(sought, "==", sought), quick)
     return _unless_too_large(sought, type_, quick, g.helper("contains", node, items, sought))
 
@@ -113,7 +117,7 @@ def _is_flat_key(type_: Type) -> bool:
 def _frozen(value: py.Expr, type_: Type) -> py.Expr:
     element = _element_of(type_)
     if element is None:
-        return value if is_own_key(type_) else py.tuple_of(py.name("bool"), value)
+        return value if is_own_key(type_) else py.tuple_of(py.name(primitive_of(type_).kind), value)
     if not is_own_key(element):
         inner = _element_of(element)
         freezer = "bool_key" if inner is None else "array_key" if is_own_key(inner) else "bool_array_key"
@@ -126,7 +130,7 @@ def as_key(g: Emitter, node: tree.Node, key: tree.Expr, value: py.Expr) -> py.Ex
     found = g.type_of(key)
     if is_own_key(found):
         return value
-    if not _all_parts(found, _is_flat_key, _is_flat_key):
+    if not _all_parts(found, lambda part: _is_flat_key(part) or _is_a_float(part), _is_flat_key):
         return g.helper("freeze", node, value)
     saving = []
     if not g.is_simple(value):
@@ -134,5 +138,6 @@ def as_key(g: Emitter, node: tree.Node, key: tree.Expr, value: py.Expr) -> py.Ex
         value = py.name(variable)
     parts = [_frozen(*part) for part in _parts_of(value, found)]
     quick = py.tuple_of(py.item(value, 0), *parts) if _field_types(found) else parts[0]
-    tests = saving + _within_budget(_arrays_in(value, found))
+    not_nan = [py.compare(part, "==", part) for part, its_type in _parts_of(value, found) if _is_a_float(its_type)]
+    tests = saving + not_nan + _within_budget(_arrays_in(value, found))
     return py.choice(py.all_of(*tests), quick, g.helper("freeze", node, value)) if tests else quick

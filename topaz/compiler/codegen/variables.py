@@ -6,7 +6,18 @@ from topaz.compiler.codegen.emitter import Emitter, gives, runs
 from topaz.compiler.syntax import tree
 
 
+def _literal_constant(g: Emitter, binding: Binding, use: tree.Node) -> tree.IntLiteral | tree.FloatLiteral | None:
+    declaration = binding.declaration
+    if not isinstance(declaration, tree.Const) or (binding.module is g.module and use.lo < declaration.hi):
+        return None
+    value = declaration.value
+    is_plain = value not in g.facts.guards and value not in g.facts.faults
+    return value if is_plain and isinstance(value, tree.IntLiteral | tree.FloatLiteral) else None
+
+
 def read(g: Emitter, binding: Binding, node: tree.Node) -> py.Expr:
+    if literal := _literal_constant(g, binding, node):
+        return py.constant(literal.value)
     may_be_missing = binding.kind == "function" or binding in g.usage.globals
     site = g.site(node, "name", binding.name.text) if may_be_missing else 0
     variable = py.name(g.identifier(binding), site)

@@ -75,9 +75,11 @@ class _Scanner:
         raise ValueError(constant)
 
     def read(self, text: str) -> Value:
-        data = _without_escaped_quotes(utf8(text))
-        if "\\u" in text and _SURROGATE.search(_SURROGATE_PAIR.sub(b"_", data)):
-            raise ValueError("an unpaired surrogate, which Python would accept")
+        data = utf8(text)
+        if "\\" in text:
+            data = _without_escaped_quotes(data)
+            if "\\u" in text and _SURROGATE.search(_SURROGATE_PAIR.sub(b"_", data)):
+                raise ValueError("an unpaired surrogate, which Python would accept")
         structure = _structure_of(data)
         # The scanner recurses on the C stack, so depth is tested before it runs.
         if len(structure) > MAX_DEPTH and _nests_deeply(structure.translate(None, b":")):

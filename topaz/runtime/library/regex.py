@@ -84,7 +84,10 @@ def find(regex: Regex, text: str) -> Value:
 @REGEX.method("findAll(text: string) -> Array<Match>")
 def find_all(regex: Regex, text: str) -> list[Match]:
     """Every match from left to right, without overlaps. After an empty match the search moves one scalar on."""
-    return [Match(regex, found) for found in regex.searcher.scan(text)]
+    matches = []
+    for found in regex.searcher.scan(text):  # a comprehension would cost as much as a short search
+        matches.append(Match(regex, found))
+    return matches
 
 
 @REGEX.method("split(text: string) -> Array<string>")
