@@ -10,8 +10,7 @@ from support import ENVIRONMENT, REPOSITORY
 from fuzz.generator import generate
 from fuzz.shrink import shrink
 from fuzz.trial import try_program
-from topaz.compiler.codegen import intervals
-from topaz.runtime import support as compiled_names
+from topaz.compiler.codegen import arithmetic, intervals
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the fuzzers need Linux's timers and memory limit")
 
@@ -53,11 +52,12 @@ def first_difference():
     return next(files for files in programs if try_program(files).kind == "differed")
 
 
-def test_a_wrong_remainder_is_found_and_shrunk(monkeypatch):
-    monkeypatch.setitem(compiled_names.NAMES, "remainder_of_ints", lambda a, b: a % b)
+def test_a_wrong_division_is_found_and_shrunk(monkeypatch):
+    operand = arithmetic._IntOperand
+    monkeypatch.setattr(arithmetic, "_IntOperand", lambda value, may_be_negative: operand(value, False))
     found = first_difference()
     smaller = shrink(found, lambda files: try_program(files).kind == "differed")
-    assert "%" in "".join(smaller.values())
+    assert {"%", "/"} & {*"".join(smaller.values())}
     assert len(str(smaller)) < len(str(found))
 
 

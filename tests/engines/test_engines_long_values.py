@@ -1,6 +1,9 @@
-"""The runtime's help for long strings and long queues gives what Python's own strings and lists do."""
+"""Long strings and queues behave as Python's own strings and lists do, and what a program drops is freed."""
 
+import tracemalloc
 from random import Random
+
+from support import run
 
 from topaz.runtime import long_strings, queues
 
@@ -64,3 +67,21 @@ def test_a_queue_follows_a_list_through_any_changes(monkeypatch):
         if n in plain:
             assert (queue.index(n), queue[-1], queue[plain.index(n)]) == (plain.index(n), plain[-1], n)
     assert len(kinds) == 2
+
+
+def test_the_arrays_that_a_recursive_closure_captured_do_not_pile_up():
+    source = """
+        function search(n: int) -> int {
+            let seen = [for _ in 0..<2000 => n]
+            function visit(i: int) -> int { if i > 0 { visit(i - 1) } else { seen[i] } }
+            visit(1)
+        }
+        for n in 0..<6000 { search(n); }
+        0
+    """
+    tracemalloc.start()
+    try:
+        assert run(source).value == "0"
+        assert tracemalloc.get_traced_memory()[1] < 40_000_000  # all 6000 arrays take 96 MB
+    finally:
+        tracemalloc.stop()

@@ -33,8 +33,9 @@ if TYPE_CHECKING:
 # A call of the program takes a few Python frames, and a test of a long generic list takes a few for each link.
 _RECURSION_LIMIT = 400_000
 # Nearly every value is a tuple, and Python's default would look for cycles after each 700 of them.
-_COLLECTION_THRESHOLDS = (100_000, 20, 100)
-_MOST_BETWEEN_COLLECTIONS = 1_600_000
+_COLLECTION_THRESHOLDS = (500_000, 20, 100)
+# But a closure that reaches itself is a cycle of a few objects, and keeps alive all the arrays that it has captured.
+_THRESHOLDS_WITH_CYCLIC_CLOSURES = (2000, 20, 100)
 _FRAME_ROOM_IN_WORDS = 2**16
 _UNLIMITED_FUEL = 2**30 - 1
 _GENERATOR: Value = type(_ for _ in ())  # without importing `types`
@@ -64,8 +65,9 @@ class CompiledProgram:
 
     def __call__(self, host: Host) -> Outcome:
         thresholds, recursion_limit = gc.get_threshold(), sys.getrecursionlimit()
-        gc.set_threshold(*_COLLECTION_THRESHOLDS)
-        gc.callbacks.append(_pace_the_collector)
+        gc.set_threshold(
+            *(_THRESHOLDS_WITH_CYCLIC_CLOSURES if self._image["has_cyclic_closures"] else _COLLECTION_THRESHOLDS)
+        )
         sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
         PASSED.reset(is_on=self._image["reports_stores"])
         decimals = library.table("Decimal") if "Decimal" in self._image["tables"] else None
@@ -78,17 +80,8 @@ class CompiledProgram:
         finally:
             PASSED.reset(is_on=False)
             long_strings.forget_all()
-            gc.callbacks.remove(_pace_the_collector)
             gc.set_threshold(*thresholds)
             sys.setrecursionlimit(recursion_limit)
-
-
-def _pace_the_collector(phase: str, outcome: dict[str, int]) -> None:
-    """Few programs make cycles, so each search that finds next to none puts the next one further off."""
-    if phase == "stop":
-        usual = _COLLECTION_THRESHOLDS[0]
-        was_in_vain = outcome["collected"] < usual // 100
-        gc.set_threshold(min(4 * gc.get_threshold()[0], _MOST_BETWEEN_COLLECTIONS) if was_in_vain else usual)
 
 
 def _with_room_for_frames(action: Callable[[], Outcome]) -> Outcome:

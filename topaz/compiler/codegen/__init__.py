@@ -52,6 +52,7 @@ def generate(unit: Unit, facts: Facts) -> tuple[ast.Module, dict[str, Value]]:
         modules=initialisers,
         main=g.identifier(facts.main) if facts.main else None,
         reports_stores=g.watched_stores is not None,
+        has_cyclic_closures=g.usage.may_have_cyclic_closures(),
         entry_file=unit.entry.source.name,
     )
     return ast.Module(g.hoisted, []), image

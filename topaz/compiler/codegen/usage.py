@@ -15,6 +15,7 @@ from collections import Counter
 
 from topaz.compiler.checker.facts import Facts, LibraryCall
 from topaz.compiler.checker.symbols import Binding
+from topaz.compiler.checker.value_flow import parts_within
 from topaz.compiler.resolve.unit import Module, Unit
 from topaz.compiler.syntax import tree
 from topaz.compiler.syntax.walk import children
@@ -104,6 +105,14 @@ class Usage:
                 self._item = position
                 self._is_early = isinstance(item, tree.ImplDecl | tree.RecordDecl)
                 self._visit(item)
+
+    def may_have_cyclic_closures(self) -> bool:
+        """Whether a closure that is made again and again may reach itself, as a local function that recurses does."""
+        for binding in self.captured:
+            is_made_anew = binding in self._in_loops or bool(binding in self.owners and self.owners[binding].outer)
+            if is_made_anew and (binding.kind == "function" or _may_come_to_hold_a_function(binding)):
+                return True
+        return False
 
     def _note_callbacks(self, plan: LibraryCall) -> None:
         callback, slot = plan.arguments[-1]
@@ -207,6 +216,11 @@ class Usage:
 _LOOPS = {tree.While, tree.For, tree.Loop, tree.Comprehension}
 _OPEN_FRAMES = {tree.FunctionDecl, tree.Lambda, tree.Defer, tree.FieldDecl, tree.Concurrent}
 _SPECIAL = _LOOPS | _OPEN_FRAMES | {tree.Block, tree.Return}
+
+
+def _may_come_to_hold_a_function(binding: Binding) -> bool:
+    kinds = {"function" if part.is_unknown else part.kind for part in parts_within(binding.type)}
+    return "function" in kinds and (binding.kind == "mut" or not kinds.isdisjoint(("Array", "Map")))
 
 
 def _can_leave_early(body: tree.Node) -> bool:
