@@ -14,23 +14,32 @@ from topaz.compiler.syntax import tree
 
 def watched_stores(unit: Unit, facts: Facts) -> set[tree.Node] | None:
     """The calls and assignments that may change a tested collection. None if no test is worth remembering."""
-    tested: list[Holder] = [node for node, wanted in facts.guards.items() if _has_parts(wanted)]
-    for node, subject in facts.types.items():
-        if isinstance(node, tree.TypedPattern) and _has_parts(wanted := facts.types[node.type]):
-            tested += [] if is_told_by_its_outline(subject, wanted) else [facts.definitions[node.name]]
-    tested += [call for call, plan in facts.calls.items() if isinstance(plan, DynamicCall)]
-    if not tested:
+    if not _tested_outright(facts):
         return None
     flow = ValueFlow(unit, facts)
+    groups = tested_groups(facts, flow)
+    changed = {node: collection for node in flow.nodes if (collection := changed_by(facts, node))}
+    return {node for node, collection in changed.items() if flow.group_of(collection) in groups}
+
+
+def tested_groups(facts: Facts, flow: ValueFlow) -> set[Holder]:
+    """The groups that may hold a collection whose elements are tested at run time."""
+    tested = _tested_outright(facts)
     # These test arguments against a function's parameters, when they find out which function it is.
     for node in flow.nodes:
         if isinstance(node, tree.Call) and isinstance(facts.calls.get(node), DynamicCall | ProtocolCall):
             tested += operands_of(facts, node)
         elif isinstance(node, tree.Binary) and node.operator == ">>":
             tested.append(node.right)
-    groups = set(map(flow.group_of, tested))
-    changed = {node: collection for node in flow.nodes if (collection := changed_by(facts, node))}
-    return {node for node, collection in changed.items() if flow.group_of(collection) in groups}
+    return set(map(flow.group_of, tested))
+
+
+def _tested_outright(facts: Facts) -> list[Holder]:
+    tested: list[Holder] = [node for node, wanted in facts.guards.items() if _has_parts(wanted)]
+    for node, subject in facts.types.items():
+        if isinstance(node, tree.TypedPattern) and _has_parts(wanted := facts.types[node.type]):
+            tested += [] if is_told_by_its_outline(subject, wanted) else [facts.definitions[node.name]]
+    return tested + [call for call, plan in facts.calls.items() if isinstance(plan, DynamicCall)]
 
 
 def _has_parts(type_: Type) -> bool:
