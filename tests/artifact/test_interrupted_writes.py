@@ -28,7 +28,8 @@ sys.exit(main())
 
 
 def killed_at(rename, code, folder):
-    command = [sys.executable, "-c", _KILLED_AT_A_RENAME, str(rename), code]
+    # Python would rename each `.pyc` file that it wrote.
+    command = [sys.executable, "-B", "-c", _KILLED_AT_A_RENAME, str(rename), code]
     return subprocess.run(command, cwd=folder, env=ENVIRONMENT).returncode == 9
 
 

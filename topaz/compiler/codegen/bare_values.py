@@ -22,6 +22,7 @@ from topaz.compiler.syntax.walk import branch_values
 
 _FULL = {"Option": "SOME", "Result": "OK"}
 _READ_AGAIN = "whole"
+"""The variable that holds a built value while `to_bare` takes it apart."""
 
 
 class Opened(NamedTuple):

@@ -8,12 +8,11 @@ from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.codegen.call_graph import AnyFunction, CallGraph, parameters_of
 from topaz.compiler.codegen.usage import Usage
 from topaz.compiler.syntax import tree
+from topaz.compiler.syntax.walk import LOOPS
 
 # In nodes of the syntax tree. Beside a larger function the call costs little, and each copy has to be compiled.
 _LARGEST_FUNCTION = 100
 _MOST_IN_A_PROGRAM = 1200
-
-_LOOPS = (tree.While, tree.For, tree.Loop, tree.Comprehension)
 
 
 class Outline(NamedTuple):
@@ -54,7 +53,7 @@ class Inlining:
             if has_a_frame or isinstance(node, tree.Using) or len(nodes) > _LARGEST_FUNCTION:
                 return None
         leaves_early = any(isinstance(node, tree.Return | tree.Propagate) for node in nodes)
-        has_loops = any(isinstance(node, _LOOPS) for node in nodes)
+        has_loops = any(isinstance(node, LOOPS) for node in nodes)
         if (leaves_early and has_loops) or any(parameter.variadic for parameter in parameters_of(function)):
             return None
         name = function.signature.name if isinstance(function, tree.FunctionDecl) else None

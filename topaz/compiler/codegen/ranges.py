@@ -430,7 +430,7 @@ class Ranges:
             if not (a and b):
                 return None
             low, high = intervals.either(a, b)
-            return (max(a[0], b[0]) + 0, high) if name == "int.atLeast" else (low, min(a[1], b[1]) + 0)
+            return (max(a[0], b[0]), high) if name == "int.atLeast" else (low, min(a[1], b[1]))
         return LENGTH if name in _LENGTHS else _RESULTS.get(name, ANY)
 
     def _payload(self, option: tree.Expr) -> Interval | None:

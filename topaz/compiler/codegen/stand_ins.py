@@ -39,7 +39,7 @@ from topaz.compiler.codegen.kinds import field_names
 from topaz.compiler.codegen.ranges import Ranges
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import branch_values, descendants
+from topaz.compiler.syntax.walk import LOOPS, branch_values, descendants
 
 
 class Use(Flag):
@@ -77,7 +77,6 @@ _MOVE_THEIR_OPERANDS = (*_CHANGES, *_AT_A_POSITION, "Array.get", "Some", "Ok")
 """They never look inside the values that they are given."""
 
 _HAS_NO_EFFECT = (tree.Name, tree.Ident, tree.Literal, tree.Paren, tree.Unary, tree.Binary, tree.Member, tree.Index)
-_LOOPS = (tree.While, tree.For, tree.Loop, tree.Comprehension)
 _DEEP_LOOPS = 2
 _ANY_FIELD = ""
 
@@ -279,7 +278,7 @@ class StandIns:
         elif isinstance(node, tree.Expr):
             self._expression(node, loops)
         for part in evaluated_parts(self._facts, node):
-            self._visit(part, function, loops + isinstance(node, _LOOPS))
+            self._visit(part, function, loops + isinstance(node, LOOPS))
         if node.child_fields:
             self._statement(node)
 

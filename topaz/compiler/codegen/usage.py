@@ -18,7 +18,7 @@ from topaz.compiler.checker.symbols import Binding
 from topaz.compiler.checker.value_flow import parts_within
 from topaz.compiler.resolve.unit import Module, Unit
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import children
+from topaz.compiler.syntax.walk import LOOPS, children
 
 INLINED_CALLERS = {
     "map",
@@ -134,7 +134,7 @@ class Usage:
             if self._rounds > self._rounds_around.get(binding, 0):
                 self.repeated_uses.append(node)
         elif kind in _SPECIAL:
-            repeats = kind in _LOOPS or kind is tree.Lambda
+            repeats = kind in LOOPS or kind is tree.Lambda
             self._rounds += repeats
             self._visit_special(node)
             self._rounds -= repeats
@@ -213,9 +213,8 @@ class Usage:
             inner = inner.outer
 
 
-_LOOPS = {tree.While, tree.For, tree.Loop, tree.Comprehension}
 _OPEN_FRAMES = {tree.FunctionDecl, tree.Lambda, tree.Defer, tree.FieldDecl, tree.Concurrent}
-_SPECIAL = _LOOPS | _OPEN_FRAMES | {tree.Block, tree.Return}
+_SPECIAL = _OPEN_FRAMES | {*LOOPS, tree.Block, tree.Return}
 
 
 def _may_come_to_hold_a_function(binding: Binding) -> bool:

@@ -2,12 +2,12 @@
 
 from topaz.compiler.resolve.unit import Unit
 from topaz.compiler.syntax import tree
-from topaz.compiler.syntax.walk import descendants
+from topaz.compiler.syntax.walk import LOOPS, descendants
 from topaz.installation import Tier
 
 # About a quarter of what lowering and compiling take. Nearly every run is either far shorter than this or far longer.
 _SECONDS_FOR_ANY_PROGRAM, _SECONDS_FOR_A_CHARACTER = 0.007, 0.000_001_5
-_REPEATING = (tree.For, tree.While, tree.Loop, tree.Comprehension, tree.Range, tree.Lambda)
+_REPEATING = (*LOOPS, tree.Range, tree.Lambda)
 
 
 def seconds_in_python(unit: Unit, tier: Tier) -> float | None:

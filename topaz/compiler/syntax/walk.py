@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from topaz.compiler.syntax import tree
 
+LOOPS = (tree.While, tree.For, tree.Loop, tree.Comprehension)
+
 
 def children(node: tree.Node) -> list[tree.Node]:
     """The direct children, in source order."""

@@ -15,7 +15,7 @@ TRIMMED = " \t\n\r"
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 RADIXES = range(2, len(DIGITS) + 1)
-_SURELY_FITTING_DIGITS = 12
+_DIGITS_THAT_FIT_IN_ANY_RADIX = 12
 
 
 def utf8(text: str) -> bytes:
@@ -52,7 +52,7 @@ def parse_int(text: str, radix: int = 10) -> int | None:
     """None unless the whole text is an integer that fits 64 bits."""
     # Python would also take `0x` and the like before the digits.
     if (
-        len(text) <= _SURELY_FITTING_DIGITS
+        len(text) <= _DIGITS_THAT_FIT_IN_ANY_RADIX
         and text.isalnum()
         and text.isascii()
         and text[0] != "0"
