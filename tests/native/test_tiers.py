@@ -8,9 +8,10 @@ import time
 
 import pytest
 from served import Served
-from support import ENVIRONMENT, TOPAZ
+from support import ENVIRONMENT, TOPAZ, analyze
 
 import topaz
+from topaz.compiler.native.timing import seconds_in_python
 
 LONG = """
 function spin(rounds: int) -> int {
@@ -107,6 +108,14 @@ def test_a_run_that_mostly_calls_the_library_goes_back_to_python(shell):
     done = shell.topaz("run", "--verbose", "main.tpz")
     assert done.stdout == "end\n"
     assert "tier: python, because most of its time goes to the library" in done.stderr
+
+
+def test_only_a_program_that_repeats_work_on_the_librarys_own_values_waits_longer():
+    def wait(source):
+        analysis = analyze("let mut n = BigInt.fromInt(1)\n" + source)
+        return seconds_in_python(analysis.unit, analysis.facts, "auto")
+
+    assert wait("for _ in 0..9 { n = n + n };") > 50 * wait("n = n + n\nfor _ in 0..9 {};")
 
 
 def test_a_run_with_a_slow_start_moves_at_a_later_attempt(servers):

@@ -18,7 +18,8 @@ def run_on_tiers(
     in_python: Callable[[Host], Outcome], analysis: pipeline.Analysis, options: Namespace, host: Host
 ) -> Outcome:
     tier: Tier = options.tier
-    patience = seconds_in_python(analysis.unit, tier)
+    assert analysis.facts
+    patience = seconds_in_python(analysis.unit, analysis.facts, tier)
     if patience is None:
         return in_python(host)
 

@@ -136,7 +136,7 @@ def _compile(job: messages.CompileJob) -> _Answer:
     if analysis.diagnostics or (job["has_args"] and not analysis.exports_main):
         return _Answer(report)
     assert analysis.facts
-    report["seconds_in_python"] = seconds_in_python(analysis.unit, job["tier"])
+    report["seconds_in_python"] = seconds_in_python(analysis.unit, analysis.facts, job["tier"])
     return _Answer(report, json.dumps(_texts(analysis)).encode(), build(analysis, job["engine"]))
 
 
