@@ -5,43 +5,12 @@ Nodes compare and hash by identity, so later phases keep what they learn in tabl
 
 from __future__ import annotations
 
-import types
-from functools import cache
-from typing import ClassVar, TypeVar, cast, dataclass_transform
+from typing import ClassVar
 
-_N = TypeVar("_N", bound="Node")
-
-# The annotations of fields that hold no node.
-_PLAIN_DATA = ("bool", "int", "float", "str", "str | None", "list[str]")
+from topaz.compiler.syntax.node_classes import node_class
 
 
-@cache
-def _initialiser(count: int) -> types.CodeType:
-    """Of `def __init__(self, a0, a1): self.a0 = a0; self.a1 = a1`. Renaming these is far quicker than compiling."""
-    names = [f"a{place}" for place in range(count)]
-    defined: dict[str, types.FunctionType] = {}
-    exec(f"def __init__(self, {', '.join(names)}): " + "; ".join(f"self.{name} = {name}" for name in names), defined)
-    return defined["__init__"].__code__
-
-
-@dataclass_transform(eq_default=False)
-def _node(cls: type[_N]) -> type[_N]:
-    """As `dataclass(slots=True, eq=False)`, which would take a fifth of the time of a whole `topaz check`."""
-    own = {name: written for name, written in cls.__annotations__.items() if not written.startswith("ClassVar")}
-    fields = (*getattr(cls, "__match_args__", ()), *own)
-    initialiser = _initialiser(len(fields)).replace(co_varnames=("self", *fields), co_names=fields)
-    members = {
-        "__init__": types.FunctionType(initialiser, {}),
-        "__doc__": cls.__doc__,
-        "__annotations__": cls.__annotations__,
-        "__slots__": tuple(own),
-        "__match_args__": fields,
-        "child_fields": (*cls.child_fields, *(name for name in own if own[name] not in _PLAIN_DATA)),
-    }
-    return cast("type[_N]", type(cls.__name__, cls.__bases__, members))
-
-
-@_node
+@node_class
 class Node:
     lo: int
     hi: int
@@ -49,7 +18,7 @@ class Node:
     """The fields that hold a node, a list of nodes, or None."""
 
 
-@_node
+@node_class
 class Ident(Node):
     """A name that is declared or selected, not looked up as a value."""
 
@@ -61,42 +30,42 @@ class TypeExpr(Node):
     __slots__ = ()
 
 
-@_node
+@node_class
 class NamedType(TypeExpr):
     namespace: Ident | None
     name: Ident
     arguments: list[TypeExpr]
 
 
-@_node
+@node_class
 class UnionType(TypeExpr):
     members: list[TypeExpr]
 
 
-@_node
+@node_class
 class FieldType(Node):
     name: Ident
     type: TypeExpr
 
 
-@_node
+@node_class
 class RecordType(TypeExpr):
     fields: list[FieldType]
 
 
-@_node
+@node_class
 class ParameterType(Node):
     type: TypeExpr
     variadic: bool
 
 
-@_node
+@node_class
 class FunctionType(TypeExpr):
     parameters: list[ParameterType]
     result: TypeExpr
 
 
-@_node
+@node_class
 class LiteralType(TypeExpr):
     """A literal as a type, `null` and `()` included."""
 
@@ -112,20 +81,20 @@ class Literal(Expr):
     __slots__ = ()
 
 
-@_node
+@node_class
 class IntLiteral(Literal):
     """Every literal beyond 64 bits has the value 2**63, which the checker rejects."""
 
     value: int
 
 
-@_node
+@node_class
 class FloatLiteral(Literal):
     value: float
     text: str
 
 
-@_node
+@node_class
 class BoolLiteral(Literal):
     value: bool
 
@@ -138,7 +107,7 @@ class UnitLiteral(Literal):
     __slots__ = ()
 
 
-@_node
+@node_class
 class StringLiteral(Literal):
     """A string with no tag and no interpolation. `raw` is the text between its quotes."""
 
@@ -146,7 +115,7 @@ class StringLiteral(Literal):
     raw: str
 
 
-@_node
+@node_class
 class Interpolation(Expr):
     """A tagged or interpolated string: n values between n + 1 decoded parts."""
 
@@ -155,7 +124,7 @@ class Interpolation(Expr):
     values: list[Expr]
 
 
-@_node
+@node_class
 class Name(Expr):
     text: str
 
@@ -164,12 +133,12 @@ class Placeholder(Expr):
     __slots__ = ()
 
 
-@_node
+@node_class
 class Paren(Expr):
     inner: Expr
 
 
-@_node
+@node_class
 class Block(Expr):
     """`tail` is a last expression with no `;` after it, and is not among the statements."""
 
@@ -177,33 +146,33 @@ class Block(Expr):
     tail: Expr | None
 
 
-@_node
+@node_class
 class Spread(Node):
     value: Expr
 
 
-@_node
+@node_class
 class ArrayLiteral(Expr):
     elements: list[Expr | Spread]
 
 
-@_node
+@node_class
 class SetLiteral(Expr):
     elements: list[Expr]
 
 
-@_node
+@node_class
 class MapEntry(Node):
     key: Expr
     value: Expr
 
 
-@_node
+@node_class
 class MapLiteral(Expr):
     entries: list[MapEntry]
 
 
-@_node
+@node_class
 class FieldValue(Node):
     """`name: value` in a record, a named argument or a `concurrent` arm."""
 
@@ -211,12 +180,12 @@ class FieldValue(Node):
     value: Expr
 
 
-@_node
+@node_class
 class RecordLiteral(Expr):
     fields: list[FieldValue]
 
 
-@_node
+@node_class
 class Update(Expr):
     """`base { ... }`: builds a declared record or updates a value, as name lookup decides."""
 
@@ -225,13 +194,13 @@ class Update(Expr):
     fields: list[FieldValue]
 
 
-@_node
+@node_class
 class ForClause(Node):
     pattern: Pattern
     iterable: Expr
 
 
-@_node
+@node_class
 class Comprehension(Expr):
     """`kind` is Array, Set or Map; only a Map has a `key`. An `if` clause is its condition."""
 
@@ -241,7 +210,7 @@ class Comprehension(Expr):
     value: Expr
 
 
-@_node
+@node_class
 class If(Expr):
     """`otherwise` is a block, or the `If` or `Match` of an `else if`."""
 
@@ -250,7 +219,7 @@ class If(Expr):
     otherwise: Expr | None
 
 
-@_node
+@node_class
 class Arm(Node):
     """`case p => return e` has a block of one `Return` as its body, both with the span of `return e`."""
 
@@ -259,7 +228,7 @@ class Arm(Node):
     body: Expr
 
 
-@_node
+@node_class
 class Match(Expr):
     """`form` is `match`, or `if let` or `while let` where the parser wrote the arm `_` itself."""
 
@@ -268,14 +237,14 @@ class Match(Expr):
     form: str
 
 
-@_node
+@node_class
 class For(Expr):
     pattern: Pattern
     iterable: Expr
     body: Block
 
 
-@_node
+@node_class
 class Loop(Expr):
     """A label's text has no leading quote."""
 
@@ -283,21 +252,21 @@ class Loop(Expr):
     body: Block
 
 
-@_node
+@node_class
 class Duration(Node):
     """Every duration beyond 64 bits has the value 2**64, which the checker rejects."""
 
     millis: int
 
 
-@_node
+@node_class
 class Concurrent(Expr):
     timeout: Duration | None
     arms: list[FieldValue]
     otherwise: Block | None
 
 
-@_node
+@node_class
 class Parameter(Node):
     """Only a lambda's parameters and `self` lack an annotation."""
 
@@ -307,19 +276,19 @@ class Parameter(Node):
     variadic: bool
 
 
-@_node
+@node_class
 class Lambda(Expr):
     parameters: list[Parameter]
     body: Expr
 
 
-@_node
+@node_class
 class Unary(Expr):
     operator: str
     operand: Expr
 
 
-@_node
+@node_class
 class Binary(Expr):
     """Every infix operator but ranges and `|>`, as it is spelled at `operator_lo`."""
 
@@ -329,7 +298,7 @@ class Binary(Expr):
     operator_lo: int
 
 
-@_node
+@node_class
 class Range(Expr):
     low: Expr
     high: Expr
@@ -337,26 +306,26 @@ class Range(Expr):
     step: Expr | None
 
 
-@_node
+@node_class
 class Pipe(Expr):
     value: Expr
     stage: Expr
 
 
-@_node
+@node_class
 class Call(Expr):
     callee: Expr
     type_arguments: list[TypeExpr]
     arguments: list[Expr | Spread | FieldValue]
 
 
-@_node
+@node_class
 class Index(Expr):
     array: Expr
     index: Expr
 
 
-@_node
+@node_class
 class Member(Expr):
     """`a.m`, `a?.m` (optional) or `a |> .m` (piped)."""
 
@@ -366,7 +335,7 @@ class Member(Expr):
     piped: bool
 
 
-@_node
+@node_class
 class Propagate(Expr):
     """`value?`"""
 
@@ -382,32 +351,32 @@ class WildcardPattern(Pattern):
     __slots__ = ()
 
 
-@_node
+@node_class
 class NamePattern(Pattern):
     """Binds the name, unless the checker finds a variant of that name."""
 
     name: Ident
 
 
-@_node
+@node_class
 class TypedPattern(Pattern):
     name: Ident
     type: TypeExpr
 
 
-@_node
+@node_class
 class LiteralPattern(Pattern):
     literal: Literal | Interpolation
 
 
-@_node
+@node_class
 class RangePattern(Pattern):
     low: Expr
     high: Expr
     inclusive: bool
 
 
-@_node
+@node_class
 class ConstructorPattern(Pattern):
     """`Name(p, ...)`; also a bare `None`, with no arguments."""
 
@@ -415,7 +384,7 @@ class ConstructorPattern(Pattern):
     arguments: list[Pattern]
 
 
-@_node
+@node_class
 class FieldPattern(Node):
     """The shorthand `{ f }` has a `NamePattern` with an `Ident` of its own."""
 
@@ -424,13 +393,13 @@ class FieldPattern(Node):
     shorthand: bool
 
 
-@_node
+@node_class
 class RecordPattern(Pattern):
     head: Ident | None
     fields: list[FieldPattern]
 
 
-@_node
+@node_class
 class ListPattern(Pattern):
     """A bare `..` is a wildcard `rest`. Without a rest, `after` is empty."""
 
@@ -439,7 +408,7 @@ class ListPattern(Pattern):
     after: list[Pattern]
 
 
-@_node
+@node_class
 class OrPattern(Pattern):
     alternatives: list[Pattern]
 
@@ -449,12 +418,12 @@ class Statement(Node):
     __slots__ = ()
 
 
-@_node
+@node_class
 class ExprStatement(Statement):
     expr: Expr
 
 
-@_node
+@node_class
 class Assign(Statement):
     """`operator` is `=`, `+=`, `??=` and so on."""
 
@@ -463,28 +432,28 @@ class Assign(Statement):
     value: Expr
 
 
-@_node
+@node_class
 class Return(Statement):
     value: Expr | None
 
 
-@_node
+@node_class
 class Break(Statement):
     label: Ident | None
     value: Expr | None
 
 
-@_node
+@node_class
 class Continue(Statement):
     label: Ident | None
 
 
-@_node
+@node_class
 class Defer(Statement):
     action: Expr
 
 
-@_node
+@node_class
 class While(Statement):
     """`while let` is a `while true` whose one statement is a `Match`."""
 
@@ -492,21 +461,21 @@ class While(Statement):
     body: Block
 
 
-@_node
+@node_class
 class Using(Statement):
     name: Ident
     value: Expr
     body: Block
 
 
-@_node
+@node_class
 class Exportable(Statement):
     """The span of an exported declaration begins at `export`."""
 
     exported: bool
 
 
-@_node
+@node_class
 class Let(Exportable):
     """`let x: T` is a `NamePattern` with an annotation."""
 
@@ -516,20 +485,20 @@ class Let(Exportable):
     value: Expr
 
 
-@_node
+@node_class
 class Const(Exportable):
     name: Ident
     annotation: TypeExpr | None
     value: Expr
 
 
-@_node
+@node_class
 class TypeParameter(Node):
     name: Ident
     bounds: list[Ident]
 
 
-@_node
+@node_class
 class Signature(Node):
     name: Ident
     type_parameters: list[TypeParameter]
@@ -537,54 +506,54 @@ class Signature(Node):
     result: TypeExpr | None
 
 
-@_node
+@node_class
 class FunctionDecl(Exportable):
     signature: Signature
     body: Block
 
 
-@_node
+@node_class
 class TypeDecl(Exportable):
     name: Ident
     type_parameters: list[Ident]
 
 
-@_node
+@node_class
 class AliasDecl(TypeDecl):
     type: TypeExpr
 
 
-@_node
+@node_class
 class NewtypeDecl(TypeDecl):
     base: TypeExpr
 
 
-@_node
+@node_class
 class Variant(Node):
     name: Ident
     payloads: list[TypeExpr]
 
 
-@_node
+@node_class
 class EnumDecl(TypeDecl):
     derives: list[Ident]
     variants: list[Variant]
 
 
-@_node
+@node_class
 class FieldDecl(Node):
     name: Ident
     type: TypeExpr
     default: Expr | None
 
 
-@_node
+@node_class
 class RecordDecl(TypeDecl):
     derives: list[Ident]
     fields: list[FieldDecl]
 
 
-@_node
+@node_class
 class ImplDecl(Statement):
     """`impl target` or `impl protocol<target>`."""
 
@@ -593,20 +562,20 @@ class ImplDecl(Statement):
     methods: list[FunctionDecl]
 
 
-@_node
+@node_class
 class ProtocolDecl(Statement):
     name: Ident
     type_parameters: list[Ident]
     methods: list[Signature]
 
 
-@_node
+@node_class
 class ImportName(Node):
     name: Ident
     alias: Ident | None
 
 
-@_node
+@node_class
 class Import(Statement):
     """`names` is None for a namespace import."""
 
@@ -615,7 +584,7 @@ class Import(Statement):
     names: list[ImportName] | None
 
 
-@_node
+@node_class
 class Program(Node):
     """Every top-level item is a statement; there is no tail."""
 
